@@ -1,0 +1,196 @@
+//! Test code as the verdicts see it: functions, their control structure and their assertion sites.
+//!
+//! Nothing here belongs to one language. Saved runs hold these types, so a new field needs a
+//! default and nothing is renamed.
+
+mod helpers;
+mod source;
+mod steps;
+
+use serde::{Deserialize, Serialize};
+
+pub use helpers::Helpers;
+pub use source::{LineIndex, Span, content_hash};
+pub use steps::{Arm, Assertion, Block, Catches, Exit, Flaw, Handler, Step, StepKind};
+
+/// A place in test code that a probe can watch. Each file numbers its own from 0.
+pub type Point = u32;
+
+/// All the test code of a project.
+#[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Model {
+    pub files: Vec<File>,
+}
+
+/// One file of test code.
+#[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct File {
+    /// Relative to the project's root, with `/`.
+    pub path: String,
+    /// The name of the front end that read it.
+    pub language: String,
+    /// `content_hash` of the bytes on disk.
+    pub hash: String,
+    /// The source as UTF-8 with its own line ends and no BOM. Spans index into it.
+    pub text: String,
+    /// Why the file could not be read or parsed. Such a file has no functions.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub problem: Option<String>,
+    /// How many points the file has.
+    pub points: u32,
+    pub functions: Vec<Function>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub lost_tests: Vec<LostTest>,
+}
+
+/// A method, function, lambda, block or method reference.
+#[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Function {
+    /// The name by which a trace may refer to it, qualified within its file.
+    pub name: String,
+    /// The name in its definition, or the start of a function that has none.
+    pub name_span: Span,
+    /// The whole definition, with its decorators or annotations.
+    pub span: Span,
+    /// The index of the function that it is written in, whose body holds a `Define` step for it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub parent: Option<u32>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub role: Role,
+    /// Methods of one inline fake share a number, unique in the file. Constructors have none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fake: Option<u32>,
+    /// Calling it does not start it: a coroutine or a generator.
+    #[serde(skip_serializing_if = "is_default")]
+    pub lazy: bool,
+    /// It expects an assertion to fail: it names the assertion error's type, or hands assertions
+    /// to a library that catches their failures by design. It needs an entry point.
+    #[serde(skip_serializing_if = "is_default")]
+    pub expects_failure: bool,
+    /// It may check something in a way that has no site, so a test that enters it is not called
+    /// assertion-free. It needs an entry point.
+    #[serde(skip_serializing_if = "is_default")]
+    pub may_check: bool,
+    /// Its body does nothing at all.
+    #[serde(skip_serializing_if = "is_default")]
+    pub empty: bool,
+    /// A function whose body has no entry point is not watched, and nothing in it is judged.
+    pub body: Block,
+}
+
+/// What the framework does with a function. Which functions are tests, the trace says.
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Role {
+    #[default]
+    Ordinary,
+    /// Set-up, tear-down or a fixture that runs for each test.
+    Fixture,
+    /// The same, run once for many tests.
+    SharedFixture,
+}
+
+/// A function anywhere in the model.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(from = "(u32, u32)", into = "(u32, u32)")]
+pub struct FunctionId {
+    pub file: u32,
+    pub index: u32,
+}
+
+/// A test or test class that the source suggests no runner will reach.
+///
+/// It is reported only if its file was watched and none of its functions ran.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct LostTest {
+    pub name: String,
+    pub name_span: Span,
+    /// The indices of the test functions that are lost with it.
+    pub functions: Vec<u32>,
+    pub loss: Loss,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Loss {
+    /// A later definition of the same name replaces it.
+    Shadowed { by: Span },
+    /// The source is evidence enough. `why` is a clause such as "it has no @Test annotation".
+    NotCollected { why: String },
+    /// Only the runner can tell: it takes an `uncollected` record of this name.
+    Suspected,
+}
+
+impl Model {
+    pub fn function(&self, id: FunctionId) -> &Function {
+        &self.files[id.file as usize].functions[id.index as usize]
+    }
+
+    pub fn functions(&self) -> impl Iterator<Item = (FunctionId, &Function)> {
+        (0..).zip(&self.files).flat_map(|(file, source)| {
+            let ids = (0..).map(move |index| FunctionId { file, index });
+            ids.zip(&source.functions)
+        })
+    }
+
+    /// The function itself, then the ones that it is written in, innermost first.
+    pub fn enclosing(&self, id: FunctionId) -> impl Iterator<Item = FunctionId> {
+        std::iter::successors(Some(id), |id| {
+            let parent = self.function(*id).parent?;
+            Some(id.sibling(parent))
+        })
+    }
+
+    /// Adds the files of another model, whose calls go on naming the same functions.
+    pub fn append(&mut self, mut other: Model) {
+        let shift = self.files.len() as u32;
+        other.renumber_files(|file| file + shift);
+        self.files.append(&mut other.files);
+    }
+
+    /// Points every call at the new position of its target's file.
+    pub fn renumber_files(&mut self, new_position: impl Fn(u32) -> u32) {
+        for function in self.files.iter_mut().flat_map(|file| &mut file.functions) {
+            function.body.visit_mut(&mut |step| {
+                if let StepKind::Call { targets } = &mut step.kind {
+                    for target in targets {
+                        target.file = new_position(target.file);
+                    }
+                }
+            });
+        }
+    }
+}
+
+impl File {
+    /// Hands out the file's next point.
+    pub fn new_point(&mut self) -> Point {
+        self.points += 1;
+        self.points - 1
+    }
+}
+
+impl FunctionId {
+    /// Another function of the same file.
+    pub fn sibling(self, index: u32) -> Self {
+        Self { index, ..self }
+    }
+}
+
+impl From<(u32, u32)> for FunctionId {
+    fn from((file, index): (u32, u32)) -> Self {
+        Self { file, index }
+    }
+}
+
+impl From<FunctionId> for (u32, u32) {
+    fn from(id: FunctionId) -> Self {
+        (id.file, id.index)
+    }
+}
+
+pub fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}

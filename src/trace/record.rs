@@ -1,0 +1,104 @@
+//! The records that probes write: one JSON object a line, one file a process.
+//!
+//! `docs/trace-format.md` describes them for the authors of probes.
+
+use serde::{Deserialize, Serialize};
+
+/// The newest version of the format that this release reads.
+pub const FORMAT: u32 = 1;
+
+/// A point of a file, plus the `base` that this process's `file` record gave that file.
+pub type Hit = u64;
+
+#[derive(Debug, Deserialize)]
+#[serde(tag = "type", rename_all = "kebab-case")]
+pub enum Record {
+    /// The first record of each file.
+    Process {
+        format: u32,
+    },
+    /// Every point of this version of the file is watched in this process, except `unwatched`.
+    File {
+        path: String,
+        hash: String,
+        base: Hit,
+        #[serde(default)]
+        unwatched: Vec<u32>,
+        #[serde(default)]
+        asserts_disabled: bool,
+    },
+    /// One case of a test begins. `case` is unique in the whole run.
+    Start {
+        case: String,
+        test: String,
+        #[serde(default)]
+        body: Vec<BodyHint>,
+    },
+    /// Points that were hit, and by which case if that is clear.
+    Hits {
+        case: Option<String>,
+        hits: Vec<Hit>,
+    },
+    /// An assertion or a `fail` failed, and its site did not pass later in the case.
+    Failure {
+        case: String,
+        at: Hit,
+        message: String,
+        #[serde(default)]
+        other_thread: bool,
+    },
+    End {
+        case: String,
+        outcome: Outcome,
+        #[serde(default)]
+        hits: Vec<Hit>,
+        /// Why it did not pass.
+        message: Option<String>,
+        /// A part of it, such as a subtest, was skipped.
+        #[serde(default)]
+        partly_skipped: bool,
+        /// It ran a process that no probe watched.
+        #[serde(default)]
+        unwatched_child: bool,
+    },
+    /// The runner left tests out: a filter, a shard or an early stop.
+    Partial {},
+    /// The runner saw this definition and does not take it for a test.
+    Uncollected {
+        path: String,
+        name: String,
+        why: String,
+    },
+    /// Something that the probe could not watch, for the summary.
+    Unobserved {
+        subject: String,
+        cause: String,
+    },
+    /// A record of a later release, which this one can do without.
+    #[serde(other)]
+    Unknown,
+}
+
+/// Where a test's body may be. The first hint that names a function of the model holds.
+#[derive(Debug, Deserialize)]
+pub struct BodyHint {
+    pub path: String,
+    /// The function's index in its file.
+    pub index: Option<u32>,
+    /// Its name in the model. Of several namesakes, the last one.
+    pub name: Option<String>,
+    /// A line from the start of its definition to its name.
+    pub line: Option<u32>,
+}
+
+/// How a case ended. Of a test's cases, the one listed first gives the test its outcome.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Outcome {
+    Failed,
+    /// It started, and its process left no record of its end.
+    Unfinished,
+    Passed,
+    ExpectedFailure,
+    Skipped,
+}

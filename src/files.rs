@@ -38,3 +38,15 @@ fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Res
     draft.persist(target)?;
     Ok(())
 }
+
+/// Fails where writing the file later is sure to fail.
+pub fn ensure_writable(path: &Path) -> Result<()> {
+    let shown = path.display();
+    anyhow::ensure!(!path.is_dir(), "cannot write `{shown}`: it is a folder");
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
+    anyhow::ensure!(
+        folder.is_none_or(Path::is_dir),
+        "cannot write `{shown}`: its folder does not exist"
+    );
+    Ok(())
+}

@@ -1,9 +1,5 @@
 //! The front ends. Each turns source into the model, and gets its probe into the test command.
 
-mod java;
-mod pharo;
-mod python;
-
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
@@ -12,7 +8,9 @@ use anyhow::Result;
 use crate::model::Model;
 use crate::project::Project;
 
-pub const LANGUAGES: [&dyn Language; 3] = [&python::Python, &java::Java, &pharo::Pharo];
+#[rustfmt::skip]
+pub const LANGUAGES: &[&dyn Language] = &[
+];
 
 pub trait Language: Sync {
     /// In lower case, as `File::language` has it.

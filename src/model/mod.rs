@@ -3,6 +3,7 @@
 //! Nothing here belongs to one language. Saved runs hold these types, so a new field needs a
 //! default and nothing is renamed.
 
+mod consistency;
 mod helpers;
 mod source;
 mod steps;

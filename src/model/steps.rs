@@ -47,12 +47,16 @@ pub enum StepKind {
     /// Skips the test outright.
     Skip,
     /// Certainly calls one of these functions. It is a site if all of them are helpers.
-    Call { targets: Vec<FunctionId> },
+    Call {
+        targets: Vec<FunctionId>,
+    },
     /// A function written here, by its index in the file.
     Define(u32),
     Exit(Exit),
     /// At most one arm runs. A missing `else` needs no arm.
-    Choice { arms: Vec<Arm> },
+    Choice {
+        arms: Vec<Arm>,
+    },
     Loop {
         body: Block,
         /// Runs when the loop ends without a `break`.

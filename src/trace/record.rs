@@ -14,9 +14,7 @@ pub type Hit = u64;
 #[serde(tag = "type", rename_all = "kebab-case")]
 pub enum Record {
     /// The first record of each file.
-    Process {
-        format: u32,
-    },
+    Process { format: u32 },
     /// Every point of this version of the file is watched in this process, except `unwatched`.
     File {
         path: String,
@@ -35,10 +33,7 @@ pub enum Record {
         body: Vec<BodyHint>,
     },
     /// Points that were hit, and by which case if that is clear.
-    Hits {
-        case: Option<String>,
-        hits: Vec<Hit>,
-    },
+    Hits { case: Option<String>, hits: Vec<Hit> },
     /// An assertion or a `fail` failed, and its site did not pass later in the case.
     Failure {
         case: String,
@@ -64,16 +59,9 @@ pub enum Record {
     /// The runner left tests out: a filter, a shard or an early stop.
     Partial {},
     /// The runner saw this definition and does not take it for a test.
-    Uncollected {
-        path: String,
-        name: String,
-        why: String,
-    },
+    Uncollected { path: String, name: String, why: String },
     /// Something that the probe could not watch, for the summary.
-    Unobserved {
-        subject: String,
-        cause: String,
-    },
+    Unobserved { subject: String, cause: String },
     /// A record of a later release, which this one can do without.
     #[serde(other)]
     Unknown,

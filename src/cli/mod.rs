@@ -1,0 +1,76 @@
+//! The command line: a file for each subcommand.
+
+mod check;
+mod explain;
+mod output;
+mod report;
+
+use std::process::ExitCode;
+
+use anstyle::AnsiColor;
+use clap::{Parser, Subcommand};
+
+const EXIT_CODES: &str = "\
+Exit codes:
+  0  nothing at or above --fail-on
+  1  findings at or above it
+  2  greenrot could not do its job: bad usage, or no test was observed
+  3  the test command failed; the report still covers the green tests";
+
+/// Finds rotten green tests: tests that pass although an assertion in them never ran
+#[derive(Parser)]
+#[command(name = "greenrot", version, after_help = EXIT_CODES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run the project's tests once, and show each assertion that did not count
+    #[command(after_help = EXIT_CODES)]
+    Check(check::Arguments),
+    /// Show the findings of the last run, or of a saved one, again
+    #[command(after_help = EXIT_CODES)]
+    Report(report::Arguments),
+    /// Say what a kind of finding means, and how to mend it
+    Explain(explain::Arguments),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Exit {
+    Clean = 0,
+    Findings = 1,
+    Trouble = 2,
+    CommandFailed = 3,
+}
+
+/// Runs the `greenrot` command with the process's own arguments.
+pub fn main() -> ExitCode {
+    let command = Cli::parse().command;
+    let result = with_deep_stacks(|| match command {
+        Command::Check(arguments) => check::run(arguments),
+        Command::Report(arguments) => report::run(arguments),
+        Command::Explain(arguments) => explain::run(arguments),
+    });
+    let exit = result.unwrap_or_else(|error| {
+        say("error", AnsiColor::Red, &format!("{error:#}"));
+        Exit::Trouble
+    });
+    ExitCode::from(exit as u8)
+}
+
+/// Front ends recurse once for each level of nesting in a source, and a long chain of operators
+/// has thousands. Stack that is not used costs nothing.
+fn with_deep_stacks(work: impl FnOnce() -> anyhow::Result<Exit> + Send) -> anyhow::Result<Exit> {
+    rayon::ThreadPoolBuilder::new().stack_size(64 << 20).build()?.install(work)
+}
+
+/// A line of greenrot's own on standard error.
+fn say(label: &str, color: AnsiColor, message: &str) {
+    use std::io::Write;
+    let style = color.on_default().bold();
+    let message = crate::report::printable(message);
+    // With standard error closed there is nobody left to tell.
+    writeln!(anstream::stderr(), "{style}{label}:{style:#} {message}").ok();
+}

@@ -1,0 +1,17 @@
+//! greenrot finds rotten green tests: tests that pass although an assertion in them never ran.
+//!
+//! `docs/architecture.md` shows how the modules fit together.
+
+mod cli;
+mod files;
+mod lang;
+mod model;
+mod observe;
+mod process;
+mod project;
+mod report;
+mod run;
+mod trace;
+mod verdict;
+
+pub use cli::main;

@@ -1,0 +1,106 @@
+//! Runs a project's test command once, with the probes in it.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, bail};
+
+use crate::lang::{Folders, LANGUAGES, Launch};
+use crate::model::Model;
+use crate::process::{self, Output};
+use crate::project::Project;
+use crate::run::{Run, StateFolder};
+use crate::trace;
+
+pub struct Observation {
+    pub run: Run,
+    /// What each language takes for the likely cause, should no test have been observed.
+    silence: Vec<String>,
+}
+
+/// The command that the project's maintainers most likely run.
+pub fn usual_command(project: &Project) -> Result<Vec<String>> {
+    // A build file at the root says more than a test file somewhere below it, so Python is last.
+    LANGUAGES.iter().rev().find_map(|language| language.usual_command(project)).with_context(|| {
+        format!(
+            "found no tests in `{}`; if there are some, name their command: greenrot check -- COMMAND",
+            project.root.display()
+        )
+    })
+}
+
+pub fn observe(project: &Project, command: &[String], output: Output) -> Result<Observation> {
+    let scratch = tempfile::Builder::new().prefix("greenrot-").tempdir();
+    let scratch = scratch.context("cannot make a temporary folder for the trace")?;
+    let folders = folders(project, dunce::canonicalize(scratch.path())?)?;
+    let mut launch = Launch { command: command.iter().map(Into::into).collect(), env: Vec::new() };
+    let claimed = LANGUAGES.iter().any(|language| language.claims(command));
+    let languages = LANGUAGES.iter().filter(|language| !claimed || language.claims(command));
+    let prepared: Vec<_> = languages
+        .map(|language| language.prepare(project, claimed, &folders, &mut launch))
+        .collect::<Result<_>>()?;
+
+    let ending = process::run(&launch, &project.root, output)?;
+
+    let mut model = Model::default();
+    let mut silence = Vec::new();
+    for language in prepared {
+        let finished = language.finish()?;
+        if claimed || !finished.model.files.is_empty() {
+            silence.push(finished.silence);
+        }
+        model.append(finished.model);
+    }
+    let mut trace = trace::read_folder(&folders.traces, &model)?;
+    trace.partial |= ending.interrupted;
+    let run = Run { command: command.to_vec(), failure: ending.failure, model, trace };
+    Ok(Observation { run, silence })
+}
+
+impl Observation {
+    /// The run, unless it says nothing: silence must never pass for a clean report.
+    pub fn require_tests(self) -> Result<Run> {
+        let Self { run, silence } = self;
+        let tests = &run.trace.tests;
+        if tests.iter().any(|test| !test.bodies.is_empty() || !test.hits.is_empty())
+            || (!tests.is_empty()
+                && !run.trace.watched.is_empty()
+                && !tests.iter().any(|it| it.is_green()))
+        {
+            return Ok(run);
+        }
+        let command = process::display(&run.command);
+        let mut message = match (&run.failure, tests.len()) {
+            (Some(failure), 0) => format!("no test was observed: `{command}` {failure}"),
+            (None, 0) => format!("no test was observed: `{command}` ran none that a probe saw"),
+            (_, count) => format!(
+                "no test was observed: `{command}` ran {count}, but no probe watched their code"
+            ),
+        };
+        let problems =
+            run.model.files.iter().filter_map(|it| Some((&it.path, it.problem.as_ref()?)));
+        let blind =
+            run.trace.unobserved.iter().filter_map(|(cause, it)| Some((it.first()?, cause)));
+        for (subject, cause) in problems.chain(blind).take(5) {
+            message += &format!("\n  {subject}: {cause}");
+        }
+        if silence.is_empty() {
+            message += "\n  greenrot found no test code in the project";
+        }
+        for cause in silence.iter().filter(|cause| !cause.is_empty()) {
+            message += &format!("\n  {cause}");
+        }
+        bail!(message)
+    }
+}
+
+fn folders(project: &Project, scratch: PathBuf) -> Result<Folders> {
+    let state = StateFolder::of(&project.root);
+    // A read-only checkout is checked all the same, with a cache that lasts for one run.
+    let cache = state.create().map_or_else(|_| scratch.join("cache"), |()| state.cache());
+    let folders = Folders { traces: scratch.join("traces"), cache, scratch };
+    for folder in [&folders.traces, &folders.cache] {
+        std::fs::create_dir_all(folder)
+            .with_context(|| format!("cannot make the folder `{}`", folder.display()))?;
+    }
+    Ok(folders)
+}

@@ -1,0 +1,71 @@
+//! Starts the test command as the user's shell would, and waits for it.
+
+#[cfg_attr(unix, path = "unix.rs")]
+#[cfg_attr(not(unix), path = "portable.rs")]
+mod platform;
+
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result, bail};
+
+use crate::lang::Launch;
+
+/// Where the command's standard output goes.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Output {
+    Inherit,
+    /// Standard output is kept for a report that a program will read.
+    ToStderr,
+}
+
+pub struct Ending {
+    /// How the command failed, if it did: "exited with status 1".
+    pub failure: Option<String>,
+    /// Someone asked greenrot to stop while the command ran.
+    pub interrupted: bool,
+}
+
+pub fn run(launch: &Launch, dir: &Path, output: Output) -> Result<Ending> {
+    let (program, arguments) = launch.command.split_first().context("the test command is empty")?;
+    let mut command = Command::new(find(program, launch, dir)?);
+    command.args(arguments).current_dir(dir).env("PWD", dir).envs(launch.env.iter().cloned());
+    if output == Output::ToStderr {
+        command.stdout(std::io::stderr());
+    }
+    let (status, interrupted) = platform::run(&mut command)
+        .with_context(|| format!("cannot start the test command `{}`", program.display()))?;
+    let failure = match status.code() {
+        _ if interrupted => Some("was interrupted".to_owned()),
+        Some(0) => None,
+        Some(code) => Some(format!("exited with status {code}")),
+        None => Some(format!("was killed ({status})")),
+    };
+    Ok(Ending { failure, interrupted })
+}
+
+/// A command as a shell would take it.
+pub fn display(command: &[String]) -> String {
+    let is_plain = |c: char| c.is_alphanumeric() || "-_./=:,@+%".contains(c);
+    let words = command.iter().map(|word| match shlex::try_quote(word) {
+        Ok(quoted) if word.is_empty() || !word.chars().all(is_plain) => quoted,
+        _ => word.into(),
+    });
+    words.collect::<Vec<_>>().join(" ")
+}
+
+/// Looks in the project first, as that is where the command runs, then where the user stands.
+fn find(program: &OsStr, launch: &Launch, dir: &Path) -> Result<PathBuf> {
+    let search = |dir: &Path| which::which_in(program, launch.var("PATH"), dir).ok();
+    if let Some(found) = search(dir).or_else(|| search(&std::env::current_dir().ok()?)) {
+        return Ok(found);
+    }
+    let name = program.display();
+    if dir.join(program).is_file() {
+        bail!("the test command `{name}` is not on PATH, or is not executable");
+    } else if name.to_string().contains(' ') {
+        bail!("there is no command `{name}`; give its words apart, with no quotes around them all");
+    }
+    bail!("there is no command `{name}`")
+}

@@ -1,0 +1,163 @@
+//! What happened in a run: which tests ran, and which points of test code ran for each.
+
+mod read;
+mod record;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+
+use crate::model::{FunctionId, Point, is_default};
+pub use read::read_folder;
+pub use record::Outcome;
+
+/// A point of a file, by the file's position in the model.
+pub type Place = (u32, Point);
+
+#[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Trace {
+    /// The files that a probe watched, each with the points that it could not.
+    pub watched: BTreeMap<u32, BTreeSet<Point>>,
+    /// Sorted by id.
+    pub tests: Vec<Test>,
+    /// Hits that may belong to any test.
+    pub unowned: BTreeSet<Place>,
+    /// The runner left tests out.
+    pub partial: bool,
+    pub uncollected: BTreeSet<Uncollected>,
+    pub unobserved: Unobserved,
+}
+
+/// What no probe could watch: the subjects, by cause.
+pub type Unobserved = BTreeMap<String, BTreeSet<String>>;
+
+/// All the cases of one test, taken together.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Test {
+    pub id: String,
+    /// How many of its cases ended in each way.
+    pub outcomes: BTreeMap<Outcome, u32>,
+    /// Its own function, if that was watched in a case that passed. Ids that collide have several.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub bodies: Vec<FunctionId>,
+    /// Sorted.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub hits: Vec<Place>,
+    /// The assertions that failed in a case that passed.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub failures: Vec<Failure>,
+    /// The files in which the `assert` keyword was off whenever this test ran them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub asserts_disabled: Vec<u32>,
+    /// Why a case failed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub message: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub partly_skipped: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub unwatched_child: bool,
+    /// The file that it is written in, where the probe named one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub path: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Failure {
+    pub at: Place,
+    pub other_thread: bool,
+    pub message: String,
+}
+
+/// A definition that the runner saw and did not take for a test.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Uncollected {
+    pub file: u32,
+    pub name: String,
+    pub why: String,
+}
+
+impl Trace {
+    /// Takes in another trace of the same model. The order of merging makes no difference.
+    pub fn merge(&mut self, other: Trace) {
+        for (file, unwatched) in other.watched {
+            self.watched.entry(file).or_default().extend(unwatched);
+        }
+        self.unowned.extend(other.unowned);
+        self.partial |= other.partial;
+        self.uncollected.extend(other.uncollected);
+        for (cause, subjects) in other.unobserved {
+            self.unobserved.entry(cause).or_default().extend(subjects);
+        }
+        self.add_tests(other.tests);
+    }
+
+    fn add_tests(&mut self, tests: Vec<Test>) {
+        if tests.is_empty() {
+            return;
+        }
+        self.tests.extend(tests);
+        self.tests.sort_by(|a, b| a.id.cmp(&b.id));
+        self.tests.dedup_by(|later, first| {
+            let same = later.id == first.id;
+            if same {
+                first.absorb(later);
+            }
+            same
+        });
+    }
+
+    pub fn is_watched(&self, (file, point): Place) -> bool {
+        self.watched.get(&file).is_some_and(|unwatched| !unwatched.contains(&point))
+    }
+}
+
+impl Test {
+    pub fn outcome(&self) -> Outcome {
+        self.outcomes.keys().next().copied().unwrap_or(Outcome::Unfinished)
+    }
+
+    pub fn is_green(&self) -> bool {
+        self.outcomes.contains_key(&Outcome::Passed)
+    }
+
+    /// Whether some case, or part of one, did not run to a pass.
+    pub fn was_cut_short(&self) -> bool {
+        self.partly_skipped || self.outcomes.keys().any(|outcome| *outcome != Outcome::Passed)
+    }
+
+    pub fn hit(&self, place: Place) -> bool {
+        self.hits.binary_search(&place).is_ok()
+    }
+
+    fn ran_asserts_of(&self, file: u32) -> bool {
+        !self.asserts_disabled.contains(&file) && self.hits.iter().any(|hit| hit.0 == file)
+    }
+
+    fn absorb(&mut self, other: &Test) {
+        let mut disabled = self.asserts_disabled.clone();
+        unite(&mut disabled, &other.asserts_disabled);
+        disabled.retain(|file| !self.ran_asserts_of(*file) && !other.ran_asserts_of(*file));
+        self.asserts_disabled = disabled;
+        for (outcome, count) in &other.outcomes {
+            *self.outcomes.entry(*outcome).or_default() += count;
+        }
+        unite(&mut self.bodies, &other.bodies);
+        unite(&mut self.hits, &other.hits);
+        unite(&mut self.failures, &other.failures);
+        self.failures.dedup_by_key(|failure| (failure.at, failure.other_thread));
+        self.message = self.message.take().into_iter().chain(other.message.clone()).min();
+        self.path = self.path.take().into_iter().chain(other.path.clone()).min();
+        self.partly_skipped |= other.partly_skipped;
+        self.unwatched_child |= other.unwatched_child;
+    }
+}
+
+fn unite<T: Ord + Clone>(sorted: &mut Vec<T>, more: &[T]) {
+    sorted.extend_from_slice(more);
+    sorted.sort();
+    sorted.dedup();
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,242 @@
+//! From the probes' files to one trace.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::record::{BodyHint, FORMAT, Hit, Record};
+use super::{Failure, Outcome, Place, Test, Trace, Uncollected, unite};
+use crate::model::{FunctionId, LineIndex, Model};
+
+pub fn read_folder(folder: &Path, model: &Model) -> Result<Trace> {
+    let mut paths = Vec::new();
+    for entry in std::fs::read_dir(folder).context("cannot list the run's trace files")? {
+        let path = entry?.path();
+        if path.extension().is_some_and(|ending| ending == "jsonl") {
+            paths.push(path);
+        }
+    }
+    let positions = positions(model);
+    let read = |path: &Path| Process::read(&std::fs::read(path)?, model, &positions);
+    let processes = paths
+        .par_iter()
+        .map(|path| read(path).with_context(|| format!("cannot read `{}`", path.display())))
+        .collect::<Result<_>>()?;
+    Ok(combine(processes))
+}
+
+pub(super) fn positions(model: &Model) -> FxHashMap<&str, u32> {
+    model.files.iter().map(|file| file.path.as_str()).zip(0..).collect()
+}
+
+/// Joins each case with what other processes recorded for it, then the cases of each test.
+pub(super) fn combine(processes: Vec<Process>) -> Trace {
+    let mut trace = Trace::default();
+    let mut cases = FxHashMap::default();
+    let mut guests = Vec::new();
+    for process in processes {
+        trace.merge(process.trace);
+        cases.extend(process.cases);
+        guests.extend(process.guests);
+    }
+    for (case, guest) in guests {
+        // A child may outlive its test and work for others, so its hits are not that test's alone.
+        trace.unowned.extend(&guest.hits);
+        if let Some(test) = cases.get_mut(&case) {
+            unite(&mut test.hits, &guest.hits);
+            test.failures.extend(guest.failures);
+        }
+    }
+    let mut tests: Vec<Test> = cases.into_values().collect();
+    for test in &mut tests {
+        trace.partial |= test.outcome() == Outcome::Unfinished;
+        test.failures.sort();
+        if !test.is_green() {
+            test.failures.clear();
+            test.bodies.clear();
+        }
+    }
+    trace.add_tests(tests);
+    trace
+}
+
+/// What one process recorded.
+#[derive(Default)]
+pub(super) struct Process {
+    /// Everything but the tests.
+    trace: Trace,
+    cases: FxHashMap<String, Test>,
+    /// Records for cases that another process started.
+    guests: FxHashMap<String, Guest>,
+    /// The files that it watched, by their base.
+    bases: BTreeMap<Hit, u32>,
+    asserts_disabled: Vec<u32>,
+    hints: Vec<(String, Vec<BodyHint>)>,
+}
+
+#[derive(Default)]
+struct Guest {
+    hits: Vec<Place>,
+    failures: Vec<Failure>,
+}
+
+impl Process {
+    pub(super) fn read(
+        bytes: &[u8],
+        model: &Model,
+        positions: &FxHashMap<&str, u32>,
+    ) -> Result<Self> {
+        let mut process = Self::default();
+        let complete = memchr::memrchr(b'\n', bytes).unwrap_or(0);
+        for line in bytes[..complete].split(|byte| *byte == b'\n').filter(|line| !line.is_empty()) {
+            let Ok(record) = serde_json::from_slice(line) else {
+                // The lost record may have held hits, so nothing from here on can be trusted.
+                process.unobserved("a trace file is damaged", "the rest of one test process");
+                process.trace.partial = true;
+                break;
+            };
+            process.take(record, model, positions)?;
+        }
+        process.finish(model, positions);
+        Ok(process)
+    }
+
+    fn take(
+        &mut self,
+        record: Record,
+        model: &Model,
+        positions: &FxHashMap<&str, u32>,
+    ) -> Result<()> {
+        match record {
+            Record::Process { format } => ensure!(
+                format <= FORMAT,
+                "it has trace format {format}, and this greenrot reads up to {FORMAT}"
+            ),
+            Record::File { path, hash, base, unwatched, asserts_disabled } => {
+                match positions.get(path.as_str()) {
+                    Some(&file) if model.files[file as usize].hash == hash => {
+                        self.bases.insert(base, file);
+                        self.trace.watched.entry(file).or_default().extend(unwatched);
+                        self.asserts_disabled.extend(asserts_disabled.then_some(file));
+                    }
+                    _ => self.unobserved("the file changed during the run", &path),
+                }
+            }
+            Record::Start { case, test, body } => {
+                self.cases.insert(case.clone(), unfinished(test, &body));
+                self.hints.push((case, body));
+            }
+            Record::Hits { case, hits } => {
+                let places = self.places(&hits, model);
+                match case {
+                    None => self.trace.unowned.extend(places),
+                    Some(case) => match self.cases.get_mut(&case) {
+                        Some(test) => test.hits.extend(places),
+                        None => self.guests.entry(case).or_default().hits.extend(places),
+                    },
+                }
+            }
+            Record::Failure { case, at, message, other_thread } => {
+                let failure = self.place(at, model).map(|at| Failure { at, other_thread, message });
+                match self.cases.get_mut(&case) {
+                    Some(test) => test.failures.extend(failure),
+                    None => self.guests.entry(case).or_default().failures.extend(failure),
+                }
+            }
+            Record::End { case, outcome, hits, message, partly_skipped, unwatched_child } => {
+                let places = self.places(&hits, model);
+                let Some(test) = self.cases.get_mut(&case) else {
+                    self.trace.unowned.extend(places);
+                    return Ok(());
+                };
+                test.hits.extend(places);
+                test.outcomes = [(outcome, 1)].into();
+                test.message = message.filter(|_| outcome == Outcome::Failed);
+                test.partly_skipped = partly_skipped;
+                test.unwatched_child = unwatched_child;
+            }
+            Record::Partial {} => self.trace.partial = true,
+            Record::Uncollected { path, name, why } => {
+                let file = positions.get(path.as_str());
+                self.trace.uncollected.extend(file.map(|&file| Uncollected { file, name, why }));
+            }
+            Record::Unobserved { subject, cause } => self.unobserved(&cause, &subject),
+            Record::Unknown => {}
+        }
+        Ok(())
+    }
+
+    /// Bodies are looked up last, as a runner may load a test's code after it has started it.
+    fn finish(&mut self, model: &Model, positions: &FxHashMap<&str, u32>) {
+        let mut lines = FxHashMap::default();
+        for (case, hints) in std::mem::take(&mut self.hints) {
+            let body = hints.iter().find_map(|hint| {
+                let file = *positions.get(hint.path.as_str())?;
+                let source = &model.files[file as usize];
+                let functions = &source.functions;
+                let index = match (hint.index, &hint.name, hint.line) {
+                    (Some(index), ..) => Some(index as usize).filter(|at| *at < functions.len()),
+                    (_, Some(name), _) => functions.iter().rposition(|it| it.name == *name),
+                    (_, _, Some(line)) => {
+                        let lines =
+                            lines.entry(file).or_insert_with(|| LineIndex::new(&source.text));
+                        let (start, end) =
+                            (lines.start_of(line), lines.start_of(line.saturating_add(1)));
+                        functions
+                            .iter()
+                            .position(|it| it.span.start < end && start <= it.name_span.start)
+                    }
+                    _ => None,
+                }?;
+                Some(FunctionId { file, index: index as u32 })
+            });
+            let watched = |id: &FunctionId| {
+                let entry = model.function(*id).body.entry;
+                entry.is_some_and(|entry| self.trace.is_watched((id.file, entry)))
+            };
+            if let Some(test) = self.cases.get_mut(&case) {
+                test.bodies = body.filter(watched).into_iter().collect();
+            }
+        }
+        self.asserts_disabled.sort_unstable();
+        for test in self.cases.values_mut() {
+            unite(&mut test.hits, &[]);
+            let files = test.hits.iter().map(|(file, _)| *file);
+            test.asserts_disabled =
+                files.filter(|file| self.asserts_disabled.binary_search(file).is_ok()).collect();
+            test.asserts_disabled.dedup();
+        }
+    }
+
+    fn place(&self, hit: Hit, model: &Model) -> Option<Place> {
+        let (base, &file) = self.bases.range(..=hit).next_back()?;
+        let point = u32::try_from(hit - base).ok()?;
+        (point < model.files[file as usize].points).then_some((file, point))
+    }
+
+    fn places(&self, hits: &[Hit], model: &Model) -> Vec<Place> {
+        hits.iter().filter_map(|hit| self.place(*hit, model)).collect()
+    }
+
+    fn unobserved(&mut self, cause: &str, subject: &str) {
+        self.trace.unobserved.entry(cause.to_owned()).or_default().insert(subject.to_owned());
+    }
+}
+
+fn unfinished(id: String, body: &[BodyHint]) -> Test {
+    Test {
+        id,
+        outcomes: [(Outcome::Unfinished, 1)].into(),
+        bodies: Vec::new(),
+        hits: Vec::new(),
+        failures: Vec::new(),
+        asserts_disabled: Vec::new(),
+        message: None,
+        partly_skipped: false,
+        unwatched_child: false,
+        path: body.first().map(|hint| hint.path.clone()),
+    }
+}

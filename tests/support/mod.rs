@@ -1,0 +1,209 @@
+//! Runs the real binary on throw-away copies of small projects.
+//!
+//! A sample project marks each finding with `expect: KIND REASON LEVEL` in a comment: on the line
+//! of the site, or of the test's name where the finding has no site.
+
+#![allow(dead_code, reason = "each test binary uses a part of this")]
+
+use std::collections::BTreeSet;
+use std::ffi::OsStr;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use serde_json::Value;
+
+const NOT_SOURCES: [&str; 6] = [".greenrot", ".venv", ".tox", ".nox", "target", "build"];
+
+pub fn repository() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+}
+
+/// A tool that a script in `tests/setup` installs.
+pub fn tool(path: &str) -> PathBuf {
+    let tools = std::env::var_os("GREENROT_TEST_TOOLS");
+    let tool = tools.map_or(repository().join("target/test-tools"), PathBuf::from).join(path);
+    assert!(tool.exists(), "{} is missing: `scripts/test` installs it", tool.display());
+    tool
+}
+
+pub struct Project {
+    pub root: PathBuf,
+    _temporary: tempfile::TempDir,
+}
+
+impl Project {
+    pub fn empty() -> Self {
+        Self::named("project")
+    }
+
+    pub fn named(folder: &str) -> Self {
+        let temporary = tempfile::tempdir().unwrap();
+        let root = temporary.path().canonicalize().unwrap().join(folder);
+        fs::create_dir(&root).unwrap();
+        Self { root, _temporary: temporary }
+    }
+
+    /// A copy of `tests/projects/NAME`.
+    pub fn sample(name: &str) -> Self {
+        Self::empty().with_sample(name)
+    }
+
+    pub fn with_sample(self, name: &str) -> Self {
+        let source = repository().join("tests/projects").join(name);
+        for path in files_in(&source) {
+            self.write(&path, fs::read(source.join(&path)).unwrap());
+            let mode = fs::metadata(source.join(&path)).unwrap().permissions();
+            fs::set_permissions(self.root.join(&path), mode).unwrap();
+        }
+        self
+    }
+
+    pub fn with(self, path: &str, content: impl AsRef<[u8]>) -> Self {
+        self.write(path, content);
+        self
+    }
+
+    pub fn write(&self, path: &str, content: impl AsRef<[u8]>) {
+        let path = self.root.join(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, content).unwrap();
+    }
+
+    pub fn read(&self, path: &str) -> String {
+        fs::read_to_string(self.root.join(path)).unwrap()
+    }
+
+    /// Its files, but for what builds and greenrot write.
+    pub fn files(&self) -> Vec<String> {
+        files_in(&self.root)
+    }
+
+    /// Any program, set to run in the project as on a user's machine.
+    pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
+        let mut command = Command::new(program);
+        command.current_dir(&self.root).stdin(Stdio::null());
+        for name in ["PYTHONDONTWRITEBYTECODE", "VIRTUAL_ENV", "CONDA_PREFIX", "CI", "NO_COLOR", "CLICOLOR_FORCE"] {
+            command.env_remove(name);
+        }
+        command
+    }
+
+    pub fn greenrot(&self, arguments: &[&str]) -> Command {
+        let mut command = self.command(env!("CARGO_BIN_EXE_greenrot"));
+        command.args(arguments);
+        command
+    }
+
+    /// Runs `greenrot check --format json -- COMMAND`.
+    pub fn check<S: AsRef<OsStr>>(&self, command: impl IntoIterator<Item = S>) -> Finished {
+        run(self.greenrot(&["check", "--format", "json", "--"]).args(command))
+    }
+
+    /// The findings that the `expect:` comments name, each as `PATH:LINE KIND REASON LEVEL`.
+    pub fn expected(&self) -> BTreeSet<String> {
+        let mut rows = BTreeSet::new();
+        let is_source = |path: &String| [".py", ".java", ".st"].iter().any(|it| path.ends_with(it));
+        for path in self.files().into_iter().filter(is_source) {
+            let bytes = fs::read(self.root.join(&path)).unwrap();
+            for (line, number) in String::from_utf8_lossy(&bytes).lines().zip(1..) {
+                for mark in line.split("expect: ").skip(1) {
+                    let words = mark.split(|c: char| !c.is_ascii_lowercase() && c != '-');
+                    rows.insert(format!("{path}:{number} {}", words.take(3).collect::<Vec<_>>().join(" ")));
+                }
+            }
+        }
+        rows
+    }
+
+    /// Asserts that the report holds the expected findings, and no others.
+    #[track_caller]
+    pub fn assert_scores(&self, finished: &Finished) {
+        let (expected, reported) = (self.expected(), finished.findings());
+        let missing: Vec<_> = expected.difference(&reported).collect();
+        let unexpected: Vec<_> = reported.difference(&expected).collect();
+        assert!(
+            missing.is_empty() && unexpected.is_empty(),
+            "missing: {missing:#?}\nunexpected: {unexpected:#?}\nnot observed: {:#}\n{}",
+            finished.json()["not_observed"],
+            finished.stderr
+        );
+    }
+}
+
+pub struct Finished {
+    pub code: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+pub fn run(command: &mut Command) -> Finished {
+    command.output().unwrap_or_else(|error| panic!("cannot run {command:?}: {error}")).into()
+}
+
+impl From<std::process::Output> for Finished {
+    fn from(output: std::process::Output) -> Self {
+        Self {
+            code: output.status.code().unwrap_or(-1),
+            stdout: String::from_utf8_lossy(&output.stdout).into_owned(),
+            stderr: String::from_utf8_lossy(&output.stderr).into_owned(),
+        }
+    }
+}
+
+impl Finished {
+    #[track_caller]
+    pub fn assert_code(&self, code: i32) -> &Self {
+        assert_eq!(self.code, code, "stdout:\n{}\nstderr:\n{}", self.stdout, self.stderr);
+        self
+    }
+
+    /// Asserts that standard output or standard error holds the text.
+    #[track_caller]
+    pub fn assert_says(&self, text: &str) -> &Self {
+        let Self { stdout, stderr, .. } = self;
+        assert!(stdout.contains(text) || stderr.contains(text), "no {text:?} in:\n{stdout}\n{stderr}");
+        self
+    }
+
+    #[track_caller]
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.stdout)
+            .unwrap_or_else(|error| panic!("{error}\nstdout:\n{}\nstderr:\n{}", self.stdout, self.stderr))
+    }
+
+    /// The reported findings, in the form of `Project::expected`.
+    #[track_caller]
+    pub fn findings(&self) -> BTreeSet<String> {
+        let mut rows = BTreeSet::new();
+        for finding in self.json()["findings"].as_array().unwrap() {
+            let word = |key: &str| finding[key].as_str().unwrap();
+            let verdict = [word("kind"), word("reason"), word("level")].join(" ");
+            let sites = finding["sites"].as_array().unwrap();
+            let places = if sites.is_empty() { std::slice::from_ref(&finding["at"]) } else { sites };
+            for place in places {
+                rows.insert(format!("{}:{} {verdict}", place["path"].as_str().unwrap(), place["line"]));
+            }
+        }
+        rows
+    }
+
+    /// The outcome of the test with this id.
+    #[track_caller]
+    pub fn outcome(&self, id: &str) -> String {
+        let report = self.json();
+        let test = report["tests"].as_array().unwrap().iter().find(|test| test["id"] == id);
+        let test = test.unwrap_or_else(|| panic!("no test {id} in {:#}", report["tests"]));
+        test["outcome"].as_str().unwrap().to_owned()
+    }
+}
+
+fn files_in(root: &Path) -> Vec<String> {
+    let walk = ignore::WalkBuilder::new(root)
+        .standard_filters(false)
+        .filter_entry(|entry| entry.depth() == 0 || !NOT_SOURCES.iter().any(|name| entry.file_name() == *name))
+        .sort_by_file_name(OsStr::cmp)
+        .build();
+    let files = walk.map(Result::unwrap).filter(|entry| entry.path().is_file());
+    files.map(|entry| entry.path().strip_prefix(root).unwrap().to_str().unwrap().to_owned()).collect()
+}

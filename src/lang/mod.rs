@@ -1,15 +1,18 @@
 //! The front ends. Each turns source into the model, and gets its probe into the test command.
 
+mod python;
+
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use crate::model::Model;
 use crate::project::Project;
 
 #[rustfmt::skip]
 pub const LANGUAGES: &[&dyn Language] = &[
+    &python::Python,
 ];
 
 pub trait Language: Sync {
@@ -77,6 +80,17 @@ impl Launch {
 
     pub fn set(&mut self, name: &str, value: impl Into<OsString>) {
         self.env.push((name.into(), value.into()));
+    }
+
+    /// Puts a folder ahead of the user's own in a variable such as PATH.
+    pub fn prepend_path(&mut self, name: &str, folder: &Path) -> Result<()> {
+        let own = self.var(name).filter(|own| !own.is_empty());
+        let folders =
+            [folder.to_owned()].into_iter().chain(own.iter().flat_map(std::env::split_paths));
+        let value = std::env::join_paths(folders)
+            .with_context(|| format!("cannot put `{}` on {name}", folder.display()))?;
+        self.set(name, value);
+        Ok(())
     }
 }
 

@@ -8,7 +8,7 @@ use annotate_snippets::{AnnotationKind, Level as Severity, Renderer, Snippet};
 use super::summary::style;
 use super::{Report, printable, wording};
 use crate::model::Span;
-use crate::verdict::{Finding, Kind, Level};
+use crate::verdict::{Blocker, Finding, Kind, Level};
 
 const MOST_SITES: usize = 6;
 const MOST_TESTS: usize = 3;
@@ -50,7 +50,8 @@ fn with_source(report: &Report, finding: &Finding) -> String {
     context.truncate(MOST_SITES);
     context.extend(finding.replaced_by.map(|span| (span, "by this one")));
 
-    let spans = || context.iter().map(|(span, _)| *span).chain([finding.at.span]);
+    let lead = lead_in(report, finding);
+    let spans = || context.iter().map(|(span, _)| *span).chain([finding.at.span]).chain(lead);
     let excerpt = Excerpt::around(report, finding.at.file, spans());
     let label = printable(wording::cause_label(finding));
     let mut snippet = Snippet::source(&excerpt.text)
@@ -63,6 +64,8 @@ fn with_source(report: &Report, finding: &Finding) -> String {
         let span = excerpt.first_line_of(*span);
         snippet = snippet.annotation(AnnotationKind::Context.span(span).label(*label));
     }
+    let lead = lead.map(|span| AnnotationKind::Visible.span(excerpt.first_line_of(span)));
+    let snippet = snippet.annotations(lead);
     let severity = match finding.level {
         Level::Error => Severity::ERROR,
         Level::Warning => Severity::WARNING,
@@ -73,6 +76,14 @@ fn with_source(report: &Report, finding: &Finding) -> String {
         Severity::NOTE.with_name(Some(name)).message(printable(&text).into_owned())
     });
     Renderer::styled().render(&[title.element(snippet).elements(footers)])
+}
+
+/// A bare `return` says little, so the line before it is shown too.
+fn lead_in(report: &Report, finding: &Finding) -> Option<Span> {
+    let lines = report.lines(finding.at.file);
+    let line = lines.line(finding.at.span.start);
+    let start = lines.start_of(line - 1);
+    (finding.blocker == Some(Blocker::Jump) && line > 1).then_some(Span { start, end: start })
 }
 
 fn footers(report: &Report, finding: &Finding, hidden_sites: usize) -> Vec<(&'static str, String)> {

@@ -146,6 +146,14 @@ impl Process {
                     None => self.guests.entry(case).or_default().failures.extend(failure),
                 }
             }
+            Record::Retry { case, at } => {
+                let place = self.place(at, model);
+                let failures = match self.cases.get_mut(&case) {
+                    Some(test) => &mut test.failures,
+                    None => &mut self.guests.entry(case).or_default().failures,
+                };
+                failures.retain(|failure| Some(failure.at) != place);
+            }
             Record::End { case, outcome, hits, message, partly_skipped, unwatched_child } => {
                 let places = self.places(&hits, model);
                 let Some(test) = self.cases.get_mut(&case) else {

@@ -42,6 +42,8 @@ pub enum Record {
         #[serde(default)]
         other_thread: bool,
     },
+    /// The site of an earlier `failure` has begun again, which takes that failure back.
+    Retry { case: String, at: Hit },
     End {
         case: String,
         outcome: Outcome,

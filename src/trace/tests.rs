@@ -31,13 +31,16 @@ fn case(case: &str, test: u8, outcome: &str, hits: &[u8]) -> String {
     )
 }
 
+/// Its test's number, its outcome and its hits.
+type Case = (u8, &'static str, Vec<u8>);
+
 /// Each process as the text of its file.
 fn processes() -> impl Strategy<Value = Vec<String>> {
     let outcome = prop::sample::select(vec!["passed", "failed", "skipped"]);
     let cases =
         prop::collection::vec((0..4u8, outcome, prop::collection::vec(0..20u8, 0..5)), 0..6);
     prop::collection::vec(cases, 1..4).prop_map(|processes| {
-        let file = |(process, cases): (usize, &Vec<(u8, &str, Vec<u8>)>)| {
+        let file = |(process, cases): (usize, &Vec<Case>)| {
             let cases = cases.iter().enumerate().map(|(number, (test, outcome, hits))| {
                 case(&format!("{process}-{number}"), *test, outcome, hits)
             });

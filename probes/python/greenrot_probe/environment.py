@@ -1,0 +1,49 @@
+"""Keeps the probe on PYTHONPATH for launchers and workers, and off it for tests."""
+
+from __future__ import annotations
+
+import os
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+    from types import ModuleType
+    from typing import Any
+
+
+class Environment:
+    def __init__(self, folder: str) -> None:
+        self.folder = folder
+
+    def hide(self) -> None:
+        """From here on, children of this process start as they would without greenrot."""
+        entries = os.environ.get("PYTHONPATH", "").split(os.pathsep)
+        others = [entry for entry in entries if entry != self.folder]
+        if not others:
+            del os.environ["PYTHONPATH"]
+        elif others != entries:
+            os.environ["PYTHONPATH"] = os.pathsep.join(others)
+
+    def restore(self) -> None:
+        os.environ["PYTHONPATH"] = self.path_for(os.environ)
+
+    def path_for(self, variables: Mapping[str, str]) -> str:
+        path = variables.get("PYTHONPATH")
+        others = path.split(os.pathsep) if path else []
+        return os.pathsep.join([self.folder] + [it for it in others if it != self.folder])
+
+    def follow_launcher(self, _launcher: ModuleType) -> None:
+        """tox and its kin build each command's variables anew, and may set PYTHONPATH."""
+        import functools
+        import subprocess
+
+        start = subprocess.Popen.__init__
+
+        @functools.wraps(start)
+        def start_with_probe(process: Any, *args: Any, **options: Any) -> None:
+            variables = options.get("env")
+            if variables is not None and self.folder in os.environ.get("PYTHONPATH", ""):
+                options["env"] = {**variables, "PYTHONPATH": self.path_for(variables)}
+            start(process, *args, **options)
+
+        subprocess.Popen.__init__ = start_with_probe  # type: ignore[method-assign,assignment]

@@ -1,0 +1,44 @@
+"""Tells a site's own failure from any other exception that passes through it."""
+
+from __future__ import annotations
+
+from .trace_file import shorten
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from types import TracebackType
+
+    from .plan import Plan
+
+COMPREHENSIONS = ("<listcomp>", "<setcomp>", "<dictcomp>", "<genexpr>")
+
+
+def is_own_failure(error: BaseException, site: TracebackType, plan: Plan, on_exit: bool) -> bool:
+    """`on_exit` marks a `with` statement, which fails only in its context manager's exit."""
+    kind = type(error)
+    from_pytest = kind.__name__ == "Failed" and hasattr(error, "pytrace")
+    if not (from_pytest or isinstance(error, AssertionError)):
+        return False
+    calls = []
+    deeper = site.tb_next
+    while deeper is not None:
+        calls.append(deeper.tb_frame.f_code)
+        deeper = deeper.tb_next
+    if on_exit:
+        return bool(calls) and calls[0].co_name in ("__exit__", "__aexit__")
+    # What the project's code raises is an operand's doing, or another site's. A project may
+    # ship assertions of its own, though, as Django does.
+    calls = [code for code in calls if code.co_name not in COMPREHENSIONS]
+    if calls and calls[0].co_name.startswith("assert") and plan.relative(calls[0].co_filename):
+        return not any(plan.find(code.co_filename) for code in calls)
+    return not any(plan.relative(code.co_filename) for code in calls)
+
+
+def describe(error: BaseException) -> str:
+    """Calls no code of the project, which could do anything."""
+    text = getattr(error, "msg", None) if type(error).__name__ == "Failed" else None
+    first = error.args[0] if error.args else None
+    for candidate in (text, first):
+        if type(candidate) is str and candidate:
+            return shorten(candidate)
+    return type(error).__name__

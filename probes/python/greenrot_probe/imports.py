@@ -1,0 +1,62 @@
+"""Hooks into the loading of source files, whoever finds them.
+
+The hooks are descriptors that hand out the original method for every other file. So they put no
+frame into a traceback, and `sys.meta_path` and each module's loader stay what they were.
+"""
+
+from __future__ import annotations
+
+from _frozen_importlib_external import SourceFileLoader
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from types import ModuleType
+    from typing import Any
+
+    from .compiler import Compiler
+
+
+class GetCode:
+    def __init__(self, compiler: Compiler) -> None:
+        self.compiler = compiler
+        self.original: Any = SourceFileLoader.get_code
+
+    def find_hits(self) -> object:
+        return self.compiler.recorder.hits
+
+    def __get__(self, loader: Any, owner: type | None = None) -> Any:
+        original = self.original.__get__(loader, owner)
+        # A subclass may compile in a way of its own.
+        if type(loader) is not SourceFileLoader or not isinstance(loader.path, str):
+            return original
+        code = self.compiler.code(loader.path, lambda: original(loader.name))
+        return original if code is None else lambda fullname: code
+
+
+class ExecModule:
+    def __init__(self, hooks: dict[str, Callable[[ModuleType], None]]) -> None:
+        self.hooks = hooks
+        self.original: Any = SourceFileLoader.exec_module
+
+    def __get__(self, loader: Any, owner: type | None = None) -> Any:
+        original = self.original.__get__(loader, owner)
+        hook = self.hooks.get(getattr(loader, "name", ""))
+        if hook is None:
+            return original
+
+        def exec_module(module: ModuleType) -> None:
+            original(module)
+            hook(module)
+
+        return exec_module
+
+
+def is_hooked() -> bool:
+    return hasattr(vars(SourceFileLoader).get("get_code"), "find_hits")
+
+
+def hook(compiler: Compiler, after_import: dict[str, Callable[[ModuleType], None]]) -> None:
+    loader: Any = SourceFileLoader
+    loader.get_code = GetCode(compiler)
+    loader.exec_module = ExecModule(after_import)

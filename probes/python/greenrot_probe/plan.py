@@ -1,0 +1,58 @@
+"""Reads what greenrot wants watched. `src/lang/python/plan.rs` writes it."""
+
+from __future__ import annotations
+
+import os
+
+from .system import basename, join, read, realpath
+
+FIELDS = 8
+
+
+class PlannedFile:
+    def __init__(self, fields: list[str], edits_path: str) -> None:
+        self.path, self.hash, self.cache_key = fields[:3]
+        self.checksum, self.base, self.edits_start, self.edits_size, self.tests = map(
+            int, fields[3:]
+        )
+        self.edits_path = edits_path
+
+    def edits(self) -> list[tuple[str, tuple[int, ...], int]]:
+        """Each is a letter for its kind, the position of a node, and a point."""
+        text = read(self.edits_path, self.edits_start, self.edits_size).decode()
+        rows = (line.split() for line in text.splitlines())
+        return [(row[0], tuple(map(int, row[2:])), int(row[1])) for row in rows]
+
+
+class Plan:
+    def __init__(self, folder: str) -> None:
+        self.root, self.traces, *self.fields = read(join(folder, "index")).decode().split("\0")
+        self.edits_path = join(folder, "edits")
+        self.prefix = join(self.root, "")
+        paths = self.fields[::FIELDS]
+        self.positions = {path: position for position, path in enumerate(paths)}
+        self.names = {path.rpartition("/")[2] for path in paths}
+        self.relative_paths: dict[str, str | None] = {}
+
+    def relative(self, filename: str) -> str | None:
+        """The path as greenrot spells it, if the file is the project's own."""
+        if filename not in self.relative_paths:
+            real = realpath(filename)
+            inside = real.startswith(self.prefix) and not filename.startswith("<")
+            path = real[len(self.prefix) :].replace(os.sep, "/") if inside else None
+            self.relative_paths[filename] = None if "site-packages" in (path or "") else path
+        return self.relative_paths[filename]
+
+    def find(self, filename: str) -> PlannedFile | None:
+        if basename(filename) not in self.names:
+            return None
+        position = self.positions.get(self.relative(filename) or "")
+        return None if position is None else self.file_at(position)
+
+    def file_at(self, position: int) -> PlannedFile:
+        start = position * FIELDS
+        return PlannedFile(self.fields[start : start + FIELDS], self.edits_path)
+
+    def files_with_tests(self) -> list[str]:
+        files = map(self.file_at, range(len(self.positions)))
+        return [join(self.root, *file.path.split("/")) for file in files if file.tests]

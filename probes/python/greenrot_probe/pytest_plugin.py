@@ -1,0 +1,186 @@
+"""Follows a pytest session: its tests, their outcomes, and what it leaves out."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+from .bodies import body_hints
+from .system import get_ident, getpid, realpath
+from .trace_file import shorten
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Generator
+    from typing import Any
+
+    from .environment import Environment
+    from .recorder import Case, Recorder
+
+FILTERS = ("lf", "ignore", "ignore_glob", "stepwise")
+
+
+def hook(config_module: Any, recorder: Recorder, environment: Environment) -> None:
+    """Joins every session, with no variable or entry point that a child could inherit."""
+    import functools
+
+    import pluggy
+
+    style: dict[str, Any] = {"tryfirst": True}
+    modern = "wrapper" in pluggy.HookimplMarker.__call__.__code__.co_varnames
+    style["wrapper" if modern else "hookwrapper"] = True
+    pluggy.HookimplMarker("pytest")(**style)(Plugin.pytest_runtest_protocol)
+    pluggy.HookimplMarker("pytest")(tryfirst=True)(Plugin.pytest_collection)
+    pluggy.HookimplMarker("pytest")(tryfirst=True)(Plugin.pytest_runtest_setup)
+
+    create = config_module.PytestPluginManager.__init__
+
+    @functools.wraps(create)
+    def create_with_plugin(manager: Any, *args: Any, **options: Any) -> None:
+        create(manager, *args, **options)
+        # A session that a test starts is that test's business.
+        if not recorder.running:
+            manager.register(Plugin(recorder, environment), "greenrot")
+
+    config_module.PytestPluginManager.__init__ = create_with_plugin
+
+
+class Progress:
+    """The reports of one item so far."""
+
+    def __init__(self, case: Case) -> None:
+        self.case = case
+        self.result: dict[str, object] = {"outcome": "skipped"}
+        self.finished = False
+
+    def add(self, report: Any) -> None:
+        is_subtest = hasattr(report, "context")
+        self.finished = self.finished or report.failed or report.when == "teardown"
+        if report.outcome == "rerun":
+            self.case.failures.clear()
+        elif self.result["outcome"] == "failed":
+            return
+        elif report.failed:
+            self.result.update(outcome="failed", message=failure_message(report))
+        elif is_subtest:
+            if report.skipped:
+                self.result["partly_skipped"] = True
+        elif hasattr(report, "wasxfail"):
+            self.result["outcome"] = "expected-failure"
+        elif report.skipped or report.when == "call":
+            self.result["outcome"] = report.outcome
+
+
+class Plugin:
+    def __init__(self, recorder: Recorder, environment: Environment) -> None:
+        self.recorder = recorder
+        self.environment = environment
+        self.running: dict[str, Progress] = {}
+        self.tests: dict[tuple[object, str], tuple[str, list[dict[str, object]]]] = {}
+
+    def pytest_collection(self, session: Any) -> None:
+        # xdist's controller runs no test, and its workers need the probe.
+        if not session.config.pluginmanager.has_plugin("dsession"):
+            self.environment.hide()
+        if self.is_narrowed(session.config):
+            self.recorder.partial()
+
+    def pytest_deselected(self, items: list[Any]) -> None:
+        if items:
+            self.recorder.partial()
+
+    def pytest_collectreport(self, report: Any) -> None:
+        if report.failed:
+            self.recorder.partial()
+            self.recorder.unobserved(report.nodeid, "pytest could not collect it")
+
+    def pytest_collection_finish(self, session: Any) -> None:
+        parents = {item.parent for item in session.items}
+        modules = {node for parent in parents for node in parent.listchain()}
+        for module in modules:
+            if isinstance(module, sys.modules["_pytest.python"].Module):
+                self.note_uncollected(module)
+
+    def pytest_runtest_protocol(self, item: Any) -> Generator[None, object, object]:
+        case = self.recorder.begin(*self.describe(item))
+        case.allowed_runs = int(type(item).__name__ == "TestCaseFunction")
+        progress = self.running[item.nodeid] = Progress(case)
+        try:
+            return (yield)
+        finally:
+            self.running.pop(item.nodeid, None)
+            self.recorder.end(case, progress.result if progress.finished else None)
+
+    def pytest_runtest_setup(self, item: Any) -> None:
+        # A plugin may have moved the test to a thread or a forked child of its own.
+        if item.nodeid in self.running:
+            self.running[item.nodeid].case.owner = (getpid(), get_ident())
+
+    def pytest_runtest_logreport(self, report: Any) -> None:
+        if report.nodeid in self.running:
+            self.running[report.nodeid].add(report)
+
+    def pytest_sessionfinish(self, session: Any) -> None:
+        if session.shouldstop or session.shouldfail:
+            self.recorder.partial()
+        self.recorder.flush()
+
+    def pytest_unconfigure(self) -> None:
+        self.environment.restore()
+
+    def describe(self, item: Any) -> tuple[str, list[dict[str, object]]]:
+        """The id that all the cases of a test share, and where its function is."""
+        if not isinstance(item, sys.modules["_pytest.python"].Function):
+            return item.config.cwd_relative_nodeid(item.nodeid), []
+        name = getattr(item, "originalname", None) or item.name.partition("[")[0]
+        if (item.parent, name) not in self.tests:
+            holder = item.cls or item.module
+            function = getattr(holder, name, None) or item.obj
+            test = item.config.cwd_relative_nodeid(f"{item.parent.nodeid}::{name}")
+            self.tests[item.parent, name] = test, body_hints(self.recorder.plan, holder, name, function)
+        return self.tests[item.parent, name]
+
+    def is_narrowed(self, config: Any) -> bool:
+        if any(getattr(config.option, name, None) for name in FILTERS):
+            return True
+        chosen = [realpath(argument) for argument in config.args]
+        files = self.recorder.plan.files_with_tests()
+        rootdir = str(getattr(config, "rootpath", None) or config.rootdir)
+        usual = [realpath(os.path.join(rootdir, path)) for path in config.getini("testpaths")]
+        return any(
+            is_within(file, usual or [self.recorder.plan.root]) and not is_within(file, chosen)
+            for file in files
+        )
+
+    def note_uncollected(self, module: Any) -> None:
+        loaded = getattr(module, "_obj", None)
+        path = self.recorder.plan.relative(getattr(loaded, "__file__", None) or "<none>")
+        for name, value in list(getattr(loaded, "__dict__", {}).items()):
+            if path and issubclass(type(value), type) and value.__module__ == loaded.__name__:
+                why = why_uncollected(module, name, value)
+                if why:
+                    record = {"type": "uncollected", "path": path, "name": name, "why": why}
+                    self.recorder.trace.queue(record)
+
+
+def why_uncollected(module: Any, name: str, candidate: type) -> str | None:
+    bases = candidate.__mro__[:-1]
+    if type.__subclasses__(candidate) or any(
+        "__test__" in vars(base) or base.__module__ == "unittest.case" for base in bases
+    ):
+        return None
+    if not module.classnamefilter(name):
+        return "its name is not one that pytest collects"
+    for constructor in ("__init__", "__new__"):
+        if any(constructor in vars(base) for base in bases):
+            return f"pytest collects no class that has {constructor}"
+    return None
+
+
+def is_within(file: str, places: list[str]) -> bool:
+    return any(file == place or file.startswith(os.path.join(place, "")) for place in places)
+
+
+def failure_message(report: Any) -> str:
+    crash = getattr(report.longrepr, "reprcrash", None)
+    return shorten(str(crash.message if crash else report.longrepr))

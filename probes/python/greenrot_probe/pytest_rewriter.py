@@ -1,0 +1,54 @@
+"""Instruments the files that pytest compiles itself, to rewrite their assertions.
+
+The probe answers in place of pytest's bytecode cache. The rewriter is private: if a release
+changes it beyond what is handled here, those files run plainly and count as not observed.
+"""
+
+from __future__ import annotations
+
+import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from .compiler import Compiler
+
+
+def hook(rewriter: Any, compiler: Compiler) -> None:
+    read_cache = getattr(rewriter, "_read_pyc", None)
+    if read_cache is None:
+        return
+
+    def read_instrumented(path: Any, *args: Any, **options: Any) -> Any:
+        config = getattr(sys._getframe(1).f_locals.get("self"), "config", None)
+        if config is None or compiler.recorder.plan.find(str(path)) is None:
+            return read_cache(path, *args, **options)
+
+        def rewrite(tree: Any, source: bytes) -> None:
+            if is_before_5():
+                rewriter.rewrite_asserts(tree, path, config)
+            else:
+                rewriter.rewrite_asserts(tree, source, str(path), config)
+
+        def compile_plainly() -> None:
+            if read_cache(path, *args, **options) is None:
+                rewriter._rewrite_test(*((config, path) if is_before_5() else (path, config)))
+
+        code = compiler.code(str(path), compile_plainly, variant(config), rewrite)
+        return read_cache(path, *args, **options) if code is None else code
+
+    rewriter._read_pyc = read_instrumented
+
+
+def version() -> str:
+    return str(sys.modules["_pytest"].__version__)
+
+
+def is_before_5() -> bool:
+    return version().startswith("4.")
+
+
+def variant(config: Any) -> str:
+    reports_passes = not is_before_5() and config.getini("enable_assertion_pass_hook")
+    return f"-pytest-{version()}{'-passes' if reports_passes else ''}"

@@ -1,0 +1,201 @@
+"""Collects hits and failures, and gives them to the case that is running."""
+
+from __future__ import annotations
+
+import sys
+
+from .failures import describe, is_own_failure
+from .system import child_activity, get_ident, getpid
+from .trace_file import TraceFile
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+    from .plan import Plan, PlannedFile
+
+# What a function that was pickled by value finds in place of the hits: the same ones if it is
+# still in this process, and otherwise a stand-in that needs no probe.
+UNPICKLE = """(
+    getattr(vars(__import__('importlib.machinery').machinery.SourceFileLoader).get('get_code'),
+            'find_hits', None)
+    or type('Hits', (set,), {'__hash__': object.__hash__, 'failed': slice, 'exit_failed': slice,
+                             'watch': lambda self, hit, function: function})
+)()"""
+
+
+class Hits(set):  # type: ignore[type-arg]
+    """A constant in instrumented code. A hit is one call to `set.add`, and runs no Python."""
+
+    __hash__ = object.__hash__  # type: ignore[assignment]
+    recorder: Recorder
+
+    def failed(self, hit: int) -> None:
+        self.recorder.note_exception(hit, on_exit=False)
+
+    def exit_failed(self, hit: int) -> None:
+        self.recorder.note_exception(hit, on_exit=True)
+
+    def watch(self, hit: int, function: Callable[..., object]) -> Callable[..., object]:
+        """A lambda has no room for a `try`. Before 3.11, this frame would show in tracebacks."""
+        if sys.version_info < (3, 11):
+            return function
+
+        def call(*args: object, **options: object) -> object:
+            try:
+                return function(*args, **options)
+            except BaseException as error:
+                self.failed(hit)
+                error.__traceback__ = error.__traceback__ and error.__traceback__.tb_next
+                raise
+
+        return call
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        for case in self.recorder.running:
+            case.unwatched_child = True
+        return eval, (UNPICKLE, {})
+
+
+class ForkedHits(Hits):
+    """A forked child may end without notice, so it writes each new hit at once."""
+
+    def add(self, hit: int) -> None:
+        if hit not in self:
+            set.add(self, hit)
+            self.recorder.write_from_child(hit)
+
+
+class Case:
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.owner = (getpid(), get_ident())
+        self.failures: dict[int, dict[str, object]] = {}
+        # How many runs of `unittest.TestCase` it is inside; those beyond the allowance are a
+        # test's own subject, and are meant to fail at times.
+        self.inner_runs = 0
+        self.allowed_runs = 0
+        self.children_before = children()
+        self.forked = False
+        self.unwatched_child = False
+
+
+def children() -> tuple[float, str]:
+    """A fork server reaps its own children, so `multiprocessing`'s count is needed as well."""
+    counter = getattr(sys.modules.get("multiprocessing.process"), "_process_counter", None)
+    return child_activity(), "count(1)" if counter is None else repr(counter)
+
+
+class Recorder:
+    def __init__(self, plan: Plan) -> None:
+        self.plan = plan
+        self.hits = Hits()
+        self.hits.recorder = self
+        self.files: list[dict[str, object]] = []
+        self.trace = TraceFile(plan.traces, self.files)
+        self.running: list[Case] = []
+        self.overlapping = False
+        self.cases = 0
+
+    def watching(self, file: PlannedFile, unwatched: list[int], asserts_disabled: bool) -> None:
+        record: dict[str, object] = {
+            "type": "file",
+            "path": file.path,
+            "hash": file.hash,
+            "base": file.base,
+            "unwatched": unwatched,
+            "asserts_disabled": asserts_disabled,
+        }
+        self.files.append(record)
+        self.trace.queue(record)
+
+    def unobserved(self, subject: str, cause: str) -> None:
+        self.trace.write({"type": "unobserved", "subject": subject, "cause": cause})
+
+    def partial(self) -> None:
+        self.trace.write({"type": "partial"})
+
+    def begin(self, test: str, body: list[dict[str, object]]) -> Case:
+        with self.trace.lock:
+            self.hits.__class__ = Hits
+            self.queue_unowned()
+            self.cases += 1
+            case = Case(f"{self.trace.name}-{self.cases}")
+            self.overlapping = bool(self.running)
+            self.running.append(case)
+            self.trace.write({"type": "start", "case": case.name, "test": test, "body": body})
+        return case
+
+    def end(self, case: Case, result: dict[str, object] | None) -> None:
+        """Without a result, the case stays unfinished."""
+        with self.trace.lock:
+            self.running.remove(case)
+            hits = set() if self.overlapping else self.drain()
+            self.queue_unowned()
+            # A site leaves the hits when it fails, so one that is back has passed since.
+            for hit, failure in list(case.failures.items()):
+                if hit not in hits and not self.overlapping:
+                    self.trace.queue(failure)
+            record: dict[str, object] = {"type": "hits", "case": case.name}
+            record["hits"] = list(hits.union(case.failures))
+            if result is not None:
+                spawned = not case.forked and children() != case.children_before
+                record.update(result, type="end")
+                record["unwatched_child"] = spawned or case.unwatched_child or None
+            self.trace.write(record)
+
+    def drain(self) -> set[int]:
+        """Loses no hit that another thread adds meanwhile."""
+        hits = set(self.hits)
+        self.hits.difference_update(hits)
+        return hits
+
+    def queue_unowned(self) -> None:
+        if self.hits:
+            self.trace.queue({"type": "hits", "hits": list(self.drain())})
+
+    def flush(self) -> None:
+        if self.hits:
+            self.trace.write({"type": "hits", "hits": list(self.drain())})
+
+    def note_exception(self, hit: int, on_exit: bool) -> None:
+        _, error, traceback = sys.exc_info()
+        try:
+            if error is None or traceback is None or self.overlapping or len(self.running) != 1:
+                return
+            case = self.running[0]
+            if case.inner_runs > case.allowed_runs or hit not in self.hits:
+                return
+            if is_own_failure(error, traceback, self.plan, on_exit):
+                self.note_failure(case, hit, describe(error))
+        except Exception:
+            # Whatever the test has mocked or used up, its own exception must go on unchanged.
+            return
+
+    def note_failure(self, case: Case, hit: int, message: str) -> None:
+        self.hits.discard(hit)
+        case.failures[hit] = {
+            "type": "failure",
+            "case": case.name,
+            "at": hit,
+            "message": message,
+            "other_thread": case.owner != (getpid(), get_ident()),
+        }
+        if type(self.hits) is ForkedHits:
+            self.trace.write(case.failures[hit])
+
+    def after_fork_in_parent(self) -> None:
+        for case in self.running:
+            case.forked = True
+
+    def after_fork_in_child(self) -> None:
+        self.trace = TraceFile(self.plan.traces, self.files)
+        self.hits.clear()
+        self.hits.__class__ = ForkedHits
+
+    def write_from_child(self, hit: int) -> None:
+        case = self.running[0] if len(self.running) == 1 else None
+        if case is not None and case.failures.pop(hit, None):
+            self.trace.queue({"type": "retry", "case": case.name, "at": hit})
+        self.trace.write({"type": "hits", "case": case and case.name, "hits": [hit]})

@@ -1,0 +1,58 @@
+"""Writes this process's records, as `docs/trace-format.md` describes them."""
+
+from __future__ import annotations
+
+from _json import encode_basestring_ascii
+from _thread import RLock
+
+from .system import append, join, unique_name
+
+MOST_MESSAGE_CHARACTERS = 2000
+
+
+def encode(value: object) -> str:
+    """Tests mock the `json` module, and may check that nothing has imported it."""
+    if isinstance(value, str):
+        # A lone surrogate has no place in JSON.
+        return encode_basestring_ascii(value.encode("utf-8", "backslashreplace").decode())
+    if isinstance(value, dict):
+        fields = [f'"{key}":{encode(item)}' for key, item in value.items() if item is not None]
+        return "{" + ",".join(fields) + "}"
+    if isinstance(value, list):
+        if value and isinstance(value[0], int):
+            return repr(value)
+        return "[" + ",".join(map(encode, value)) + "]"
+    return repr(value).lower()
+
+
+def shorten(message: str) -> str:
+    return message[:MOST_MESSAGE_CHARACTERS]
+
+
+class TraceFile:
+    """The file comes into being with the first record."""
+
+    def __init__(self, folder: str, files: list[dict[str, object]]) -> None:
+        self.name = unique_name()
+        self.path = join(folder, self.name + ".jsonl")
+        self.lock = RLock()
+        self.pending = b""
+        self.queue({"type": "process", "format": 1})
+        for record in files:
+            self.queue(record)
+
+    def queue(self, record: dict[str, object]) -> None:
+        line = encode(record).encode() + b"\n"
+        with self.lock:
+            self.pending += line
+
+    def write(self, record: dict[str, object]) -> None:
+        """What cannot be written now goes out with the next record, so the file has no gap."""
+        with self.lock:
+            self.queue(record)
+            data, self.pending = self.pending, b""
+            try:
+                written = append(self.path, data)
+            except OSError:
+                written = 0
+            self.pending = data[written:] + self.pending

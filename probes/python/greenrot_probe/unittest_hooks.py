@@ -1,0 +1,171 @@
+"""Follows tests that any runner starts through `unittest.TestCase.run`."""
+
+from __future__ import annotations
+
+import sys
+
+from .bodies import body_hints
+from .system import get_ident
+from .trace_file import shorten
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+    from .environment import Environment
+    from .recorder import Recorder
+
+OUTCOMES = {
+    "addSuccess": "passed",
+    "addError": "failed",
+    "addFailure": "failed",
+    "addUnexpectedSuccess": "failed",
+    "addExpectedFailure": "expected-failure",
+    "addSkip": "skipped",
+    "addSubTest": "passed",
+}
+
+
+def hook(case_module: Any, recorder: Recorder, environment: Environment) -> None:
+    import functools
+
+    run = case_module.TestCase.run
+    runner = Runner(recorder, environment)
+
+    @functools.wraps(run)
+    def run_watched(test: Any, result: Any = None) -> Any:
+        outer = runner.outer_case()
+        if outer is not None:
+            outer.inner_runs += 1
+            try:
+                return run(test, result)
+            finally:
+                outer.inner_runs -= 1
+        if not hasattr(result, "__dict__"):
+            return run(test, result)
+        listener = Listener(test, result)
+        case = runner.begin(test)
+        outcome = None
+        try:
+            returned = run(test, result)
+            outcome = listener.result()
+            return returned
+        finally:
+            listener.detach()
+            runner.end(case, outcome, result)
+
+    case_module.TestCase.run = run_watched
+
+
+class Runner:
+    def __init__(self, recorder: Recorder, environment: Environment) -> None:
+        self.recorder = recorder
+        self.environment = environment
+        self.own_cases: list[Any] = []
+        self.modules: set[str] = set()
+        self.started = False
+
+    def outer_case(self) -> Any:
+        """The case that this run is a part of. Another thread's is a neighbour, not that."""
+        for case in list(self.recorder.running):
+            if case not in self.own_cases or case.owner[1] == get_ident():
+                return case
+        return None
+
+    def begin(self, test: Any) -> Any:
+        if not self.started:
+            self.started = True
+            self.environment.hide()
+            if is_narrowed(sys.argv[1:]):
+                self.recorder.partial()
+        name = getattr(test, "_testMethodName", "")
+        function = getattr(test, name, None)
+        hints = body_hints(self.recorder.plan, type(test), name, function)
+        self.note_plain_functions(sys.modules.get(type(test).__module__))
+        with self.recorder.trace.lock:
+            case = self.recorder.begin(test.id(), hints)
+            self.own_cases.append(case)
+        return case
+
+    def end(self, case: Any, outcome: dict[str, object] | None, result: Any) -> None:
+        with self.recorder.trace.lock:
+            self.recorder.end(case, outcome)
+            self.own_cases.remove(case)
+        if getattr(result, "shouldStop", False):
+            self.recorder.partial()
+
+    def note_plain_functions(self, module: Any) -> None:
+        filename = getattr(module, "__file__", None)
+        if not isinstance(filename, str) or filename in self.modules:
+            return
+        self.modules.add(filename)
+        path = self.recorder.plan.relative(filename)
+        if path is None or hasattr(module, "load_tests"):
+            return
+        why = "unittest runs only the methods of a TestCase"
+        for name, value in list(vars(module).items()):
+            is_plain_class = issubclass(type(value), type) and value.__mro__[1:] == (object,)
+            if name.lower().startswith("test") and (
+                type(value) is type(hook) or (is_plain_class and not type.__subclasses__(value))
+            ):
+                record = {"type": "uncollected", "path": path, "name": name, "why": why}
+                self.recorder.trace.queue(record)
+
+
+class Listener:
+    """Hears what a test tells its result object, which stays the object that it was."""
+
+    def __init__(self, test: Any, result: Any) -> None:
+        self.test = test
+        self.attributes = vars(result)
+        self.hidden = {name: self.attributes[name] for name in OUTCOMES if name in self.attributes}
+        self.outcomes: set[str] = set()
+        self.message: str | None = None
+        self.partly_skipped = False
+        for name in OUTCOMES:
+            if hasattr(result, name):
+                self.attributes[name] = self.relay(name, getattr(result, name))
+
+    def relay(self, name: str, method: Callable[..., object]) -> Callable[..., object]:
+        def hear(test: Any, *details: Any) -> object:
+            if test is self.test or getattr(test, "test_case", None) is self.test:
+                self.hear(name, test, details)
+            return method(test, *details)
+
+        return hear
+
+    def hear(self, name: str, test: Any, details: tuple[Any, ...]) -> None:
+        error = details[-1] if details and isinstance(details[-1], tuple) else None
+        outcome = "failed" if name == "addSubTest" and error else OUTCOMES[name]
+        self.outcomes.add(outcome)
+        self.partly_skipped |= name == "addSkip" and test is not self.test
+        if name == "addSkip" and test is self.test:
+            self.outcomes.discard("passed")
+        if outcome == "failed" and error and self.message is None:
+            from traceback import format_exception_only
+
+            self.message = shorten("".join(format_exception_only(error[0], error[1])).strip())
+
+    def result(self) -> dict[str, object] | None:
+        for outcome in ("failed", "expected-failure", "passed", "skipped"):
+            if outcome in self.outcomes:
+                return {
+                    "outcome": outcome,
+                    "message": self.message,
+                    "partly_skipped": self.partly_skipped,
+                }
+        return None
+
+    def detach(self) -> None:
+        for name in OUTCOMES:
+            self.attributes.pop(name, None)
+        self.attributes.update(self.hidden)
+
+
+def is_narrowed(arguments: list[str]) -> bool:
+    """Whether a runner's command line picks tests by name or by pattern."""
+    if any(argument.startswith(("-k", "-p", "--pattern", "--tag")) for argument in arguments):
+        return True
+    words = [argument for argument in arguments if not argument.startswith("-")]
+    return bool(words) and words[0] != "discover" and words != ["test"]

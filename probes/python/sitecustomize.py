@@ -1,0 +1,95 @@
+"""Starts the probe in each interpreter that finds this folder on PYTHONPATH.
+
+Any Python may read this file, so it keeps to syntax that all of them have.
+"""
+
+import marshal
+import os
+import sys
+
+PACKAGE = "greenrot_probe"
+# Each module comes after the ones that it imports.
+MODULES = (
+    "system",
+    "environment",
+    "plan",
+    "trace_file",
+    "failures",
+    "recorder",
+    "instrument",
+    "compiler",
+    "imports",
+    "bodies",
+    "pytest_rewriter",
+    "pytest_plugin",
+    "unittest_hooks",
+    "startup",
+)
+
+
+def compiled_modules(folder, cache):
+    # type: (str, str) -> list[bytes]
+    path = os.path.join(cache, "probe.{}".format(sys.implementation.cache_tag))
+    try:
+        with open(path, "rb") as cached:
+            version, modules = marshal.loads(cached.read())
+        if version == sys.version:
+            return list(modules)
+    except (OSError, EOFError, ValueError, TypeError):
+        pass
+    modules = []
+    for name in MODULES:
+        with open(os.path.join(folder, PACKAGE, name + ".py"), "rb") as source:
+            # Coverage tools leave out code whose file name is in angle brackets.
+            code = compile(source.read(), "<greenrot {}>".format(name), "exec", dont_inherit=True)
+        modules.append(marshal.dumps(code))
+    try:
+        draft = "{}.{}".format(path, os.getpid())
+        with open(draft, "wb") as out:
+            marshal.dump((sys.version, modules), out)
+        os.replace(draft, path)
+    except OSError:
+        pass
+    return modules
+
+
+def start(folder, cache):
+    # type: (str, str) -> None
+    """The modules leave `sys.modules` again, where tests and their mocks would find them."""
+    names = [PACKAGE + "." + name for name in MODULES]
+    package = sys.modules[PACKAGE] = type(sys)(PACKAGE)
+    try:
+        for name, code in zip(names, compiled_modules(folder, cache)):
+            module = sys.modules[name] = type(sys)(name)
+            module.__package__ = PACKAGE
+            setattr(package, name.partition(".")[2], module)
+            exec(marshal.loads(code), vars(module))
+        module.start(folder, cache)
+    finally:
+        for name in [PACKAGE] + names:
+            sys.modules.pop(name, None)
+
+
+def run_hidden_sitecustomize():
+    # type: () -> None
+    this = sys.modules.pop("sitecustomize")
+    try:
+        __import__("sitecustomize")
+    except ImportError as error:
+        if getattr(error, "name", "sitecustomize") != "sitecustomize":
+            raise
+    finally:
+        sys.modules.setdefault("sitecustomize", this)
+
+
+def main():
+    # type: () -> None
+    folder = os.path.dirname(__file__)
+    sys.path[:] = [entry for entry in sys.path if entry != folder]
+    if sys.version_info >= (3, 8):
+        with open(os.path.join(folder, "cache-folder"), "rb") as pointer:
+            start(folder, os.fsdecode(pointer.read()))
+    run_hidden_sitecustomize()
+
+
+main()

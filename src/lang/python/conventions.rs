@@ -1,0 +1,124 @@
+//! What the project's pytest configuration says about where tests are and what they are called.
+
+use globset::{Glob, GlobSet, GlobSetBuilder};
+
+use crate::project::Project;
+
+/// Each file with its section, in the order in which pytest looks.
+const CONFIGURATIONS: [(&str, &str); 8] = [
+    ("pytest.toml", "pytest"),
+    (".pytest.toml", "pytest"),
+    ("pytest.ini", "pytest"),
+    (".pytest.ini", "pytest"),
+    ("pyproject.toml", "tool.pytest.ini_options"),
+    ("pyproject.toml", "tool.pytest"),
+    ("tox.ini", "pytest"),
+    ("setup.cfg", "tool:pytest"),
+];
+
+pub struct Conventions {
+    pub configures_pytest: bool,
+    pub test_paths: Vec<String>,
+    pub import_paths: Vec<String>,
+    files: GlobSet,
+    functions: GlobSet,
+}
+
+impl Conventions {
+    pub fn of(project: &Project) -> Self {
+        let mut sections = CONFIGURATIONS.iter().filter_map(|(file, section)| {
+            let text = std::fs::read(project.root.join(file)).ok()?;
+            let text = String::from_utf8_lossy(&text);
+            let text = text.trim_start_matches('\u{feff}');
+            if file.ends_with(".toml") {
+                toml_section(text, section)
+            } else {
+                ini_section(text, section)
+            }
+        });
+        let options = sections.next();
+        let words = |key: &str| {
+            let mut options = options.iter().flatten();
+            options
+                .find(|(name, _)| name == key)
+                .map(|(_, words)| words.clone())
+                .unwrap_or_default()
+        };
+        let paths = |key: &str| {
+            let tidy =
+                |path: &String| path.trim_start_matches("./").trim_end_matches('/').to_owned();
+            words(key).iter().map(tidy).collect()
+        };
+        let in_any_folder = |pattern: String| format!("**/{pattern}");
+        let usual_files = ["test*.py", "*_test.py", "*_tests.py"].map(String::from);
+        let as_prefix = |pattern: String| {
+            if pattern.contains(['*', '?', '[']) { pattern } else { pattern + "*" }
+        };
+        let usual_functions = ["test", "runTest"].map(String::from);
+        Self {
+            configures_pytest: options.is_some(),
+            test_paths: paths("testpaths"),
+            import_paths: paths("pythonpath"),
+            files: globs(words("python_files").into_iter().chain(usual_files).map(in_any_folder)),
+            functions: globs(
+                words("python_functions").into_iter().chain(usual_functions).map(as_prefix),
+            ),
+        }
+    }
+
+    pub fn is_named_like_a_test_file(&self, path: &str) -> bool {
+        self.files.is_match(path)
+    }
+
+    pub fn is_named_like_a_test(&self, function: &str) -> bool {
+        function.starts_with("test") || self.functions.is_match(function)
+    }
+}
+
+fn globs(patterns: impl Iterator<Item = String>) -> GlobSet {
+    let mut set = GlobSetBuilder::new();
+    for pattern in patterns {
+        let glob: Result<Glob, _> =
+            globset::GlobBuilder::new(&pattern).literal_separator(true).build();
+        glob.into_iter().for_each(|glob| _ = set.add(glob));
+    }
+    set.build().unwrap_or_default()
+}
+
+type Options = Vec<(String, Vec<String>)>;
+
+fn toml_section(text: &str, section: &str) -> Option<Options> {
+    let document: toml::Table = text.parse().ok()?;
+    let table = section.split('.').try_fold(&document, |table, key| table.get(key)?.as_table())?;
+    let words = |value: &toml::Value| match value {
+        toml::Value::String(text) => shlex::split(text).unwrap_or_default(),
+        toml::Value::Array(items) => {
+            items.iter().filter_map(|it| it.as_str().map(String::from)).collect()
+        }
+        _ => Vec::new(),
+    };
+    Some(table.iter().map(|(key, value)| (key.clone(), words(value))).collect())
+}
+
+fn ini_section(text: &str, section: &str) -> Option<Options> {
+    // Other tools' sections have syntax of their own, so only pytest's is parsed.
+    let header = format!("[{section}]");
+    let mut lines = text.lines().skip_while(|line| !line.starts_with(&header));
+    lines.next()?;
+    let is_comment = |line: &&str| line.trim().is_empty() || line.trim().starts_with(['#', ';']);
+    let lines = lines.take_while(|line| !line.starts_with('[')).filter(|line| !is_comment(line));
+    let options = ini::ParseOption {
+        enabled_quote: false,
+        enabled_escape: false,
+        enabled_indented_mutiline_value: true,
+        ..ini::ParseOption::default()
+    };
+    let parsed = ini::Ini::load_from_str_opt(&lines.collect::<Vec<_>>().join("\n"), options);
+    let parsed = parsed.unwrap_or_default();
+    let pairs = parsed.section(None::<String>).into_iter().flat_map(ini::Properties::iter);
+    Some(
+        pairs
+            .map(|(key, value)| (key.to_owned(), shlex::split(value).unwrap_or_default()))
+            .collect(),
+    )
+}

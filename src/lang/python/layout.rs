@@ -1,0 +1,163 @@
+//! Which files are test code: those that hold tests or fixtures, and all else in a test folder.
+
+use memchr::memmem;
+use rayon::prelude::*;
+use ruff_python_ast::{Stmt, StmtClassDef};
+use rustc_hash::FxHashSet;
+
+use super::conventions::Conventions;
+use super::source::Source;
+use super::syntax::{fixture_decorator, last_name, statements_of_scope};
+use crate::project::Project;
+
+pub struct Layout {
+    /// Sorted by path.
+    pub sources: Vec<Source>,
+    /// The functions named `assert...` that production code defines for its own use.
+    pub production_asserts: FxHashSet<String>,
+}
+
+enum Sighting {
+    TestCode(Box<Source>),
+    Other { path: String, asserts: Vec<String> },
+}
+
+impl Layout {
+    pub fn of(project: &Project, conventions: &Conventions) -> Self {
+        let sightings: Vec<_> = (project.files.par_iter())
+            .filter(|path| path.ends_with(".py"))
+            .map(|path| sight(project, conventions, path))
+            .collect();
+        let folders = test_folders(project, conventions, &sightings);
+        let in_test_folder = |path: &str| {
+            let by_folder = || ancestors(path).any(|folder| folders.contains(folder));
+            project.in_test_roots(path).unwrap_or_else(by_folder)
+        };
+        let (mut sources, mut companions) = (Vec::new(), Vec::new());
+        let mut production_asserts = FxHashSet::default();
+        for sighting in sightings {
+            match sighting {
+                Sighting::TestCode(source) => sources.push(*source),
+                Sighting::Other { path, .. } if in_test_folder(&path) => companions.push(path),
+                Sighting::Other { path, .. } if is_test_support(&path) => {}
+                Sighting::Other { asserts, .. } => production_asserts.extend(asserts),
+            }
+        }
+        sources.par_extend(companions.par_iter().map(|path| Source::read(&project.root, path)));
+        // Test folders hold samples that are broken on purpose, and no runner imports those.
+        sources.retain(|source| {
+            source.tree.is_ok()
+                || source.holds_tests
+                || source.path.ends_with("conftest.py")
+                || !ancestors(&source.path).any(|folder| is_data_folder(file_name(folder)))
+        });
+        sources.sort_by(|a, b| a.path.cmp(&b.path));
+        Self { sources, production_asserts }
+    }
+}
+
+/// Whether a module's path or dotted name marks it as what a library offers to its users' tests.
+pub fn is_test_support(module: &str) -> bool {
+    module.split(['/', '.']).any(|part| part.trim_start_matches('_').starts_with("test"))
+}
+
+/// The folders that hold a file, innermost first, ending with the root's empty name.
+pub fn ancestors(path: &str) -> impl Iterator<Item = &str> {
+    path.rmatch_indices('/').map(|(at, _)| &path[..at]).chain([""])
+}
+
+fn file_name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
+
+fn is_data_folder(name: &str) -> bool {
+    ["data", "fixtures", "samples", "examples", "resources"].iter().any(|it| name.ends_with(it))
+}
+
+fn sight(project: &Project, conventions: &Conventions, path: &str) -> Sighting {
+    let named = conventions.is_named_like_a_test_file(path);
+    let is_conftest = file_name(path) == "conftest.py";
+    let bytes = std::fs::read(project.root.join(path));
+    let mentions =
+        |word: &str| bytes.as_ref().is_ok_and(|it| memmem::find(it, word.as_bytes()).is_some());
+    let promising = named
+        || is_conftest
+        || (mentions("def test") && (mentions("TestCase") || mentions("import pytest")))
+        || (mentions("fixture") && mentions("pytest"));
+    if promising && project.in_test_roots(path) != Some(false) {
+        let mut source = match &bytes {
+            Ok(bytes) => Source::parse(path, bytes),
+            Err(_) => Source::read(&project.root, path),
+        };
+        let statements = statements_of_scope(source.body());
+        let is_test = |statement: &&Stmt| match statement {
+            Stmt::FunctionDef(function) => {
+                (named || mentions("import pytest"))
+                    && conventions.is_named_like_a_test(&function.name)
+            }
+            Stmt::ClassDef(class) => holds_tests(class, named, conventions),
+            _ => false,
+        };
+        let is_fixture = |statement: &&Stmt| {
+            statement.as_function_def_stmt().is_some_and(|it| fixture_decorator(it).is_some())
+        };
+        // A plugin's fixtures are the product, when they sit in a package of no test's.
+        let holds_fixtures = statements.iter().any(is_fixture) && !mentions("def pytest_");
+        let holds_tests = statements.iter().any(is_test) || (named && source.tree.is_err());
+        if holds_tests || holds_fixtures || is_conftest {
+            source.holds_tests = holds_tests;
+            return Sighting::TestCode(Box::new(source));
+        }
+    }
+    Sighting::Other { path: path.to_owned(), asserts: defined_asserts(&bytes.unwrap_or_default()) }
+}
+
+fn holds_tests(class: &StmtClassDef, in_test_file: bool, conventions: &Conventions) -> bool {
+    let is_test_case =
+        class.bases().iter().filter_map(last_name).any(|base| base.ends_with("TestCase"));
+    let has_tests = class.body.iter().any(|member| match member {
+        Stmt::FunctionDef(method) => conventions.is_named_like_a_test(&method.name),
+        Stmt::ClassDef(inner) => holds_tests(inner, in_test_file, conventions),
+        _ => false,
+    });
+    has_tests && (in_test_file || is_test_case)
+}
+
+fn defined_asserts(bytes: &[u8]) -> Vec<String> {
+    let names = memmem::find_iter(bytes, b"def assert").map(|at| {
+        let name = bytes[at + "def ".len()..]
+            .iter()
+            .take_while(|it| it.is_ascii_alphanumeric() || **it == b'_');
+        name.map(|byte| char::from(*byte)).collect()
+    });
+    names.collect()
+}
+
+/// A folder's name is not enough: `django/test` and `numpy/testing` are production code.
+fn test_folders(
+    project: &Project,
+    conventions: &Conventions,
+    sightings: &[Sighting],
+) -> FxHashSet<String> {
+    let mut folders = FxHashSet::default();
+    for sighting in sightings {
+        let Sighting::TestCode(source) = sighting else { continue };
+        for (depth, folder) in ancestors(&source.path).enumerate().filter(|_| source.holds_tests) {
+            let name = file_name(folder).trim_matches('_').to_ascii_lowercase();
+            let named = matches!(name.as_str(), "test" | "tests" | "unittests" | "t")
+                || ["tests_", "test_"].iter().any(|start| name.starts_with(start))
+                || ["_tests", "-tests"].iter().any(|end| name.ends_with(end))
+                || (name == "testing" && (depth == 0 || folder == "testing"));
+            // `testpaths` may name the package itself, for its doctests or its inline tests.
+            let configured = conventions.test_paths.iter().any(|path| path == folder)
+                && folder != "src"
+                && !project.has(&format!("{folder}/__init__.py"))
+                && depth == 0;
+            if named || configured {
+                folders.insert(folder.to_owned());
+            }
+        }
+    }
+    folders.remove("");
+    folders
+}

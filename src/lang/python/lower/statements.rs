@@ -1,0 +1,248 @@
+//! Statements as steps.
+
+use ruff_python_ast::{
+    ExceptHandler, Expr, Stmt, StmtAssert, StmtIf, StmtMatch, StmtRaise, StmtTry, StmtWith,
+};
+use ruff_text_size::Ranged;
+
+use super::super::flaws::Flaws;
+use super::super::plan::Anchor;
+use super::super::resolve::Resolver;
+use super::super::syntax::{head, keyword, last_name, span};
+use super::conditions::{catches, waits};
+use super::{Lowering, can_fail, step};
+use crate::model::{Arm, Assertion, Block, Catches, Exit, Handler, Point, Step, StepKind};
+
+impl Lowering<'_, '_> {
+    pub(super) fn block(&mut self, statements: &[Stmt]) -> Block {
+        let mut steps = Vec::new();
+        let mut entry = None;
+        // A declaration has no code, and a probe on its line would show in coverage.
+        for statement in
+            statements.iter().filter(|it| !matches!(it, Stmt::Global(_) | Stmt::Nonlocal(_)))
+        {
+            let point = self.point(Anchor::Before(start_of(statement)));
+            entry.get_or_insert(point);
+            self.statement(statement, point, &mut steps);
+        }
+        Block { entry, steps }
+    }
+
+    fn optional_block(&mut self, statements: &[Stmt]) -> Option<Block> {
+        (!statements.is_empty()).then(|| self.block(statements))
+    }
+
+    fn statement(&mut self, statement: &Stmt, point: Point, steps: &mut Vec<Step>) {
+        let (span, kind) = match statement {
+            Stmt::If(choice) => return self.if_statement(choice, point, steps),
+            Stmt::Match(choice) => return self.match_statement(choice, point, steps),
+            Stmt::With(with) => return self.with_statement(with, point, steps),
+            Stmt::Try(attempt) => (keyword(attempt, "try"), self.try_statement(attempt)),
+            Stmt::For(it) => {
+                self.expression(&it.iter, point, steps);
+                let (body, otherwise) = (self.block(&it.body), self.optional_block(&it.orelse));
+                (head(it, &*it.iter), StepKind::Loop { body, otherwise, waits: waits(statement) })
+            }
+            Stmt::While(it) => {
+                self.expression(&it.test, point, steps);
+                let (body, otherwise) = (self.block(&it.body), self.optional_block(&it.orelse));
+                (head(it, &*it.test), StepKind::Loop { body, otherwise, waits: waits(statement) })
+            }
+            Stmt::FunctionDef(function) => {
+                self.define_within(statement, point, steps);
+                if function.decorator_list.is_empty() {
+                    return;
+                }
+                (span(&function.decorator_list[0]), StepKind::Plain)
+            }
+            Stmt::ClassDef(class) => {
+                self.define_within(statement, point, steps);
+                (head(class, &class.name), StepKind::Plain)
+            }
+            Stmt::Pass(_) => return,
+            Stmt::Break(_) => (span(statement), StepKind::Exit(Exit::Break(1))),
+            Stmt::Continue(_) => (span(statement), StepKind::Exit(Exit::Continue(1))),
+            Stmt::Import(_) | Stmt::ImportFrom(_) => (span(statement), StepKind::Import),
+            _ => return self.simple_statement(statement, point, steps),
+        };
+        steps.push(step(span, point, kind));
+    }
+
+    fn simple_statement(&mut self, statement: &Stmt, point: Point, steps: &mut Vec<Step>) {
+        let mut own = Vec::new();
+        let last = match statement {
+            Stmt::Assert(assertion) => Some(self.assert_statement(assertion, point, &mut own)),
+            Stmt::Raise(raise) => Some(self.raise_statement(raise, point, &mut own)),
+            Stmt::Expr(it) => self.expression_statement(&it.value, point, &mut own),
+            _ => {
+                self.parts_of(statement, point, &mut own);
+                statement.is_return_stmt().then_some(StepKind::Exit(Exit::Return))
+            }
+        };
+        // A statement that is one call needs no step besides the call's.
+        let is_covered = own.last().is_some_and(|last| {
+            last.span == span(statement) && !matches!(last.kind, StepKind::Define(_))
+        });
+        let last = match last {
+            None if self.suspends(statement) => Some(StepKind::Suspend),
+            None if !is_covered => Some(StepKind::Plain),
+            other => other,
+        };
+        own.extend(last.map(|kind| step(span(statement), point, kind)));
+        self.guard(&own, Anchor::Guard(statement.start().into()));
+        steps.append(&mut own);
+    }
+
+    /// Watches a statement for failure, if there is one site in it that a failure could be of.
+    fn guard(&mut self, steps: &[Step], anchor: Anchor) {
+        let block = Block { entry: None, steps: steps.to_vec() };
+        let mut points = Vec::new();
+        block.visit(&mut |step| points.extend(step.point.filter(|_| can_fail(step))));
+        points.dedup();
+        if let [point] = points[..] {
+            self.notes.guards.push((point, anchor));
+        }
+    }
+
+    /// pytest shows the parts of a failed `assert`, so no probe may go inside one.
+    fn assert_statement(
+        &mut self,
+        assertion: &StmtAssert,
+        point: Point,
+        steps: &mut Vec<Step>,
+    ) -> StepKind {
+        self.define_within(assertion, point, steps);
+        self.note_expectation(&assertion.test);
+        let flaw = Flaws { resolver: self.resolver, at: self.at }.of_condition(&assertion.test);
+        StepKind::Assertion(Assertion { flaw, keyword: true })
+    }
+
+    fn raise_statement(
+        &mut self,
+        raise: &StmtRaise,
+        point: Point,
+        steps: &mut Vec<Step>,
+    ) -> StepKind {
+        self.define_within(raise, point, steps);
+        match raise.exc.as_deref() {
+            Some(error) if Resolver::is_assertion_error(error) => StepKind::Fail,
+            Some(error) if last_name(error) == Some("SkipTest") => StepKind::Skip,
+            _ => {
+                let name = self.scopes.get(self.at.scope).name();
+                self.function.may_check |= self.resolver.conventions.is_named_like_a_test(name);
+                StepKind::Exit(Exit::Raise)
+            }
+        }
+    }
+
+    fn if_statement(&mut self, choice: &StmtIf, point: Point, steps: &mut Vec<Step>) {
+        self.expression(&choice.test, point, steps);
+        let (span, environment) =
+            (head(choice, &*choice.test), self.reads_environment(&choice.test));
+        let mut arms = vec![Arm { span, environment, block: self.arm(&choice.body, &choice.test) }];
+        for clause in &choice.elif_else_clauses {
+            arms.push(match &clause.test {
+                Some(test) => {
+                    self.define_within(test, point, steps);
+                    let environment = self.reads_environment(test);
+                    Arm {
+                        span: head(clause, test),
+                        environment,
+                        block: self.arm(&clause.body, test),
+                    }
+                }
+                None => {
+                    let environment = arms.iter().all(|arm| arm.environment);
+                    Arm {
+                        span: keyword(clause, "else"),
+                        environment,
+                        block: self.block(&clause.body),
+                    }
+                }
+            });
+        }
+        steps.push(step(span, point, StepKind::Choice { arms }));
+    }
+
+    /// `if a != b: assertEqual(a, b, costly_message())` is a way to write `fail`.
+    fn arm(&mut self, statements: &[Stmt], condition: &Expr) -> Block {
+        let mut block = self.block(statements);
+        let contradicted =
+            statements.iter().filter(|it| super::conditions::contradicts(it, condition));
+        for statement in contradicted {
+            let own = block
+                .steps
+                .iter_mut()
+                .filter(|step| step.span == span(statement) && can_fail(step));
+            own.for_each(|step| step.kind = StepKind::Fail);
+        }
+        block
+    }
+
+    fn match_statement(&mut self, choice: &StmtMatch, point: Point, steps: &mut Vec<Step>) {
+        self.expression(&choice.subject, point, steps);
+        let environment = self.reads_environment(&choice.subject);
+        let arms = choice.cases.iter().map(|case| Arm {
+            span: head(case, &case.pattern),
+            environment: environment
+                && case.guard.as_ref().is_none_or(|it| self.reads_environment(it)),
+            block: self.block(&case.body),
+        });
+        let kind = StepKind::Choice { arms: arms.collect() };
+        steps.push(step(head(choice, &*choice.subject), point, kind));
+    }
+
+    /// The body's steps follow the head's. Each has a point of its own, so it shows where a
+    /// context manager has swallowed an exception.
+    fn with_statement(&mut self, with: &StmtWith, point: Point, steps: &mut Vec<Step>) {
+        let mut own = Vec::new();
+        for item in &with.items {
+            self.expression(&item.context_expr, point, &mut own);
+        }
+        self.guard(&own, Anchor::GuardExit(with.start().into()));
+        if !own.last().is_some_and(can_fail) {
+            own.extend(
+                with.items.last().map(|last| step(head(with, last), point, StepKind::Plain)),
+            );
+        }
+        steps.append(&mut own);
+        let body = self.block(&with.body);
+        let suppressed = with.items.iter().filter_map(|item| item.context_expr.as_call_expr());
+        let optional =
+            suppressed.filter(|call| last_name(&call.func) == Some("suppress")).any(|call| {
+                call.arguments.args.iter().any(|it| catches(Some(it)) == Catches::FailedImport)
+            });
+        // Only there is a failing import a fact about the environment.
+        steps.extend(body.steps.into_iter().map(|step| match step.kind {
+            StepKind::Import if !optional => Step { kind: StepKind::Plain, ..step },
+            _ => step,
+        }));
+    }
+
+    fn try_statement(&mut self, attempt: &StmtTry) -> StepKind {
+        let body = self.block(&attempt.body);
+        let handlers = attempt.handlers.iter().map(|ExceptHandler::ExceptHandler(handler)| {
+            let caught = handler.type_.as_deref();
+            let passes_on = handler.body.last().is_some_and(Stmt::is_raise_stmt);
+            let catches = catches(caught);
+            self.function.expects_failure |= catches == Catches::FailureByName && !passes_on;
+            let span = caught.map_or(keyword(handler, "except"), |caught| head(handler, caught));
+            let span = handler.name.as_ref().map_or(span, |name| head(handler, name));
+            Handler { span, catches, block: self.block(&handler.body) }
+        });
+        let handlers = handlers.collect();
+        let (otherwise, finally) =
+            (self.optional_block(&attempt.orelse), self.optional_block(&attempt.finalbody));
+        StepKind::Try { body, handlers, otherwise, finally }
+    }
+}
+
+/// CPython's tree has no position for the `@` with which a decorated definition starts.
+fn start_of(statement: &Stmt) -> u32 {
+    let decorators = match statement {
+        Stmt::FunctionDef(function) => &function.decorator_list[..],
+        Stmt::ClassDef(class) => &class.decorator_list[..],
+        _ => &[],
+    };
+    decorators.first().map_or(statement.start(), |first| first.expression.start()).into()
+}

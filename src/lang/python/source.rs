@@ -1,0 +1,129 @@
+//! Reads a source file as CPython does: by its BOM or its coding line, else as UTF-8.
+
+use std::path::Path;
+
+use encoding_rs::Encoding;
+use ruff_python_ast::{ModModule, Stmt};
+
+use crate::model::{LineIndex, content_hash};
+
+const BOM: &[u8] = b"\xef\xbb\xbf";
+
+pub struct Source {
+    pub path: String,
+    pub hash: String,
+    /// What the probe checks, as it has no quick way to the hash.
+    pub checksum: u32,
+    pub text: String,
+    /// The syntax tree, or why there is none.
+    pub tree: Result<ModModule, String>,
+    pub holds_tests: bool,
+}
+
+impl Source {
+    pub fn read(root: &Path, path: &str) -> Self {
+        match std::fs::read(root.join(path)) {
+            Ok(bytes) => Self::parse(path, &bytes),
+            Err(error) => Self {
+                tree: Err(format!("the file cannot be read: {error}")),
+                ..Self::parse(path, b"")
+            },
+        }
+    }
+
+    pub fn parse(path: &str, bytes: &[u8]) -> Self {
+        let (text, tree) = match decode(bytes) {
+            Ok(text) => {
+                let tree = parse(&text);
+                (text, tree)
+            }
+            Err(problem) => (String::new(), Err(problem)),
+        };
+        let (hash, checksum) = (content_hash(bytes), crc32fast::hash(bytes));
+        Self { path: path.to_owned(), hash, checksum, text, tree, holds_tests: false }
+    }
+
+    pub fn body(&self) -> &[Stmt] {
+        self.tree.as_ref().map_or(&[], |module| &module.body)
+    }
+}
+
+pub fn parse(text: &str) -> Result<ModModule, String> {
+    let parsed = ruff_python_parser::parse_module(text).map_err(|error| {
+        let line = LineIndex::new(text).line(error.location.start().into());
+        format!("the file does not parse: line {line}: {}", error.error)
+    })?;
+    Ok(parsed.into_syntax())
+}
+
+/// How a file's bytes stand for its text.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Coding {
+    Utf8,
+    Utf8WithBom,
+    /// The true one: the web's encoding of that name is Windows-1252.
+    Latin1,
+    Other(&'static Encoding),
+}
+
+impl Coding {
+    pub fn of(bytes: &[u8]) -> Result<Self, String> {
+        if bytes.starts_with(BOM) {
+            return Ok(Self::Utf8WithBom);
+        }
+        let Some(name) = coding_line(bytes) else { return Ok(Self::Utf8) };
+        let label = name.to_ascii_lowercase().replace('_', "-");
+        // Emacs adds a suffix for the line ends, which Python ignores.
+        let is = |family: &str| label == family || label.starts_with(&format!("{family}-"));
+        if ["utf-8", "utf8", "ascii", "us-ascii"].into_iter().any(is) {
+            return Ok(Self::Utf8);
+        }
+        if ["latin-1", "latin1", "latin", "l1", "iso-8859-1", "iso8859-1", "iso-latin-1"]
+            .into_iter()
+            .any(is)
+        {
+            return Ok(Self::Latin1);
+        }
+        let alias = match label.as_str() {
+            "cp932" => "shift_jis",
+            "cp936" => "gbk",
+            "cp949" => "euc-kr",
+            "cp950" => "big5",
+            "latin-9" | "latin9" => "l9",
+            other => other,
+        };
+        let labels = [alias, &alias.replace('-', "")];
+        let encoding = labels.iter().find_map(|label| Encoding::for_label(label.as_bytes()));
+        encoding.map(Self::Other).ok_or_else(|| format!("the file's coding, {name}, is not known"))
+    }
+}
+
+pub fn decode(bytes: &[u8]) -> Result<String, String> {
+    let utf8 = |bytes: &[u8]| {
+        String::from_utf8(bytes.to_vec()).map_err(|_| {
+            "the file is not UTF-8, and has no coding line that says what it is".to_owned()
+        })
+    };
+    match Coding::of(bytes)? {
+        Coding::Utf8 => utf8(bytes),
+        Coding::Utf8WithBom => utf8(&bytes[BOM.len()..]),
+        Coding::Latin1 => Ok(encoding_rs::mem::decode_latin1(bytes).into_owned()),
+        Coding::Other(encoding) => (encoding
+            .decode_without_bom_handling_and_without_replacement(bytes))
+        .map(String::from)
+        .ok_or_else(|| format!("the file is not {}, as its coding line says", encoding.name())),
+    }
+}
+
+/// The name after `coding:` in a comment on one of the first two lines (PEP 263).
+fn coding_line(bytes: &[u8]) -> Option<String> {
+    let head = bytes.split(|byte| *byte == b'\n').take(2).map(String::from_utf8_lossy);
+    let mut comments =
+        head.take_while(|line| line.trim().is_empty() || line.trim().starts_with('#'));
+    comments.find_map(|line| {
+        let rest = line.split("coding").skip(1).find_map(|rest| rest.strip_prefix([':', '=']))?;
+        let is_name = |c: &char| c.is_ascii_alphanumeric() || "-_.".contains(*c);
+        let name: String = rest.trim_start().chars().take_while(is_name).collect();
+        (!name.is_empty()).then_some(name)
+    })
+}

@@ -1,0 +1,58 @@
+package greenrot.agent;
+
+import greenrot.agent.record.ChildProcesses;
+import greenrot.agent.record.Recorder;
+import greenrot.agent.runners.Runner;
+import java.util.Map;
+
+/** All that instrumented code calls. Nothing here may throw into a test. */
+public final class Probe {
+  private Probe() {}
+
+  public static void hit(int point) {
+    if (!Recorder.isKnown(point)) {
+      try {
+        Recorder.hit(point);
+      } catch (StackOverflowError | OutOfMemoryError e) {
+        Recorder.lostSomething = true;
+      }
+    }
+  }
+
+  /** The start of an `assert` statement, with its class's own switch. */
+  public static void keyword(boolean disabled, int point) {
+    if (disabled && !Recorder.isKnown(point)) {
+      Session.trace().assertsDisabled(Session.plan().sourceOf(point));
+    }
+    hit(point);
+  }
+
+  /** Returns what the assertion threw, for the caller to throw on. */
+  public static Throwable threw(Throwable thrown, int point) {
+    try {
+      Recorder.threw(thrown, point);
+    } catch (RuntimeException | StackOverflowError | OutOfMemoryError e) {
+      Recorder.lostSomething = true;
+    }
+    return thrown;
+  }
+
+  /** A test framework reports something; `runner` is a position in {@link Runner#ALL}. */
+  public static void event(int runner, String method, Object reporter, Object[] arguments) {
+    try {
+      Session.trace();
+      Runner.ALL[runner].on(method, reporter, arguments);
+    } catch (ReflectiveOperationException | RuntimeException | LinkageError e) {
+      Runner.ALL[runner].reportBroken(e);
+    }
+  }
+
+  /** Gives the environment for a process that is about to start. */
+  public static Map<String, String> child(String[] command, Map<String, String> environment) {
+    try {
+      return ChildProcesses.starting(command, environment);
+    } catch (RuntimeException e) {
+      return environment;
+    }
+  }
+}

@@ -1,0 +1,57 @@
+package greenrot.agent.plan;
+
+import java.nio.charset.StandardCharsets;
+
+/** The plan's encoding: numbers in LEB128, and strings as a length and UTF-8. */
+final class Input {
+  private final byte[] bytes;
+  private int position;
+
+  Input(byte[] bytes) {
+    this.bytes = bytes;
+  }
+
+  long wide() {
+    long value = 0;
+    for (int shift = 0; ; shift += 7) {
+      byte next = bytes[position++];
+      value |= (long) (next & 0x7f) << shift;
+      if (next >= 0) {
+        return value;
+      }
+    }
+  }
+
+  int number() {
+    return (int) wide();
+  }
+
+  /** A number, or -1 for none. */
+  int optional() {
+    return number() - 1;
+  }
+
+  /** The same, as a point of the whole run. */
+  int point(int base) {
+    int point = optional();
+    return point < 0 ? point : base + point;
+  }
+
+  boolean flag() {
+    return number() != 0;
+  }
+
+  String string() {
+    int length = number();
+    position += length;
+    return new String(bytes, position - length, length, StandardCharsets.UTF_8);
+  }
+
+  String[] strings() {
+    String[] strings = new String[number()];
+    for (int i = 0; i < strings.length; i++) {
+      strings[i] = string();
+    }
+    return strings;
+  }
+}

@@ -1,0 +1,116 @@
+package greenrot.agent.plan;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Which classes are test code, and where their points go. `src/lang/java/plan.rs` writes it. */
+public final class Plan {
+  private static final int FORMAT = 1;
+  private static final long POLL_MILLIS = 10;
+
+  /** How the runner spells a test's id. The order is that of the writer's `IdStyle`. */
+  public enum IdStyle {
+    MAVEN,
+    GRADLE,
+    CONSOLE
+  }
+
+  public final File traces;
+  public final IdStyle idStyle;
+  /** The build tool compiles by content, so a class that is older than its source may be good. */
+  public final boolean ignoresFileTimes;
+  public final int points;
+  /** Classes whose presence beside the tests the front end wants to know, as resources. */
+  public final String[] wanted;
+
+  private final RandomAccessFile file;
+  private final long bodies;
+  private final Source[] sources;
+  private final Map<String, List<Source>> byTopLevelClass = new HashMap<>();
+
+  /** The plan is written while the build starts, and appears all at once. */
+  public static Plan await(File folder) throws IOException {
+    File plan = new File(folder, "plan");
+    File pending = new File(folder, "pending");
+    boolean interrupted = false;
+    while (!plan.exists() && pending.exists()) {
+      try {
+        Thread.sleep(POLL_MILLIS);
+      } catch (InterruptedException e) {
+        interrupted = true;
+      }
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
+    return new Plan(new RandomAccessFile(plan, "r"));
+  }
+
+  private Plan(RandomAccessFile file) throws IOException {
+    this.file = file;
+    if (file.readInt() != FORMAT) {
+      throw new IOException("the plan is of another release of greenrot");
+    }
+    byte[] index = new byte[file.readInt()];
+    file.readFully(index);
+    bodies = file.getFilePointer();
+    Input in = new Input(index);
+    File root = new File(in.string());
+    traces = new File(in.string());
+    idStyle = IdStyle.values()[in.number()];
+    ignoresFileTimes = in.flag();
+    wanted = in.strings();
+    sources = new Source[in.number()];
+    int base = 0;
+    for (int i = 0; i < sources.length; i++) {
+      sources[i] = new Source(in, root, i, base);
+      base += sources[i].points;
+      for (String name : in.strings()) {
+        if (!byTopLevelClass.containsKey(name)) {
+          byTopLevelClass.put(name, new ArrayList<Source>(1));
+        }
+        byTopLevelClass.get(name).add(sources[i]);
+      }
+    }
+    points = base;
+  }
+
+  /** The files that may hold a class, given by its internal name; null if it is no test code. */
+  public List<Source> sourcesOf(String className) {
+    List<Source> found = byTopLevelClass.get(className);
+    for (int end = className.indexOf('$'); found == null && end >= 0; ) {
+      found = byTopLevelClass.get(className.substring(0, end));
+      end = className.indexOf('$', end + 1);
+    }
+    return found;
+  }
+
+  public Source sourceOf(int point) {
+    for (Source source : sources) {
+      if (point < source.base + source.points) {
+        return source;
+      }
+    }
+    throw new IllegalArgumentException("no file has point " + point);
+  }
+
+  public Unit[] unitsOf(Source source) throws IOException {
+    byte[] body = new byte[source.length];
+    synchronized (file) {
+      file.seek(bodies + source.offset);
+      file.readFully(body);
+    }
+    Input in = new Input(body);
+    String[] names = in.strings();
+    Unit[] units = new Unit[in.number()];
+    for (int i = 0; i < units.length; i++) {
+      units[i] = new Unit(in, names, i, source.base);
+    }
+    return units;
+  }
+}

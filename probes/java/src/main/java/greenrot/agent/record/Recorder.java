@@ -1,0 +1,286 @@
+package greenrot.agent.record;
+
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Gives each hit to its case.
+ *
+ * <p>A thread's hits belong to the scope that it is in. Those of a thread in none belong to the one
+ * running case, unless tests have been seen to run side by side: then they have no owner.
+ */
+public final class Recorder {
+  /** A hit or a record could not be kept, so no later case of this process may be judged. */
+  public static volatile boolean lostSomething;
+
+  private static final Object LOCK = new Object();
+  private static final ThreadLocal<Scope> CURRENT = new ThreadLocal<>();
+  private static final List<Scope> OPEN = new ArrayList<>();
+  private static final BitSet OWNERLESS = new BitSet();
+
+  private static Trace trace;
+  /** For each point, the epoch in which it was last recorded. An epoch has one possible owner. */
+  private static int[] stamps;
+  private static volatile int epoch = 1;
+  private static volatile boolean parallel;
+  /** For each site that can fail, the entry of the outermost function that it is written in. */
+  private static int[] outermostEntries;
+
+  private Recorder() {}
+
+  public static void open(Trace opened, int points) {
+    synchronized (LOCK) {
+      trace = opened;
+      stamps = new int[points];
+      outermostEntries = new int[points];
+      epoch++;
+    }
+  }
+
+  public static void noteOutermostEntry(int site, int entry) {
+    synchronized (LOCK) {
+      outermostEntries[site] = entry;
+    }
+  }
+
+  public static boolean isKnown(int point) {
+    return epoch == stamps[point];
+  }
+
+  public static void hit(int point) {
+    if (parallel && isKnownInParallel(point)) {
+      return;
+    }
+    synchronized (LOCK) {
+      Scope owner = owner();
+      if (owner != null) {
+        owner.hits.set(point);
+        // The site runs again, so only what it does this time counts.
+        owner.failures.remove(point);
+        if (owner.test.body != null && owner.test.body.entry == point && owner.bodyThread == null) {
+          owner.bodyThread = Thread.currentThread();
+        }
+      } else if (!OWNERLESS.get(point)) {
+        BitSet hits = new BitSet();
+        hits.set(point);
+        trace.write(new Json("hits").put("hits", hits));
+        OWNERLESS.set(point);
+      }
+      if (!parallel) {
+        stamps[point] = epoch;
+      }
+    }
+  }
+
+  /** Reads without the lock, which would line up the threads of a parallel run. */
+  private static boolean isKnownInParallel(int point) {
+    Scope scope = CURRENT.get();
+    if (scope != null && scope.test != null && !scope.ended) {
+      return scope.hits.get(point) && scope.failures.isEmpty();
+    }
+    try {
+      return OWNERLESS.get(point);
+    } catch (IndexOutOfBoundsException growing) {
+      return false;
+    }
+  }
+
+  public static void threw(Throwable thrown, int site) {
+    if (!Failure.isAssertionError(thrown)) {
+      return;
+    }
+    synchronized (LOCK) {
+      Scope owner = owner();
+      int entry = outermostEntries[site];
+      // A thread that an earlier test left behind does not fail in this one's name.
+      if (owner == null || entry >= 0 && !owner.hits.get(entry)) {
+        return;
+      }
+      for (Failure inner : owner.failures.values()) {
+        if (inner.isBehind(thrown)) {
+          return;
+        }
+      }
+      owner.failures.put(site, new Failure(thrown));
+      stamps[site] = 0;
+    }
+  }
+
+  /** Whether a case is running on this thread, or on any while tests run one at a time. */
+  static boolean noteChild(boolean isJvm) {
+    synchronized (LOCK) {
+      Scope owner = owner();
+      boolean inCase = false;
+      for (Scope scope : OPEN) {
+        if (scope.test != null && (owner == null || scope == owner)) {
+          scope.startedJvm |= isJvm;
+          inCase = true;
+        }
+      }
+      return inCase;
+    }
+  }
+
+  /** A case begins on this thread, or with a null `test` a stretch that is no test's own. */
+  public static void begin(Object reporter, Object key, TestName test) {
+    synchronized (LOCK) {
+      Scope outer = current();
+      TestName owner = test;
+      if (outer != null && outer.withinCase && (outer.reporter != reporter || outer.test == null)) {
+        if (test != null && outer.test != null && outer.test.id.equals(test.id)) {
+          // One framework runs another's test, and both report it.
+          return;
+        }
+        // A test runs tests of its own, which may well fail by design.
+        owner = outer.reporter == reporter && isTopLevel(outer) ? test : null;
+      }
+      Scope scope = new Scope(reporter, key, outer, owner);
+      for (Scope other : OPEN) {
+        parallel |= other.thread != scope.thread && (other.test != null || owner != null && isLeaf(other));
+      }
+      OPEN.add(scope);
+      CURRENT.set(scope);
+      epoch++;
+      if (owner != null) {
+        scope.caseId = start(owner);
+      }
+    }
+  }
+
+  /** Notes a result ahead of the case's end. */
+  public static void mark(Object reporter, Object key, Outcome outcome, Throwable cause) {
+    synchronized (LOCK) {
+      Scope scope = find(reporter, key);
+      if (scope != null && outcome.compareTo(scope.outcome) > 0) {
+        scope.outcome = outcome;
+        scope.cause = cause;
+      }
+    }
+  }
+
+  public static void end(Object reporter, Object key) {
+    Scope scope;
+    synchronized (LOCK) {
+      scope = find(reporter, key);
+      if (scope == null) {
+        return;
+      }
+      scope.ended = true;
+      OPEN.remove(scope);
+      epoch++;
+      // Tests check that their threads leave nothing behind.
+      if (current() == null) {
+        CURRENT.remove();
+      }
+    }
+    // Messages are the tests' own code, so they are asked for outside the lock.
+    if (scope.test != null) {
+      writeEnd(scope);
+    }
+  }
+
+  /** A test that the framework never started. */
+  public static void skipped(Object reporter, TestName test) {
+    synchronized (LOCK) {
+      Scope outer = current();
+      if (outer == null || !outer.withinCase || outer.reporter == reporter && isTopLevel(outer)) {
+        trace.write(new Json("end").put("case", start(test)).put("outcome", Outcome.SKIPPED.word));
+      }
+    }
+  }
+
+  private static String start(TestName test) {
+    String caseId = trace.newCase();
+    Json record = new Json("start").put("case", caseId).put("test", test.id);
+    if (test.body != null) {
+      record.putListOf("body", new Json().put("path", test.source.path).put("index", test.body.index));
+    }
+    trace.write(record);
+    return caseId;
+  }
+
+  private static void writeEnd(Scope scope) {
+    if (lostSomething) {
+      trace.unobserved(scope.test.id, "the agent ran out of stack, memory or disk space");
+      // Each point counts as hit by someone, which blocks every finding about what did not run.
+      BitSet all = new BitSet();
+      all.set(0, stamps.length);
+      synchronized (LOCK) {
+        all.andNot(OWNERLESS);
+        OWNERLESS.or(all);
+        lostSomething = false;
+      }
+      trace.write(new Json("hits").put("hits", all));
+    }
+    for (Map.Entry<Integer, Failure> entry : scope.failures.entrySet()) {
+      Thread thread = entry.getValue().thread;
+      trace.write(new Json("failure")
+          .put("case", scope.caseId)
+          .put("at", entry.getKey())
+          .put("message", Failure.describe(entry.getValue().error))
+          .put("other_thread", thread != scope.thread && thread != scope.bodyThread));
+    }
+    trace.write(new Json("end")
+        .put("case", scope.caseId)
+        .put("outcome", scope.outcome.word)
+        .put("hits", scope.hits)
+        .put("message", scope.cause == null ? null : Failure.describe(scope.cause))
+        .put("unwatched_child", scope.startedJvm));
+  }
+
+  private static Scope owner() {
+    Scope scope = current();
+    if (scope == null && !parallel && !OPEN.isEmpty()) {
+      scope = OPEN.get(OPEN.size() - 1);
+    }
+    return scope != null && scope.test != null ? scope : null;
+  }
+
+  private static Scope current() {
+    Scope scope = CURRENT.get();
+    while (scope != null && scope.ended) {
+      scope = scope.outer;
+    }
+    if (scope != null) {
+      CURRENT.set(scope);
+    }
+    return scope;
+  }
+
+  /** Whether no other framework's case surrounds the scope. */
+  private static boolean isTopLevel(Scope scope) {
+    for (Scope outer = scope.outer; outer != null; outer = outer.outer) {
+      if (outer.test != null && outer.reporter != scope.reporter) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Whether the scope may be running code of its own, such as a class's set-up. */
+  private static boolean isLeaf(Scope scope) {
+    for (Scope other : OPEN) {
+      if (other.outer == scope) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private static Scope find(Object reporter, Object key) {
+    // Cases that run side by side may have equal keys, so this thread's own come first.
+    for (Scope scope = current(); scope != null; scope = scope.outer) {
+      if (!scope.ended && scope.is(reporter, key)) {
+        return scope;
+      }
+    }
+    for (Scope scope : OPEN) {
+      if (scope.is(reporter, key)) {
+        return scope;
+      }
+    }
+    return null;
+  }
+}

@@ -1,0 +1,76 @@
+package greenrot.agent.record;
+
+import greenrot.agent.plan.Source;
+import java.io.File;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
+import java.util.BitSet;
+
+/**
+ * This process's trace, as `docs/trace-format.md` describes it, and its file of facts for the
+ * front end. Each record is written at once, so a process that is halted loses none.
+ */
+public final class Trace {
+  private final String process;
+  private final OutputStream records;
+  private final OutputStream facts;
+  private final BitSet withoutAsserts = new BitSet();
+  private int cases;
+
+  public Trace(File traces, File folder) throws IOException {
+    // A random name would cost the start of a secure generator; a failed creation is the lock.
+    long stamp = System.nanoTime();
+    File file;
+    do {
+      file = new File(traces, "java-" + Long.toHexString(stamp++) + ".jsonl");
+    } while (!file.createNewFile());
+    process = file.getName().replace(".jsonl", "");
+    records = new FileOutputStream(file, true);
+    facts = new FileOutputStream(new File(folder, process + ".facts"), true);
+    write(new Json("process").put("format", 1));
+  }
+
+  synchronized String newCase() {
+    return process + "-" + ++cases;
+  }
+
+  /** The file is watched, all but these points of the run. */
+  public void file(Source source, BitSet unwatched) {
+    write(fileRecord(source).put("unwatched", unwatched.get(source.base, source.base + source.points)));
+  }
+
+  public synchronized void assertsDisabled(Source source) {
+    if (!withoutAsserts.get(source.index)) {
+      withoutAsserts.set(source.index);
+      write(fileRecord(source).put("asserts_disabled", true));
+    }
+  }
+
+  public void unobserved(String subject, String cause) {
+    write(new Json("unobserved").put("subject", subject).put("cause", cause));
+  }
+
+  /** Whole lines, each a word and its values, split by tabs. `facts.rs` reads them. */
+  public void facts(CharSequence lines) {
+    write(facts, lines.toString());
+  }
+
+  void write(Json record) {
+    write(records, record.toString() + '\n');
+  }
+
+  private static Json fileRecord(Source source) {
+    return new Json("file").put("path", source.path).put("hash", source.hash).put("base", source.base);
+  }
+
+  private synchronized void write(OutputStream out, String text) {
+    try {
+      out.write(text.getBytes(StandardCharsets.UTF_8));
+    } catch (IOException e) {
+      // Part of a trace could accuse a test falsely, and a full disk must not fail one.
+      Recorder.lostSomething = true;
+    }
+  }
+}

@@ -1,0 +1,152 @@
+package greenrot.agent.weave;
+
+import greenrot.agent.plan.Anchor;
+import greenrot.agent.plan.Unit;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.FieldInsnNode;
+import org.objectweb.asm.tree.InvokeDynamicInsnNode;
+import org.objectweb.asm.tree.MethodInsnNode;
+import org.objectweb.asm.tree.TryCatchBlockNode;
+
+/**
+ * Pairs a function's anchors with instructions.
+ *
+ * <p>Anchors of one name whose lines overlap form a group. It is paired, in order, with the
+ * instructions of that name on those lines, and only if their numbers agree.
+ */
+final class Alignment implements Opcodes {
+  private static final int[] DROPPED = {};
+
+  private static final Comparator<Anchor> BY_LINE = new Comparator<Anchor>() {
+    @Override
+    public int compare(Anchor one, Anchor other) {
+      return one.firstLine - other.firstLine;
+    }
+  };
+
+  private static final Comparator<Anchor> BY_ORDER = new Comparator<Anchor>() {
+    @Override
+    public int compare(Anchor one, Anchor other) {
+      return one.order - other.order;
+    }
+  };
+
+  private final Code code;
+  private final int[][] paired;
+
+  Alignment(Code code, Unit unit, Accessors accessors) throws Unwatchable {
+    this.code = code;
+    paired = new int[unit.anchors.length][];
+    if (unit.anchors.length == 0) {
+      return;
+    }
+    Map<String, Namesakes> byName = new HashMap<>();
+    for (Anchor anchor : unit.anchors) {
+      Namesakes namesakes = byName.get(anchor.name);
+      if (namesakes == null) {
+        namesakes = new Namesakes();
+        byName.put(anchor.name, namesakes);
+      }
+      namesakes.anchors.add(anchor);
+    }
+    for (int i = 0; i < code.instructions.length; i++) {
+      Namesakes namesakes = byName.get(nameOf(code.instructions[i], accessors));
+      if (namesakes != null) {
+        namesakes.instructions.set(i);
+      }
+    }
+    for (TryCatchBlockNode block : code.method.tryCatchBlocks) {
+      if (block.type != null && byName.containsKey(Anchor.CATCH)) {
+        byName.get(Anchor.CATCH).instructions.set(code.indexOf(block.handler));
+      }
+    }
+    for (Namesakes namesakes : byName.values()) {
+      pairGroups(namesakes);
+    }
+  }
+
+  /** Each copy of the anchor: none if the compiler dropped it, and null if that is not clear. */
+  int[] instructionsOf(Anchor anchor) {
+    return paired[anchor.order];
+  }
+
+  private void pairGroups(Namesakes namesakes) throws Unwatchable {
+    List<Anchor> anchors = namesakes.anchors;
+    Collections.sort(anchors, BY_LINE);
+    int[] all = new int[namesakes.instructions.cardinality()];
+    for (int i = 0, at = -1; i < all.length; i++) {
+      at = namesakes.instructions.nextSetBit(at + 1);
+      all[i] = at;
+    }
+    int[] onLines = new int[all.length];
+    for (int start = 0, end; start < anchors.size(); start = end) {
+      int firstLine = anchors.get(start).firstLine;
+      int lastLine = anchors.get(start).lastLine;
+      for (end = start + 1; end < anchors.size() && anchors.get(end).firstLine <= lastLine; end++) {
+        lastLine = Math.max(lastLine, anchors.get(end).lastLine);
+      }
+      int count = 0;
+      for (int at : all) {
+        if (firstLine <= code.lines[at] && code.lines[at] <= lastLine) {
+          onLines[count++] = at;
+        }
+      }
+      Anchor[] group = anchors.subList(start, end).toArray(new Anchor[end - start]);
+      Arrays.sort(group, BY_ORDER);
+      pair(group, onLines, count);
+    }
+  }
+
+  private void pair(Anchor[] group, int[] instructions, int count) throws Unwatchable {
+    int required = 0;
+    int copied = 0;
+    for (Anchor anchor : group) {
+      required += anchor.absence == Anchor.Absence.STALE ? 1 : 0;
+      copied += anchor.copied ? 1 : 0;
+    }
+    if (count < required) {
+      throw Unwatchable.mismatch();
+    }
+    boolean agrees = copied == group.length ? count % group.length == 0 : count == group.length && copied == 0;
+    for (int i = 0; i < group.length; i++) {
+      if (count == 0) {
+        paired[group[i].order] = group[i].absence == Anchor.Absence.DROPPED ? DROPPED : null;
+      } else if (agrees) {
+        int[] copies = new int[count / group.length];
+        for (int copy = 0; copy < copies.length; copy++) {
+          copies[copy] = instructions[copy * group.length + i];
+        }
+        paired[group[i].order] = copies;
+      }
+    }
+  }
+
+  private static String nameOf(AbstractInsnNode instruction, Accessors accessors) {
+    int opcode = instruction.getOpcode();
+    if (instruction instanceof MethodInsnNode) {
+      MethodInsnNode call = accessors.target((MethodInsnNode) instruction);
+      int simpleName = Math.max(call.owner.lastIndexOf('/'), call.owner.lastIndexOf('$')) + 1;
+      return Code.isConstructorCall(call) ? Anchor.NEW.concat(call.owner.substring(simpleName)) : call.name;
+    } else if (opcode == INVOKEDYNAMIC) {
+      String factory = ((InvokeDynamicInsnNode) instruction).bsm.getOwner();
+      return factory.equals("java/lang/invoke/LambdaMetafactory") ? Anchor.FUNCTION : null;
+    } else if (opcode == GETSTATIC) {
+      return ((FieldInsnNode) instruction).name.equals("$assertionsDisabled") ? Anchor.ASSERT : null;
+    }
+    return opcode == ATHROW ? Anchor.THROW : opcode >= IRETURN && opcode <= RETURN ? Anchor.RETURN : null;
+  }
+
+  private static final class Namesakes {
+    final List<Anchor> anchors = new ArrayList<>();
+    final BitSet instructions = new BitSet();
+  }
+}

@@ -1,0 +1,178 @@
+package greenrot.agent.weave;
+
+import greenrot.agent.plan.Unit;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.JumpInsnNode;
+import org.objectweb.asm.tree.LabelNode;
+import org.objectweb.asm.tree.LineNumberNode;
+import org.objectweb.asm.tree.LookupSwitchInsnNode;
+import org.objectweb.asm.tree.MethodInsnNode;
+import org.objectweb.asm.tree.MethodNode;
+import org.objectweb.asm.tree.TableSwitchInsnNode;
+import org.objectweb.asm.tree.TryCatchBlockNode;
+
+/** A method's instructions before any probe goes in, numbered, with what the compiler shows of each. */
+final class Code implements Opcodes {
+  private static final int UNKNOWN = -1;
+
+  final MethodNode method;
+  final AbstractInsnNode[] instructions;
+  /** The source line of each, or 0. */
+  final int[] lines;
+  /** The instructions at which the line table has an entry. */
+  final BitSet lineStarts = new BitSet();
+
+  private final Map<LabelNode, Integer> labels = new IdentityHashMap<>();
+  /** The stack's height in slots before each. */
+  private final int[] depths;
+  /** For each, the first instruction that jumps forward to it; itself if none does. */
+  private final int[] firstJumps;
+
+  Code(MethodNode method) {
+    this.method = method;
+    AbstractInsnNode[] real = new AbstractInsnNode[method.instructions.size()];
+    int[] lineOf = new int[real.length];
+    int count = 0;
+    int line = 0;
+    for (AbstractInsnNode node = method.instructions.getFirst(); node != null; node = node.getNext()) {
+      if (node.getOpcode() >= 0) {
+        lineOf[count] = line;
+        real[count++] = node;
+      } else if (node instanceof LabelNode) {
+        labels.put((LabelNode) node, count);
+      } else if (node instanceof LineNumberNode) {
+        line = ((LineNumberNode) node).line;
+        lineStarts.set(count);
+      }
+    }
+    instructions = Arrays.copyOf(real, count);
+    lines = Arrays.copyOf(lineOf, count);
+    depths = new int[count + 1];
+    firstJumps = new int[count + 1];
+    followStack();
+  }
+
+  int indexOf(LabelNode label) {
+    return labels.get(label);
+  }
+
+  boolean hasLines() {
+    return !lineStarts.isEmpty();
+  }
+
+  boolean hasLineIn(Unit unit) {
+    for (int line : lines) {
+      if (unit.spans(line)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  boolean liesWithin(Unit unit) {
+    for (int line : lines) {
+      if (line != 0 && !unit.spans(line)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Whether a constructor starts with `this(...)`, and so leaves the fields to another. */
+  boolean callsOwnConstructor(String className) {
+    int created = 0;
+    for (AbstractInsnNode instruction : instructions) {
+      if (instruction.getOpcode() == NEW) {
+        created++;
+      } else if (isConstructorCall(instruction) && created-- == 0) {
+        return ((MethodInsnNode) instruction).owner.equals(className);
+      }
+    }
+    return false;
+  }
+
+  /** Where the evaluation of an instruction's operands begins. */
+  int startOfOperands(int at) {
+    return startAtDepth(at, depths[at] - StackEffect.operands(instructions[at]));
+  }
+
+  int startOfStatement(int at) {
+    return startAtDepth(at, 0);
+  }
+
+  /** The `athrow` of the `assert` whose switch is read at this instruction, or -1. */
+  int throwOfAssert(int at) {
+    for (int i = at + 1; i + 1 < instructions.length; i++) {
+      if (isConstructorCall(instructions[i]) && ((MethodInsnNode) instructions[i]).owner.equals("java/lang/AssertionError")) {
+        // JaCoCo puts a probe of its own before the throw.
+        for (int next = i + 1; next < instructions.length; next++) {
+          if (instructions[next].getOpcode() == ATHROW) {
+            return next;
+          }
+        }
+      }
+    }
+    return -1;
+  }
+
+  /** The last instruction before which the stack is this low, and past which nothing jumps. */
+  private int startAtDepth(int at, int depth) {
+    int earliestJump = at;
+    for (int i = at; i > 0; i--) {
+      if (depths[i] <= depth && earliestJump >= i) {
+        return i;
+      }
+      earliestJump = Math.min(earliestJump, firstJumps[i]);
+    }
+    return 0;
+  }
+
+  /** One pass is enough: compilers leave the stack at a loop's head as it is at the jump to it. */
+  private void followStack() {
+    Arrays.fill(depths, UNKNOWN);
+    for (int i = 0; i < firstJumps.length; i++) {
+      firstJumps[i] = i;
+    }
+    for (TryCatchBlockNode block : method.tryCatchBlocks) {
+      depths[indexOf(block.handler)] = 1;
+    }
+    int depth = 0;
+    for (int i = 0; i < instructions.length; i++) {
+      AbstractInsnNode instruction = instructions[i];
+      depths[i] = depths[i] == UNKNOWN ? depth : depths[i];
+      depth = depths[i] + StackEffect.of(instruction);
+      if (instruction instanceof JumpInsnNode) {
+        jump(i, ((JumpInsnNode) instruction).label, instruction.getOpcode() == JSR ? depth + 1 : depth);
+      } else if (instruction instanceof TableSwitchInsnNode) {
+        jump(i, ((TableSwitchInsnNode) instruction).labels, ((TableSwitchInsnNode) instruction).dflt, depth);
+      } else if (instruction instanceof LookupSwitchInsnNode) {
+        jump(i, ((LookupSwitchInsnNode) instruction).labels, ((LookupSwitchInsnNode) instruction).dflt, depth);
+      }
+    }
+  }
+
+  private void jump(int from, List<LabelNode> cases, LabelNode otherwise, int depth) {
+    for (LabelNode label : cases) {
+      jump(from, label, depth);
+    }
+    jump(from, otherwise, depth);
+  }
+
+  private void jump(int from, LabelNode label, int depth) {
+    int to = indexOf(label);
+    if (to > from) {
+      depths[to] = depth;
+      firstJumps[to] = Math.min(firstJumps[to], from);
+    }
+  }
+
+  static boolean isConstructorCall(AbstractInsnNode instruction) {
+    return instruction.getOpcode() == INVOKESPECIAL && ((MethodInsnNode) instruction).name.equals(Unit.CONSTRUCTOR);
+  }
+}

@@ -1,0 +1,143 @@
+package greenrot.agent.weave;
+
+import greenrot.agent.Session;
+import greenrot.agent.runners.Runner;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.ClassVisitor;
+import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.MethodVisitor;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
+
+/** Makes library classes tell the probe what they do. No hook branches, so no frame changes. */
+final class Hooks implements Opcodes {
+  private static final String OBJECT = "java/lang/Object";
+
+  private Hooks() {}
+
+  /** Null for a class that reports no tests. */
+  static byte[] intoFramework(ClassLoader loader, String className, byte[] bytes) {
+    for (int runner = 0; runner < Runner.ALL.length; runner++) {
+      if (!Runner.ALL[runner].classes.contains(className)) {
+        continue;
+      }
+      if (Loaders.seesProbe(loader)) {
+        return intoReporter(runner, bytes);
+      }
+      Session.trace().unobserved(className.replace('/', '.'), TestClass.HIDDEN_AGENT);
+    }
+    return null;
+  }
+
+  static byte[] intoProcessStart(byte[] bytes) {
+    ClassReader reader = new ClassReader(bytes);
+    ClassWriter writer = new ClassWriter(reader, ClassWriter.COMPUTE_MAXS);
+    reader.accept(new ClassVisitor(ASM9, writer) {
+      @Override
+      public MethodVisitor visitMethod(int access, String name, String descriptor, String signature, String[] thrown) {
+        MethodVisitor next = super.visitMethod(access, name, descriptor, signature, thrown);
+        if (!name.equals("start") || !descriptor.startsWith("([Ljava/lang/String;Ljava/util/Map;")) {
+          return next;
+        }
+        return new MethodVisitor(ASM9, next) {
+          @Override
+          public void visitCode() {
+            super.visitCode();
+            visitVarInsn(ALOAD, 0);
+            visitVarInsn(ALOAD, 1);
+            String child = "([Ljava/lang/String;Ljava/util/Map;)Ljava/util/Map;";
+            visitMethodInsn(INVOKESTATIC, Probes.OWNER, "child", child, false);
+            visitVarInsn(ASTORE, 1);
+          }
+        };
+      }
+    }, 0);
+    return writer.toByteArray();
+  }
+
+  private static byte[] intoReporter(final int runner, byte[] bytes) {
+    ClassReader reader = new ClassReader(bytes);
+    ClassWriter writer = new ClassWriter(reader, ClassWriter.COMPUTE_MAXS);
+    reader.accept(new ClassVisitor(ASM9, writer) {
+      @Override
+      public MethodVisitor visitMethod(int access, String name, String descriptor, String signature, String[] thrown) {
+        MethodVisitor next = super.visitMethod(access, name, descriptor, signature, thrown);
+        boolean onCall = Runner.ALL[runner].events.contains(name);
+        boolean onReturn = Runner.ALL[runner].events.contains(Runner.RETURNED + name);
+        if (!onCall && !onReturn || (access & (ACC_STATIC | ACC_BRIDGE)) != 0) {
+          return next;
+        }
+        return new EventHook(next, runner, name, onCall ? Type.getArgumentTypes(descriptor) : null, onReturn);
+      }
+    }, 0);
+    return writer.toByteArray();
+  }
+
+  private static final class EventHook extends MethodVisitor {
+    private static final String EVENT = "(ILjava/lang/String;Ljava/lang/Object;[Ljava/lang/Object;)V";
+
+    private final int runner;
+    private final String name;
+    /** Null where the call itself is no event. */
+    private final Type[] parameters;
+    private final boolean onReturn;
+
+    EventHook(MethodVisitor next, int runner, String name, Type[] parameters, boolean onReturn) {
+      super(ASM9, next);
+      this.runner = runner;
+      this.name = name;
+      this.parameters = parameters;
+      this.onReturn = onReturn;
+    }
+
+    @Override
+    public void visitCode() {
+      super.visitCode();
+      if (parameters == null) {
+        return;
+      }
+      newArray(parameters.length);
+      int slot = 1;
+      for (int i = 0; i < parameters.length; slot += parameters[i++].getSize()) {
+        if (parameters[i].getSort() == Type.OBJECT) {
+          super.visitInsn(DUP);
+          visitIntInsn(SIPUSH, i);
+          visitVarInsn(ALOAD, slot);
+          super.visitInsn(AASTORE);
+        }
+      }
+      report(name);
+    }
+
+    @Override
+    public void visitInsn(int opcode) {
+      if (opcode == ARETURN && onReturn) {
+        super.visitInsn(DUP);
+        newArray(1);
+        super.visitInsn(DUP_X1);
+        super.visitInsn(SWAP);
+        super.visitInsn(ICONST_0);
+        super.visitInsn(SWAP);
+        super.visitInsn(AASTORE);
+        report(Runner.RETURNED + name);
+      }
+      super.visitInsn(opcode);
+    }
+
+    private void newArray(int length) {
+      visitIntInsn(SIPUSH, length);
+      visitTypeInsn(ANEWARRAY, OBJECT);
+    }
+
+    /** Takes the array of arguments from the stack. */
+    private void report(String event) {
+      visitIntInsn(SIPUSH, runner);
+      super.visitInsn(SWAP);
+      visitLdcInsn(event);
+      super.visitInsn(SWAP);
+      visitVarInsn(ALOAD, 0);
+      super.visitInsn(SWAP);
+      visitMethodInsn(INVOKESTATIC, Probes.OWNER, "event", EVENT, false);
+    }
+  }
+}

@@ -1,0 +1,147 @@
+//! What the agent saw besides the trace, and what follows from it.
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde_json::{Value, json};
+
+use super::lost::Framework;
+use super::sources::Sources;
+use super::targets;
+use crate::model::{FunctionId, Point, StepKind};
+
+const VINTAGE_ENGINE: &str = "org/junit/vintage/engine/VintageTestEngine.class";
+const JUPITER_ENGINE: &str = "org/junit/jupiter/engine/JupiterTestEngine.class";
+/// The resources that the agent looks for beside the tests.
+pub const WANTED: [&str; 2] = [VINTAGE_ENGINE, JUPITER_ENGINE];
+
+#[derive(Default)]
+pub struct Facts {
+    pub processes: Vec<Process>,
+    /// The class and the descriptor that the instruction at a file's point names.
+    calls: FxHashMap<(u32, Point), (String, String)>,
+}
+
+/// A JVM that loaded test code, or ran a test framework.
+#[derive(Default)]
+pub struct Process {
+    pub frameworks: Vec<String>,
+    resources: Vec<String>,
+    files: FxHashSet<u32>,
+}
+
+impl Facts {
+    pub fn read(folder: &Path) -> Result<Self> {
+        let mut facts = Self::default();
+        let context = || format!("cannot read the agent's files in `{}`", folder.display());
+        for entry in std::fs::read_dir(folder).with_context(context)? {
+            let path = entry.with_context(context)?.path();
+            if path.extension().is_some_and(|ending| ending == "facts") {
+                let bytes = std::fs::read(path).with_context(context)?;
+                facts.add_process(&String::from_utf8_lossy(&bytes));
+            }
+        }
+        Ok(facts)
+    }
+
+    fn add_process(&mut self, text: &str) {
+        let mut process = Process::default();
+        // A process that was killed may have left half a line.
+        for line in text.split_inclusive('\n').filter_map(|line| line.strip_suffix('\n')) {
+            match line.split('\t').collect::<Vec<_>>()[..] {
+                ["ran", framework] => process.frameworks.push(framework.to_owned()),
+                ["has", resource] => process.resources.push(resource.to_owned()),
+                ["loaded", file] => process.files.extend(file.parse::<u32>()),
+                ["call", file, point, class, descriptor] => {
+                    let place = file.parse().ok().zip(point.parse().ok());
+                    self.calls
+                        .extend(place.map(|it| (it, (class.to_owned(), descriptor.to_owned()))));
+                }
+                _ => {}
+            }
+        }
+        self.processes.push(process);
+    }
+
+    /// Replaces what the source suggested of each call by what its instruction says.
+    pub fn settle_calls(&self, sources: &mut Sources) {
+        let hierarchy = &sources.hierarchy;
+        for ((file, model), open) in (0..).zip(&mut sources.model.files).zip(&sources.open) {
+            let mut settled: FxHashMap<Point, Vec<FunctionId>> = FxHashMap::default();
+            for call in &open.calls {
+                let Some((class, descriptor)) = self.calls.get(&(file, call.point)) else {
+                    continue;
+                };
+                // Only the compiler knows which local class this is, so the source's guess stands.
+                if class
+                    .split('$')
+                    .skip(1)
+                    .any(|part| part.starts_with(|it: char| it.is_ascii_digit()))
+                {
+                    continue;
+                }
+                let functions =
+                    hierarchy.named(&class.replace(['/', '$'], "."), file).map(|class| {
+                        let methods = targets::with_descriptor(
+                            hierarchy.methods(class, &call.method),
+                            descriptor,
+                        );
+                        targets::functions(hierarchy, &methods, (!call.is_exact).then_some(class))
+                    });
+                settled.insert(call.point, functions.unwrap_or_default());
+            }
+            for function in &mut model.functions {
+                function.body.visit_mut(&mut |step| {
+                    let StepKind::Call { targets } = &mut step.kind else { return };
+                    if let Some(found) = step.point.and_then(|point| settled.remove(&point)) {
+                        *targets = found;
+                    }
+                    if targets.is_empty() {
+                        step.kind = StepKind::Plain;
+                    }
+                });
+            }
+        }
+    }
+
+    /// An `uncollected` record for each test class that was loaded only where its engine is missing.
+    pub fn uncollected(&self, sources: &Sources) -> Vec<Value> {
+        let mut records = Vec::new();
+        for ((file, model), open) in (0..).zip(&sources.model.files).zip(&sources.open) {
+            let running = |it: &&Process| it.files.contains(&file) && !it.frameworks.is_empty();
+            let processes: Vec<&Process> = self.processes.iter().filter(running).collect();
+            for (name, framework) in open.suspects.iter().filter(|_| !processes.is_empty()) {
+                if processes.iter().all(|process| process.cannot_run(*framework)) {
+                    let why = match framework {
+                        Framework::JUnit4 => {
+                            "it is written for JUnit 4, and the JUnit Platform has no vintage engine to run it"
+                        }
+                        _ => {
+                            "it is written for JUnit Jupiter, whose engine is not on the class path"
+                        }
+                    };
+                    records.push(json!({"type": "uncollected", "path": model.path, "name": name, "why": why}));
+                }
+            }
+        }
+        records
+    }
+
+    /// Whether some file of tests was never loaded.
+    pub fn left_tests_out(&self, sources: &Sources) -> bool {
+        let is_loaded = |file: u32| self.processes.iter().any(|it| it.files.contains(&file));
+        (0..).zip(&sources.open).any(|(file, open)| open.has_tests && !is_loaded(file))
+    }
+}
+
+impl Process {
+    fn cannot_run(&self, framework: Framework) -> bool {
+        let lacks = |resource: &str| !self.resources.iter().any(|it| it == resource);
+        match framework {
+            Framework::JUnit4 => lacks(VINTAGE_ENGINE) && self.frameworks == ["JUnit Platform"],
+            Framework::Jupiter => lacks(JUPITER_ENGINE),
+            Framework::TestNg => false,
+        }
+    }
+}

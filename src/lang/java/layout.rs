@@ -1,0 +1,110 @@
+//! Which files of a project are Java test code.
+
+use std::path::Path;
+
+use encoding_rs::Encoding;
+use memchr::memmem;
+
+use super::builds::Builds;
+use crate::project::Project;
+
+const FRAMEWORK_IMPORTS: [&str; 3] = [" org.junit.", " junit.framework.", " org.testng."];
+const OTHER_LANGUAGES: [(&str, &str); 3] =
+    [(".kt", "Kotlin"), (".groovy", "Groovy"), (".scala", "Scala")];
+
+pub struct Layout {
+    /// Relative to the root, sorted.
+    pub files: Vec<String>,
+    /// The encoding that the build declares for its sources.
+    pub encoding: Option<&'static Encoding>,
+    /// The other JVM languages that have files in the test folders.
+    pub other_languages: Vec<&'static str>,
+}
+
+#[derive(PartialEq)]
+enum Place {
+    Tests,
+    Elsewhere,
+    /// Its folders say nothing either way.
+    Unclear,
+}
+
+impl Layout {
+    pub fn of(project: &Project) -> Self {
+        let is_java = |path: &&String| path.ends_with(".java") && !path.ends_with("-info.java");
+        let is_other =
+            |path: &str| OTHER_LANGUAGES.iter().any(|(ending, _)| path.ends_with(ending));
+        if !project.files.iter().any(|path| is_java(&path) || is_other(path)) {
+            return Self { files: Vec::new(), encoding: None, other_languages: Vec::new() };
+        }
+        let builds = Builds::of(project);
+        let place = |path: &str| match project.in_test_roots(path) {
+            Some(true) => Place::Tests,
+            Some(false) => Place::Elsewhere,
+            None => place_of(path, &builds),
+        };
+        let is_test_code = |path: &&String| match place(path) {
+            Place::Unclear => imports_a_framework(&project.root.join(path)),
+            place => place == Place::Tests,
+        };
+        let files = project.files.iter().filter(is_java).filter(is_test_code).cloned().collect();
+        let has_tests_in = |(ending, _): &(&str, &str)| {
+            project.files.iter().any(|path| path.ends_with(ending) && place(path) == Place::Tests)
+        };
+        let other_languages =
+            OTHER_LANGUAGES.into_iter().filter(has_tests_in).map(|(_, name)| name).collect();
+        Self { files, encoding: builds.encoding, other_languages }
+    }
+}
+
+fn place_of(path: &str, builds: &Builds) -> Place {
+    if builds.test_folders.iter().any(|folder| Path::new(path).starts_with(folder)) {
+        return Place::Tests;
+    }
+    let folders: Vec<&str> =
+        path.rsplit_once('/').map_or(Vec::new(), |it| it.0.split('/').collect());
+    let is_output = |(at, folder): (usize, &&str)| {
+        ["target", "build", "out"].contains(folder)
+            && builds.modules.contains(&folders[..at].join("/"))
+    };
+    if folders.iter().enumerate().any(is_output) {
+        return Place::Elsewhere;
+    }
+    let source_set = folders.windows(3).find(|it| it[0] == "src" && is_source_kind(it[2]));
+    if let Some(&[_, set, kind]) = source_set {
+        return match set {
+            _ if kind.starts_with("resources") => Place::Elsewhere,
+            "main" => Place::Elsewhere,
+            _ if names_tests(set) => Place::Tests,
+            _ => Place::Unclear,
+        };
+    }
+    // Below `src`, a folder called `test` may be a package of the product.
+    let above_packages =
+        folders.iter().position(|it| *it == "src").map_or(folders.len(), |at| at + 2);
+    if folders.iter().take(above_packages).any(|folder| ["test", "tests"].contains(folder)) {
+        Place::Tests
+    } else {
+        Place::Unclear
+    }
+}
+
+fn is_source_kind(folder: &str) -> bool {
+    ["java", "kotlin", "groovy", "scala", "resources"].iter().any(|kind| folder.starts_with(kind))
+}
+
+/// `test`, `testFixtures`, `integrationTest`, `integration-test`, `it` and the like.
+fn names_tests(source_set: &str) -> bool {
+    ["it", "itest"].contains(&source_set)
+        || source_set.contains("Test")
+        || source_set.split(['-', '_']).any(|word| word.starts_with("test"))
+}
+
+fn imports_a_framework(path: &Path) -> bool {
+    let bytes = std::fs::read(path).unwrap_or_default();
+    FRAMEWORK_IMPORTS.iter().any(|package| {
+        let imports =
+            |start: &str| memmem::find(&bytes, format!("{start}{package}").as_bytes()).is_some();
+        imports("import") || imports("import static")
+    })
+}

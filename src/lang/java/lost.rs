@@ -1,0 +1,242 @@
+//! Methods and classes that are written as tests, and that no runner can see.
+
+use rustc_hash::FxHashSet;
+
+use super::declarations::{CONSTRUCTOR, Class, Method};
+use super::hierarchy::{ClassId, Hierarchy};
+use super::syntax::simple_name;
+use crate::model::{Loss, LostTest};
+
+/// Annotations that say nothing of how a method is run.
+const INERT: [&str; 5] = ["SuppressWarnings", "DisplayName", "Order", "Tag", "Timeout"];
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Framework {
+    JUnit4,
+    Jupiter,
+    TestNg,
+}
+
+pub struct Survey<'a> {
+    hierarchy: &'a Hierarchy,
+    /// Every method name that the test code calls or refers to.
+    mentioned: FxHashSet<&'a str>,
+}
+
+impl<'a> Survey<'a> {
+    pub fn new(hierarchy: &'a Hierarchy) -> Self {
+        let methods = hierarchy.classes().flat_map(|id| &hierarchy.class(id).methods);
+        Self {
+            hierarchy,
+            mentioned: methods.flat_map(|it| &it.mentions).map(String::as_str).collect(),
+        }
+    }
+
+    /// The file's lost tests. One that is only suspected comes with the framework that it needs.
+    pub fn lost_tests(&self, file: u32) -> Vec<(LostTest, Option<Framework>)> {
+        let mut found = Vec::new();
+        for id in self.hierarchy.classes_of(file) {
+            let class = self.hierarchy.class(id);
+            if class.binary_name.is_none() || class.annotations.iter().any(|it| switches_off(it)) {
+                continue;
+            }
+            if let Some(why) = self.why_class_is_lost(id) {
+                let loss = Loss::NotCollected { why: why.to_owned() };
+                found.push((self.class_of_tests(id, Framework::Jupiter, loss), None));
+                continue;
+            }
+            for method in &class.methods {
+                let (Some(function), Some(why)) =
+                    (method.function, self.why_method_is_lost(id, method))
+                else {
+                    continue;
+                };
+                let (name, loss) = (
+                    format!("{}.{}", class.name, method.name),
+                    Loss::NotCollected { why: why.to_owned() },
+                );
+                found.push((
+                    LostTest { name, name_span: method.name_span, functions: vec![function], loss },
+                    None,
+                ));
+            }
+            for framework in [Framework::JUnit4, Framework::Jupiter] {
+                let suspect = self.class_of_tests(id, framework, Loss::Suspected);
+                if !suspect.functions.is_empty()
+                    && class.outer.is_none()
+                    && !class.is_abstract
+                    && !class.is_interface
+                {
+                    found.push((suspect, Some(framework)));
+                }
+            }
+        }
+        found
+    }
+
+    /// Whether the file has a class that a runner would take for a test class.
+    pub fn has_tests(&self, file: u32) -> bool {
+        self.hierarchy.classes_of(file).any(|id| {
+            !self.hierarchy.class(id).is_abstract
+                && (self.is_test_case(id) || !self.frameworks(id).is_empty())
+        })
+    }
+
+    /// The tests of one framework in a class, as one loss.
+    fn class_of_tests(&self, id: ClassId, framework: Framework, loss: Loss) -> LostTest {
+        let class = self.hierarchy.class(id);
+        let is_its = |it: &&Method| self.framework_of(id, &it.annotations) == Some(framework);
+        let tests: Vec<&Method> = class
+            .methods
+            .iter()
+            .filter(is_its)
+            .filter(|it| !it.annotations.iter().any(|it| switches_off(it)))
+            .collect();
+        // Where only some of a class's tests are lost, the class's name would accuse the others.
+        let first =
+            tests.first().filter(|_| self.frameworks(id).iter().any(|other| *other != framework));
+        let (name, name_span) = match first {
+            Some(method) => (format!("{}.{}", class.name, method.name), method.name_span),
+            None => (class.name.clone(), class.name_span),
+        };
+        LostTest {
+            name,
+            name_span,
+            functions: tests.iter().filter_map(|it| it.function).collect(),
+            loss,
+        }
+    }
+
+    fn why_class_is_lost(&self, id: ClassId) -> Option<&'static str> {
+        let class = self.hierarchy.class(id);
+        let is_inner = class.outer.is_some() && !class.is_static && !class.is_abstract;
+        let has_tests = class
+            .methods
+            .iter()
+            .any(|it| self.framework_of(id, &it.annotations) == Some(Framework::Jupiter));
+        let is_base = !self.hierarchy.descendants(id).is_empty();
+        if !is_inner || !has_tests || is_base || self.mentioned.contains(class.name.as_str()) {
+            return None;
+        }
+        // Any other annotation may be one that is itself annotated `@Nested`.
+        if self
+            .hierarchy
+            .lineage(id)
+            .iter()
+            .all(|id| are_inert(&self.hierarchy.class(*id).annotations))
+        {
+            return Some("it is an inner class with no @Nested annotation");
+        }
+        class.is_private.then_some("it is private, and JUnit runs no private class")
+    }
+
+    fn why_method_is_lost(&self, id: ClassId, method: &Method) -> Option<&'static str> {
+        let class = self.hierarchy.class(id);
+        if method.annotations.iter().any(|it| switches_off(it)) {
+            return None;
+        }
+        let is_plain_test = method.annotations.iter().any(|it| simple_name(it) == "Test");
+        match self.framework_of(id, &method.annotations) {
+            Some(Framework::Jupiter) if method.is_private => {
+                Some("it is private, and JUnit runs no private method")
+            }
+            Some(Framework::Jupiter) if method.is_static => {
+                Some("it is static, and JUnit runs no static method")
+            }
+            Some(Framework::Jupiter) if is_plain_test && method.returns != "void" => {
+                Some("it returns a value, and JUnit runs only void @Test methods")
+            }
+            Some(Framework::JUnit4)
+                if !method.name.starts_with("test")
+                    && self.is_test_case(id)
+                    && !self.has_own_runner(id) =>
+            {
+                Some(
+                    "its class extends TestCase, so JUnit goes by its name, which does not start with `test`",
+                )
+            }
+            Some(_) => None,
+            None => {
+                self.lacks_annotation(id, class, method).then_some("it has no @Test annotation")
+            }
+        }
+    }
+
+    fn lacks_annotation(&self, id: ClassId, class: &Class, method: &Method) -> bool {
+        let is_named_so = method
+            .name
+            .strip_prefix("test")
+            .is_some_and(|rest| !rest.starts_with(char::is_lowercase));
+        let has_the_shape = method.name != CONSTRUCTOR
+            && method.returns == "void"
+            && method.parameters.is_empty()
+            && !method.is_static
+            && !method.is_private;
+        if !is_named_so
+            || !has_the_shape
+            || !are_inert(&method.annotations)
+            || self.mentioned.contains(method.name.as_str())
+        {
+            return false;
+        }
+        let hierarchy = self.hierarchy;
+        let frameworks = self.frameworks(id);
+        let family = || hierarchy.lineage(id).into_iter().chain(hierarchy.descendants(id));
+        let declares_it = |other: ClassId| {
+            other != id && hierarchy.class(other).methods.iter().any(|it| it.name == method.name)
+        };
+        !frameworks.is_empty()
+            && !class.is_interface
+            && (method.is_public || frameworks.contains(&Framework::Jupiter))
+            // A base class from a jar, a runner or TestNG's @Test on a class may collect by name.
+            && hierarchy.foreign_ancestors(id).is_empty()
+            && !family().any(|it| declares_it(it) || self.framework_of(it, &hierarchy.class(it).annotations).is_some())
+    }
+
+    /// The frameworks of the tests that the class declares or inherits.
+    fn frameworks(&self, id: ClassId) -> Vec<Framework> {
+        let of_class = |id: ClassId| {
+            let methods = self.hierarchy.class(id).methods.iter();
+            methods.filter_map(move |method| self.framework_of(id, &method.annotations))
+        };
+        let mut found: Vec<Framework> =
+            self.hierarchy.lineage(id).into_iter().flat_map(of_class).collect();
+        found.dedup();
+        found
+    }
+
+    fn framework_of(&self, id: ClassId, annotations: &[String]) -> Option<Framework> {
+        let of_tests =
+            annotations.iter().filter(|it| it.ends_with("Test") || it.ends_with("TestFactory"));
+        let mut names = of_tests.flat_map(|name| self.hierarchy.spellings(id.file, name));
+        names.find_map(|name| match name.as_str() {
+            "org.junit.Test" => Some(Framework::JUnit4),
+            "org.testng.annotations.Test" => Some(Framework::TestNg),
+            "org.junit.jupiter.api.Test"
+            | "org.junit.jupiter.api.RepeatedTest"
+            | "org.junit.jupiter.api.TestFactory"
+            | "org.junit.jupiter.params.ParameterizedTest" => Some(Framework::Jupiter),
+            _ => None,
+        })
+    }
+
+    fn is_test_case(&self, id: ClassId) -> bool {
+        self.hierarchy.inherits(id, |name| name == "junit.framework.TestCase")
+    }
+
+    fn has_own_runner(&self, id: ClassId) -> bool {
+        let family = self.hierarchy.lineage(id).into_iter().chain(self.hierarchy.descendants(id));
+        family.map(|id| self.hierarchy.class(id)).any(|class| {
+            class.annotations.iter().any(|it| simple_name(it) == "RunWith")
+                || class.methods.iter().any(|it| it.name == "suite")
+        })
+    }
+}
+
+fn are_inert(annotations: &[String]) -> bool {
+    annotations.iter().all(|name| INERT.contains(&simple_name(name)))
+}
+
+fn switches_off(annotation: &str) -> bool {
+    ["Disabled", "Ignore"].contains(&simple_name(annotation))
+}

@@ -1,0 +1,161 @@
+//! Java source as text and as a tree. The parser's types stay within the Java front end.
+
+use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
+use tree_sitter::{Node, Parser, Tree};
+
+use crate::model::{LineIndex, Span};
+
+/// Walks over the tree recurse, and the stack of their threads is sized for this depth.
+pub const DEEPEST_NESTING: usize = 10_000;
+
+/// The file's text without its BOM, and the encoding that it was in: the BOM's, else UTF-8, else
+/// the one that the build declares, else one that any bytes fit.
+pub fn decode(bytes: &[u8], declared: Option<&'static Encoding>) -> (String, &'static Encoding) {
+    if let Some((encoding, length)) = Encoding::for_bom(bytes) {
+        return (encoding.decode_without_bom_handling(&bytes[length..]).0.into_owned(), encoding);
+    }
+    let strictly = |encoding: &'static Encoding| {
+        let text = encoding.decode_without_bom_handling_and_without_replacement(bytes)?;
+        Some((text.into_owned(), encoding))
+    };
+    let mut encodings = [UTF_8].into_iter().chain(declared).chain([WINDOWS_1252]);
+    encodings.find_map(strictly).expect("every byte is a character of windows-1252")
+}
+
+/// The tree of a file that has no syntax error, or what is wrong as a clause.
+pub fn parse(text: &str) -> Result<Tree, String> {
+    let mut parser = Parser::new();
+    let java = tree_sitter_java_orchard::LANGUAGE.into();
+    parser.set_language(&java).expect("the grammar is built for this tree-sitter");
+    // The grammar ends a comment only at LF; Java also does at a lone CR, and ignores a last Ctrl-Z.
+    let mut bytes = text.trim_end_matches('\x1a').as_bytes().to_vec();
+    for at in memchr::memchr_iter(b'\r', text.as_bytes()) {
+        if bytes.get(at + 1) != Some(&b'\n') {
+            bytes[at] = b'\n';
+        }
+    }
+    let tree = parser.parse(&bytes, None).expect("nothing cancels the parser");
+    let mut node = tree.root_node();
+    if !node.has_error() {
+        return Ok(tree);
+    }
+    while let Some(inner) = node.children(&mut node.walk()).find(Node::has_error) {
+        node = inner;
+    }
+    let line = LineIndex::new(text).line(node.start_byte() as u32);
+    Err(format!("it could not be parsed as Java, at line {line}"))
+}
+
+/// Short ways to read a node.
+pub trait NodeExt<'t>: Sized {
+    fn field(self, name: &str) -> Option<Node<'t>>;
+    /// Its named children, without comments.
+    fn parts(self) -> Vec<Node<'t>>;
+    fn text(self, source: &str) -> &str;
+    fn span(self) -> Span;
+    /// The expression inside any parentheses.
+    fn bare(self) -> Node<'t>;
+    /// Calls `visit` on it and all within it, but not within a node for which that gives false.
+    fn descend(self, visit: impl FnMut(Node<'t>) -> bool);
+
+    fn part(self, kind: &str) -> Option<Node<'t>> {
+        self.parts().into_iter().find(|part| part.kind() == kind)
+    }
+
+    /// The arguments of a call or a `new`.
+    fn arguments(self) -> Vec<Node<'t>> {
+        self.field("arguments").map(NodeExt::parts).unwrap_or_default()
+    }
+
+    /// The text of its `name` field, or "".
+    fn name(self, source: &str) -> &str {
+        self.field("name").map_or("", |name| name.text(source))
+    }
+}
+
+impl<'t> NodeExt<'t> for Node<'t> {
+    fn field(self, name: &str) -> Option<Node<'t>> {
+        self.child_by_field_name(name)
+    }
+
+    fn parts(self) -> Vec<Node<'t>> {
+        if self.named_child_count() == 0 {
+            return Vec::new();
+        }
+        self.named_children(&mut self.walk()).filter(|child| !child.is_extra()).collect()
+    }
+
+    fn text(self, source: &str) -> &str {
+        &source[self.byte_range()]
+    }
+
+    fn span(self) -> Span {
+        Span::new(self.start_byte(), self.end_byte())
+    }
+
+    fn bare(mut self) -> Node<'t> {
+        while self.kind() == "parenthesized_expression"
+            && let Some(inner) = self.parts().pop()
+        {
+            self = inner;
+        }
+        self
+    }
+
+    fn descend(self, mut visit: impl FnMut(Node<'t>) -> bool) {
+        let mut cursor = self.walk();
+        loop {
+            if visit(cursor.node()) && cursor.goto_first_child() {
+                continue;
+            }
+            while !cursor.goto_next_sibling() {
+                if !cursor.goto_parent() {
+                    return;
+                }
+            }
+        }
+    }
+}
+
+/// A type as written, without its annotations and type arguments: `java.util.List[]`.
+pub fn type_name(node: Node, source: &str) -> String {
+    let mut name = String::new();
+    node.descend(|part| {
+        let is_noise = matches!(part.kind(), "type_arguments" | "annotation" | "marker_annotation");
+        if is_noise || part.is_extra() {
+            return false;
+        }
+        if part.child_count() == 0 {
+            name += part.text(source);
+        }
+        true
+    });
+    name
+}
+
+/// `List` for `java.util.List`.
+pub fn simple_name(name: &str) -> &str {
+    name.rsplit(['.', '/', '$']).next().unwrap_or(name)
+}
+
+/// The annotations of a declaration.
+pub fn annotations(declaration: Node) -> Vec<Node> {
+    let mut all = declaration.part("modifiers").map(NodeExt::parts).unwrap_or_default();
+    all.retain(|part| matches!(part.kind(), "annotation" | "marker_annotation"));
+    all
+}
+
+/// Whether a declaration has this keyword, such as `static`.
+pub fn has_modifier(declaration: Node, keyword: &str, source: &str) -> bool {
+    let modifiers = declaration.part("modifiers").map(NodeExt::parts).unwrap_or_default();
+    modifiers.iter().any(|modifier| modifier.text(source) == keyword)
+}
+
+/// A call and the calls that it is made on, innermost first: `a()`, `a().b()`, `a().b().c()`.
+pub fn chain(call: Node) -> Vec<Node> {
+    let receiver = |call: &Node<'_>| call.kind() == "method_invocation";
+    let links = std::iter::successors(Some(call), |link| link.field("object").filter(receiver));
+    let mut links: Vec<Node> = links.collect();
+    links.reverse();
+    links
+}

@@ -1,0 +1,167 @@
+//! The commands that run Java tests, and how the agent gets into each.
+
+use std::ffi::OsString;
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::plan::IdStyle;
+use crate::files::write_atomically;
+use crate::lang::{Launch, program_name};
+use crate::project::Project;
+
+const INIT_SCRIPT: &str = include_str!("../../../probes/java/init.gradle");
+const VARIABLE: &str = "JAVA_TOOL_OPTIONS";
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Tool {
+    Maven,
+    Gradle,
+    Java,
+    /// Anything that may start a JVM: Ant, make or a script.
+    Other,
+}
+
+pub fn usual_command(project: &Project) -> Option<Vec<String>> {
+    let gradle_files =
+        ["build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts"];
+    let (program, wrapper) = if project.has("pom.xml") {
+        ("mvn", "mvnw")
+    } else if gradle_files.iter().any(|name| project.has(name)) {
+        ("gradle", "gradlew")
+    } else {
+        return None;
+    };
+    let ending = match program {
+        _ if !cfg!(windows) => "",
+        "mvn" => ".cmd",
+        _ => ".bat",
+    };
+    let wrapper = format!("./{wrapper}{ending}");
+    let command = match which::which_in(&wrapper, None::<&str>, &project.root) {
+        Ok(_) => vec![wrapper],
+        // An archive or a checkout on Windows loses the mode that makes the wrapper a program.
+        Err(_) if project.has(&wrapper) => vec!["sh".to_owned(), wrapper],
+        Err(_) => vec![format!("{program}{ending}")],
+    };
+    Some([command, vec!["test".to_owned()]].concat())
+}
+
+impl Tool {
+    pub fn of(command: &[String]) -> Self {
+        match program_name(&command[program_position(command)..]) {
+            "mvn" | "mvnw" | "mvnDebug" => Self::Maven,
+            "gradle" | "gradlew" => Self::Gradle,
+            "java" | "javaw" => Self::Java,
+            _ => Self::Other,
+        }
+    }
+
+    pub fn id_style(self) -> IdStyle {
+        match self {
+            Self::Gradle => IdStyle::Gradle,
+            Self::Java => IdStyle::Console,
+            Self::Maven | Self::Other => IdStyle::Maven,
+        }
+    }
+
+    /// Makes the test JVMs start with this option. `command` is `launch`'s, as text.
+    pub fn inject(
+        self,
+        option: &str,
+        folder: &Path,
+        command: &[String],
+        launch: &mut Launch,
+    ) -> Result<()> {
+        let after_program = program_position(command) + 1;
+        match self {
+            Self::Java => launch.command.insert(after_program, option.into()),
+            // A daemon would keep a variable, and Gradle would not see it as a reason to run a task.
+            Self::Gradle => {
+                let script = folder.join("greenrot.gradle");
+                write_atomically(&folder.join("option"), option.as_bytes())?;
+                write_atomically(&script, INIT_SCRIPT.as_bytes())?;
+                launch
+                    .command
+                    .splice(after_program..after_program, ["--init-script".into(), script.into()]);
+            }
+            // The variable reaches a fork whatever its `argLine`, and Maven's own JVM where there is none.
+            Self::Maven | Self::Other => {
+                let mut options: OsString = launch.var(VARIABLE).unwrap_or_default();
+                options.push(format!("{}\"{option}\"", if options.is_empty() { "" } else { " " }));
+                launch.set(VARIABLE, options);
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether the command line asks for only some of the tests.
+    pub fn filters(self, command: &[String]) -> bool {
+        let options: &[&str] = match self {
+            Self::Maven => &[
+                "-Dtest=",
+                "-Dit.test=",
+                "-Dgroups=",
+                "-DexcludedGroups=",
+                "-Dsurefire.includes",
+                "-Dsurefire.excludes",
+                "test=",
+                "-pl",
+                "--projects",
+                "-rf",
+                "--resume-from",
+            ],
+            Self::Gradle => &["--tests", "--fail-fast", ":"],
+            Self::Java => &[
+                "--select-method",
+                "--method",
+                "--include-tag",
+                "--exclude-tag",
+                "--include-methodname",
+                "--exclude-methodname",
+                "--filter",
+                "-methods",
+                "-groups",
+                "-excludegroups",
+            ],
+            Self::Other => &[],
+        };
+        let is_short = |word: &String| {
+            self == Self::Java && (["-t", "-T"].contains(&word.as_str()) || word.contains('#'))
+        };
+        command[1..]
+            .iter()
+            .any(|word| is_short(word) || options.iter().any(|it| word.starts_with(it)))
+    }
+
+    /// The likely cause where no JVM with the agent in it touched a test.
+    pub fn why_silent(self, command: &[String]) -> &'static str {
+        let has = |start: &str| command.iter().any(|word| word.starts_with(start));
+        match self {
+            Self::Maven if has("-DskipTests") || has("-Dmaven.test.skip") => {
+                "the command tells Maven to skip the tests"
+            }
+            Self::Maven => {
+                "no test JVM had the agent: the build stopped before the tests, skipped them or found none, or \
+                 Surefire's `excludedEnvironmentVariables` or `environmentVariables` drops JAVA_TOOL_OPTIONS"
+            }
+            Self::Gradle => {
+                "no Gradle `Test` task ran a test: the build stopped before it, the command names no such task, \
+                 or the task found no test (JUnit 5 and 6 need `useJUnitPlatform()`)"
+            }
+            Self::Java => {
+                "the JVM loaded no class of the test code: check its class path, and which tests it is told to run"
+            }
+            Self::Other => {
+                "no JVM with the agent ran a Java test: the command may drop JAVA_TOOL_OPTIONS, use a daemon or \
+                 skip tests that are up to date; name mvn, gradle or java itself after `--`"
+            }
+        }
+    }
+}
+
+/// Where the tool is in `sh ./mvnw test`.
+fn program_position(command: &[String]) -> usize {
+    let is_shell = ["sh", "bash"].contains(&program_name(command));
+    usize::from(is_shell && command.get(1).is_some_and(|word| !word.starts_with('-')))
+}

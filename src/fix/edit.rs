@@ -1,0 +1,53 @@
+//! Replacing parts of a text.
+
+use std::ops::Range;
+
+use super::Text;
+
+/// New text for a range of the old. A bare `\n` in it becomes the line end in use at that place.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Edit {
+    pub range: Range<usize>,
+    pub new: String,
+}
+
+impl Edit {
+    pub fn replace(range: Range<usize>, new: impl Into<String>) -> Self {
+        Self { range, new: new.into() }
+    }
+
+    pub fn insert(at: usize, new: impl Into<String>) -> Self {
+        Self::replace(at..at, new)
+    }
+
+    pub fn delete(range: Range<usize>) -> Self {
+        Self::replace(range, "")
+    }
+
+    /// An insertion at either end of a replaced range is clear of it.
+    pub fn overlaps(&self, other: &Edit) -> bool {
+        self.range.start < other.range.end && other.range.start < self.range.end
+    }
+}
+
+/// Insertions at one place keep their order. `None` if two edits overlap, or one is out of range.
+pub fn apply<'a>(text: &str, edits: impl IntoIterator<Item = &'a Edit>) -> Option<String> {
+    let mut edits: Vec<_> = edits.into_iter().collect();
+    edits.sort_by_key(|edit| (edit.range.start, edit.range.end));
+    let mut result = String::with_capacity(text.len());
+    let mut done = 0;
+    for edit in edits {
+        result.push_str(text.get(done..edit.range.start)?);
+        text.get(edit.range.clone())?;
+        let line_end = Text(text).line_end_near(edit.range.start);
+        for piece in edit.new.split_inclusive('\n') {
+            match piece.strip_suffix('\n').filter(|line| !line.ends_with('\r')) {
+                Some(line) => result.extend([line, line_end]),
+                None => result.push_str(piece),
+            }
+        }
+        done = edit.range.end;
+    }
+    result.push_str(&text[done..]);
+    Some(result)
+}

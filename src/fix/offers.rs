@@ -1,0 +1,76 @@
+//! What `fix` can do about each finding of a run.
+
+use std::collections::BTreeMap;
+
+use rayon::prelude::*;
+
+use super::{Fixer, Mend, Mode, Subject, Text};
+use crate::lang::LANGUAGES;
+use crate::model::{File, Helpers};
+use crate::run::Run;
+use crate::verdict::Finding;
+
+/// The edit that a finding has.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Offer {
+    pub mode: Mode,
+    /// What the edit does, as an imperative: "use `pytest.fail`".
+    pub summary: String,
+}
+
+/// For each finding, its edit if it has one. Only files with a finding that may have one are parsed.
+pub fn offers(run: &Run, findings: &[Finding]) -> Vec<Option<Offer>> {
+    let offer = |advice: Advice| {
+        let (mode, mend) = advice.mend?;
+        Some(Offer { mode, summary: mend.ok()?.summary })
+    };
+    advise(run, findings, false).into_iter().map(offer).collect()
+}
+
+#[derive(Default, Clone)]
+pub(super) struct Advice {
+    /// `None` for a finding that only a person can mend.
+    pub mend: Option<(Mode, Mend)>,
+    /// Where a comment about it can stand, if its file was parsed.
+    pub comment_place: Option<usize>,
+}
+
+/// `parse_all`: every finding is to have its `comment_place`.
+pub(super) fn advise(run: &Run, findings: &[Finding], parse_all: bool) -> Vec<Advice> {
+    let mut advice = vec![Advice::default(); findings.len()];
+    if findings.is_empty() {
+        return advice;
+    }
+    let helpers = Helpers::of(&run.model);
+    let mut by_file: BTreeMap<u32, Vec<(usize, Option<Mode>)>> = BTreeMap::new();
+    for (position, finding) in findings.iter().enumerate() {
+        let mode = Mode::of(finding, run, &helpers);
+        by_file.entry(finding.at.file).or_default().push((position, mode));
+    }
+    by_file.retain(|_, own| parse_all || own.iter().any(|(_, mode)| mode.is_some()));
+    let advise_file = |(file, own): (u32, Vec<(usize, Option<Mode>)>)| {
+        let file = &run.model.files[file as usize];
+        let subject = Subject { run, file, text: Text(&file.text) };
+        let mut mender = fixer_of(file).and_then(|fixer| fixer.open(subject));
+        let advise_one = |(position, mode): (usize, Option<Mode>)| {
+            let finding = &findings[position];
+            let mend = mode.map(|mode| {
+                (mode, mender.as_mut().map_err(|why| why.clone()).and_then(|it| it.mend(finding)))
+            });
+            let start = finding.at.span.start as usize;
+            let comment_place = mender.as_ref().ok().map(|it| it.comment_place(start));
+            (position, Advice { mend, comment_place })
+        };
+        own.into_iter().map(advise_one).collect::<Vec<_>>()
+    };
+    for (position, own) in by_file.into_par_iter().flat_map_iter(advise_file).collect::<Vec<_>>() {
+        advice[position] = own;
+    }
+    advice
+}
+
+pub(super) fn fixer_of(file: &File) -> Result<&'static dyn Fixer, String> {
+    let language = LANGUAGES.iter().find(|language| language.name() == file.language);
+    let fixer = language.and_then(|language| language.fixer());
+    fixer.ok_or_else(|| format!("greenrot cannot edit {} code", file.language))
+}

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::record::{BodyHint, FORMAT, Hit, Record};
 use super::{Failure, Outcome, Place, Test, Trace, Uncollected, unite};
-use crate::model::{FunctionId, LineIndex, Model};
+use crate::model::{Function, FunctionId, LineIndex, Model};
 
 pub fn read_folder(folder: &Path, model: &Model) -> Result<Trace> {
     let mut paths = Vec::new();
@@ -184,22 +184,8 @@ impl Process {
             let body = hints.iter().find_map(|hint| {
                 let file = *positions.get(hint.path.as_str())?;
                 let source = &model.files[file as usize];
-                let functions = &source.functions;
-                let index = match (hint.index, &hint.name, hint.line) {
-                    (Some(index), ..) => Some(index as usize).filter(|at| *at < functions.len()),
-                    (_, Some(name), _) => functions.iter().rposition(|it| it.name == *name),
-                    (_, _, Some(line)) => {
-                        let lines =
-                            lines.entry(file).or_insert_with(|| LineIndex::new(&source.text));
-                        let (start, end) =
-                            (lines.start_of(line), lines.start_of(line.saturating_add(1)));
-                        functions
-                            .iter()
-                            .position(|it| it.span.start < end && start <= it.name_span.start)
-                    }
-                    _ => None,
-                }?;
-                Some(FunctionId { file, index: index as u32 })
+                let lines = lines.entry(file).or_insert_with(|| LineIndex::new(&source.text));
+                Some(FunctionId { file, index: find_body(hint, &source.functions, lines)? as u32 })
             });
             let watched = |id: &FunctionId| {
                 let entry = model.function(*id).body.entry;
@@ -231,6 +217,21 @@ impl Process {
 
     fn unobserved(&mut self, cause: &str, subject: &str) {
         self.trace.unobserved.entry(cause.to_owned()).or_default().insert(subject.to_owned());
+    }
+}
+
+fn find_body(hint: &BodyHint, functions: &[Function], lines: &LineIndex) -> Option<usize> {
+    match (hint.index, &hint.name, hint.line) {
+        (Some(index), ..) => Some(index as usize).filter(|index| *index < functions.len()),
+        (_, Some(name), _) => functions.iter().rposition(|function| function.name == *name),
+        (_, _, Some(line)) => {
+            let (start, end) = (lines.start_of(line), lines.start_of(line.saturating_add(1)));
+            let heads = functions.iter().enumerate();
+            let here = heads.filter(|(_, it)| it.span.start < end && start <= it.name_span.start);
+            // A decorator on that line may hold a lambda, which starts later.
+            here.min_by_key(|(_, function)| function.span.start).map(|(index, _)| index)
+        }
+        _ => None,
     }
 }
 

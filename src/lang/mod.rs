@@ -1,5 +1,6 @@
 //! The front ends. Each turns source into the model, and gets its probe into the test command.
 
+mod java;
 mod python;
 
 use std::ffi::OsString;
@@ -13,6 +14,7 @@ use crate::project::Project;
 #[rustfmt::skip]
 pub const LANGUAGES: &[&dyn Language] = &[
     &python::Python,
+    &java::Java,
 ];
 
 pub trait Language: Sync {

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::model::{FunctionId, Point, is_default};
 pub use read::read_folder;
-pub use record::Outcome;
+pub use record::{FORMAT, Outcome};
 
 /// A point of a file, by the file's position in the model.
 pub type Place = (u32, Point);

@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
 
-use crate::lang::{Folders, LANGUAGES, Launch};
+use crate::lang::{Folders, LANGUAGES, Language, Launch};
 use crate::model::Model;
-use crate::process::{self, Output};
+use crate::process::{self, Ending, Output};
 use crate::project::Project;
 use crate::run::{Run, StateFolder};
 use crate::trace;
@@ -29,17 +29,29 @@ pub fn usual_command(project: &Project) -> Result<Vec<String>> {
 }
 
 pub fn observe(project: &Project, command: &[String], output: Output) -> Result<Observation> {
+    observe_with(project, command, LANGUAGES, |launch, _| {
+        process::run(launch, &project.root, output)
+    })
+}
+
+/// The same with other front ends, or with another way to execute the command.
+pub fn observe_with(
+    project: &Project,
+    command: &[String],
+    languages: &[&dyn Language],
+    execute: impl FnOnce(&Launch, &Folders) -> Result<Ending>,
+) -> Result<Observation> {
     let scratch = tempfile::Builder::new().prefix("greenrot-").tempdir();
     let scratch = scratch.context("cannot make a temporary folder for the trace")?;
     let folders = folders(project, dunce::canonicalize(scratch.path())?)?;
     let mut launch = Launch { command: command.iter().map(Into::into).collect(), env: Vec::new() };
-    let claimed = LANGUAGES.iter().any(|language| language.claims(command));
-    let languages = LANGUAGES.iter().filter(|language| !claimed || language.claims(command));
+    let claimed = languages.iter().any(|language| language.claims(command));
+    let languages = languages.iter().filter(|language| !claimed || language.claims(command));
     let prepared: Vec<_> = languages
         .map(|language| language.prepare(project, claimed, &folders, &mut launch))
         .collect::<Result<_>>()?;
 
-    let ending = process::run(&launch, &project.root, output)?;
+    let ending = execute(&launch, &folders)?;
 
     let mut model = Model::default();
     let mut silence = Vec::new();

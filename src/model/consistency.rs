@@ -30,6 +30,7 @@ impl Model {
                     && has(file, function.body.entry)
                     && !function.body.any(&|step| !self.step_is_consistent(file, index, step))
             })
+            && file.comments.iter().all(|comment| holds(file, *comment))
             && file.lost_tests.iter().all(|lost| {
                 holds(file, lost.name_span)
                     && lost.functions.iter().all(|index| (*index as usize) < count)

@@ -43,6 +43,24 @@ pub struct File {
     pub functions: Vec<Function>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub lost_tests: Vec<LostTest>,
+    /// Every comment with its delimiters, in source order.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub comments: Vec<Span>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub classes: Vec<Class>,
+}
+
+/// A class, interface or trait. No verdict reads it: it gives `study` the distance to a helper.
+#[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Class {
+    /// The same for every part of one class, and for no other class of the model.
+    pub name: String,
+    /// A function belongs to the innermost class whose span holds it.
+    pub span: Span,
+    /// The names of what it directly extends, implements or uses.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub bases: Vec<String>,
 }
 
 /// A method, function, lambda, block or method reference.

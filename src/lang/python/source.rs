@@ -3,9 +3,11 @@
 use std::path::Path;
 
 use encoding_rs::Encoding;
+use ruff_python_ast::token::TokenKind;
 use ruff_python_ast::{ModModule, Stmt};
 
-use crate::model::{LineIndex, content_hash};
+use super::syntax::span;
+use crate::model::{LineIndex, Span, content_hash};
 
 const BOM: &[u8] = b"\xef\xbb\xbf";
 
@@ -17,6 +19,7 @@ pub struct Source {
     pub text: String,
     /// The syntax tree, or why there is none.
     pub tree: Result<ModModule, String>,
+    pub comments: Vec<Span>,
     pub holds_tests: bool,
 }
 
@@ -32,15 +35,16 @@ impl Source {
     }
 
     pub fn parse(path: &str, bytes: &[u8]) -> Self {
+        let mut comments = Vec::new();
         let (text, tree) = match decode(bytes) {
             Ok(text) => {
-                let tree = parse(&text);
+                let tree = parse(&text, &mut comments);
                 (text, tree)
             }
             Err(problem) => (String::new(), Err(problem)),
         };
         let (hash, checksum) = (content_hash(bytes), crc32fast::hash(bytes));
-        Self { path: path.to_owned(), hash, checksum, text, tree, holds_tests: false }
+        Self { path: path.to_owned(), hash, checksum, text, tree, comments, holds_tests: false }
     }
 
     pub fn body(&self) -> &[Stmt] {
@@ -48,11 +52,12 @@ impl Source {
     }
 }
 
-pub fn parse(text: &str) -> Result<ModModule, String> {
+pub fn parse(text: &str, comments: &mut Vec<Span>) -> Result<ModModule, String> {
     let parsed = ruff_python_parser::parse_module(text).map_err(|error| {
         let line = LineIndex::new(text).line(error.location.start().into());
         format!("the file does not parse: line {line}: {}", error.error)
     })?;
+    comments.extend(parsed.tokens().iter().filter(|it| it.kind() == TokenKind::Comment).map(span));
     Ok(parsed.into_syntax())
 }
 

@@ -77,6 +77,8 @@ pub fn file(resolver: &Resolver, file: u32) -> (File, Notes) {
         problem: source.tree.as_ref().err().cloned(),
         functions,
         lost_tests: lost::tests(resolver, file),
+        comments: source.comments.clone(),
+        classes: resolver.classes(file),
         ..File::default()
     };
     (model, notes)

@@ -4,8 +4,9 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::super::scopes::ScopeKind;
-use super::super::syntax::{does_nothing, last_name};
+use super::super::syntax::{does_nothing, last_name, span};
 use super::{At, Resolver, Value, all};
+use crate::model::Class;
 
 #[derive(Default)]
 pub struct Hierarchy<'a> {
@@ -76,6 +77,21 @@ fn bases_of(resolver: &Resolver, class: At) -> Vec<At> {
 }
 
 impl Resolver<'_> {
+    /// The classes of a file, as the model has them.
+    pub fn classes(&self, file: u32) -> Vec<Class> {
+        let name = |At { file, scope }: At| {
+            let path = &self.layout.sources[file as usize].path;
+            format!("{path}::{}", self.scopes[file as usize].qualified_name(scope))
+        };
+        let scopes = (0..).zip(&self.scopes[file as usize].all);
+        let classes = scopes.filter(|(_, scope)| scope.is_class()).map(|(scope, class)| {
+            let at = At { file, scope };
+            let bases = self.hierarchy.bases.get(&at).into_iter().flatten().copied().map(name);
+            Class { name: name(at), span: span(&class.range), bases: bases.collect() }
+        });
+        classes.collect()
+    }
+
     /// The functions that certainly stand behind a method of exactly this class.
     pub fn special_method(&self, class: At, name: &str) -> Option<Vec<At>> {
         let values = self.method(&Value::Instance(class), name, 0).into_iter();

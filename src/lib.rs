@@ -4,6 +4,7 @@
 
 mod cli;
 mod files;
+mod fix;
 mod lang;
 mod model;
 mod observe;

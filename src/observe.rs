@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
 
+use crate::fix::Rerun;
 use crate::lang::{Folders, LANGUAGES, Language, Launch};
 use crate::model::Model;
 use crate::process::{self, Ending, Output};
@@ -13,6 +14,9 @@ use crate::trace;
 
 pub struct Observation {
     pub run: Run,
+    /// Someone asked greenrot to stop while the command ran.
+    #[allow(dead_code, reason = "`fix` is about to use it")]
+    pub interrupted: bool,
     /// What each language takes for the likely cause, should no test have been observed.
     silence: Vec<String>,
 }
@@ -29,26 +33,39 @@ pub fn usual_command(project: &Project) -> Result<Vec<String>> {
 }
 
 pub fn observe(project: &Project, command: &[String], output: Output) -> Result<Observation> {
-    observe_with(project, command, LANGUAGES, |launch, _| {
+    observe_with(project, command, LANGUAGES, None, |launch, _| {
         process::run(launch, &project.root, output)
     })
 }
 
 /// The same with other front ends, or with another way to execute the command.
+///
+/// `rerun`: what `greenrot fix` wants of a run after its edits.
 pub fn observe_with(
     project: &Project,
     command: &[String],
     languages: &[&dyn Language],
+    rerun: Option<&Rerun>,
     execute: impl FnOnce(&Launch, &Folders) -> Result<Ending>,
 ) -> Result<Observation> {
     let scratch = tempfile::Builder::new().prefix("greenrot-").tempdir();
     let scratch = scratch.context("cannot make a temporary folder for the trace")?;
     let folders = folders(project, dunce::canonicalize(scratch.path())?)?;
-    let mut launch = Launch { command: command.iter().map(Into::into).collect(), env: Vec::new() };
+    let mut launch = Launch {
+        command: command.iter().map(Into::into).collect(),
+        env: Vec::new(),
+        rerun: rerun.cloned(),
+    };
     let claimed = languages.iter().any(|language| language.claims(command));
     let languages = languages.iter().filter(|language| !claimed || language.claims(command));
     let prepared: Vec<_> = languages
-        .map(|language| language.prepare(project, claimed, &folders, &mut launch))
+        .map(|language| {
+            let prepared = language.prepare(project, claimed, &folders, &mut launch)?;
+            if let (Some(fixer), Some(rerun)) = (language.fixer(), rerun) {
+                fixer.narrow(rerun, &folders, &mut launch)?;
+            }
+            Ok(prepared)
+        })
         .collect::<Result<_>>()?;
 
     let ending = execute(&launch, &folders)?;
@@ -65,13 +82,13 @@ pub fn observe_with(
     let mut trace = trace::read_folder(&folders.traces, &model)?;
     trace.partial |= ending.interrupted;
     let run = Run { command: command.to_vec(), failure: ending.failure, model, trace };
-    Ok(Observation { run, silence })
+    Ok(Observation { run, interrupted: ending.interrupted, silence })
 }
 
 impl Observation {
     /// The run, unless it says nothing: silence must never pass for a clean report.
     pub fn require_tests(self) -> Result<Run> {
-        let Self { run, silence } = self;
+        let Self { run, silence, .. } = self;
         let tests = &run.trace.tests;
         if tests.iter().any(|test| !test.bodies.is_empty() || !test.hits.is_empty())
             || (!tests.is_empty()

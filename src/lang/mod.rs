@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
+use crate::fix::{Fixer, Rerun};
 use crate::model::Model;
 use crate::project::Project;
 
@@ -39,6 +40,11 @@ pub trait Language: Sync {
         folders: &Folders,
         launch: &mut Launch,
     ) -> Result<Box<dyn Prepared>>;
+
+    /// What edits this language's tests for `greenrot fix`.
+    fn fixer(&self) -> Option<&'static dyn Fixer> {
+        None
+    }
 }
 
 /// A language's part in one run.
@@ -61,6 +67,8 @@ pub struct Launch {
     pub command: Vec<OsString>,
     /// Variables set on top of greenrot's own environment.
     pub env: Vec<(OsString, OsString)>,
+    /// Set when `greenrot fix` runs the command after its edits.
+    pub rerun: Option<Rerun>,
 }
 
 /// Where a probe's files go. All are absolute, and exist.

@@ -31,7 +31,12 @@ pub fn run(launch: &Launch, dir: &Path, output: Output) -> Result<Ending> {
     let (program, arguments) = launch.command.split_first().context("the test command is empty")?;
     let mut command = Command::new(find(program, launch, dir)?);
     command.args(arguments).current_dir(dir).env("PWD", dir).envs(launch.env.iter().cloned());
-    if output == Output::ToStderr {
+    if let Some(rerun) = &launch.rerun {
+        let log = std::fs::File::create(&rerun.log)
+            .with_context(|| format!("cannot write `{}`", rerun.log.display()))?;
+        // With its output out of sight, a debugger or a prompt would wait for ever.
+        command.stdin(std::process::Stdio::null()).stdout(log.try_clone()?).stderr(log);
+    } else if output == Output::ToStderr {
         command.stdout(std::io::stderr());
     }
     let (status, interrupted) = platform::run(&mut command)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from .rerun import tests_left_out
 from .system import basename, join, read, realpath
 
 FIELDS = 8
@@ -28,6 +29,7 @@ class Plan:
     def __init__(self, folder: str) -> None:
         self.root, self.traces, *self.fields = read(join(folder, "index")).decode().split("\0")
         self.edits_path = join(folder, "edits")
+        self.left_out = tests_left_out(folder)
         self.prefix = join(self.root, "")
         paths = self.fields[::FIELDS]
         self.positions = {path: position for position, path in enumerate(paths)}

@@ -6,6 +6,7 @@ import os
 import sys
 
 from .bodies import body_hints
+from .rerun import PytestRerun
 from .system import get_ident, getpid, realpath
 from .trace_file import shorten
 
@@ -32,6 +33,8 @@ def hook(config_module: Any, recorder: Recorder, environment: Environment) -> No
     pluggy.HookimplMarker("pytest")(**style)(Plugin.pytest_runtest_protocol)
     pluggy.HookimplMarker("pytest")(tryfirst=True)(Plugin.pytest_collection)
     pluggy.HookimplMarker("pytest")(tryfirst=True)(Plugin.pytest_runtest_setup)
+    # A plugin that shards the suite must see all of it, to deal it out as it did before.
+    pluggy.HookimplMarker("pytest")(trylast=True)(PytestRerun.pytest_collection_modifyitems)
 
     create = config_module.PytestPluginManager.__init__
 
@@ -40,7 +43,11 @@ def hook(config_module: Any, recorder: Recorder, environment: Environment) -> No
         create(manager, *args, **options)
         # A session that a test starts is that test's business.
         if not recorder.running:
-            manager.register(Plugin(recorder, environment), "greenrot")
+            plugin = Plugin(recorder, environment)
+            manager.register(plugin, "greenrot")
+            if recorder.plan.left_out is not None:
+                rerun = PytestRerun(recorder.plan.left_out, lambda item: plugin.describe(item)[0])
+                manager.register(rerun, "greenrot-rerun")
 
     config_module.PytestPluginManager.__init__ = create_with_plugin
 

@@ -44,6 +44,10 @@ def hook(case_module: Any, recorder: Recorder, environment: Environment) -> None
                 outer.inner_runs -= 1
         if not hasattr(result, "__dict__"):
             return run(test, result)
+        if recorder.plan.left_out is not None:
+            result.failfast = False
+            if test.id() in recorder.plan.left_out:
+                return result
         listener = Listener(test, result)
         case = runner.begin(test)
         outcome = None

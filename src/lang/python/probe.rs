@@ -30,6 +30,7 @@ const PROBE: &[(&str, &str)] = embed![
     "greenrot_probe/pytest_plugin.py",
     "greenrot_probe/pytest_rewriter.py",
     "greenrot_probe/recorder.py",
+    "greenrot_probe/rerun.py",
     "greenrot_probe/startup.py",
     "greenrot_probe/system.py",
     "greenrot_probe/trace_file.py",

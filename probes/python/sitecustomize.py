@@ -8,27 +8,10 @@ import os
 import sys
 
 PACKAGE = "greenrot_probe"
-# Each module comes after the ones that it imports.
-MODULES = (
-    "system",
-    "environment",
-    "plan",
-    "trace_file",
-    "failures",
-    "recorder",
-    "instrument",
-    "compiler",
-    "imports",
-    "bodies",
-    "pytest_rewriter",
-    "pytest_plugin",
-    "unittest_hooks",
-    "startup",
-)
 
 
-def compiled_modules(folder, cache):
-    # type: (str, str) -> list[bytes]
+def compiled_modules(folder, cache, names):
+    # type: (str, str, list[str]) -> list[bytes]
     path = os.path.join(cache, "probe.{}".format(sys.implementation.cache_tag))
     try:
         with open(path, "rb") as cached:
@@ -38,7 +21,7 @@ def compiled_modules(folder, cache):
     except (OSError, EOFError, ValueError, TypeError):
         pass
     modules = []
-    for name in MODULES:
+    for name in names:
         with open(os.path.join(folder, PACKAGE, name + ".py"), "rb") as source:
             # Coverage tools leave out code whose file name is in angle brackets.
             code = compile(source.read(), "<greenrot {}>".format(name), "exec", dont_inherit=True)
@@ -53,13 +36,13 @@ def compiled_modules(folder, cache):
     return modules
 
 
-def start(folder, cache):
-    # type: (str, str) -> None
+def start(folder, cache, modules):
+    # type: (str, str, list[str]) -> None
     """The modules leave `sys.modules` again, where tests and their mocks would find them."""
-    names = [PACKAGE + "." + name for name in MODULES]
+    names = [PACKAGE + "." + name for name in modules]
     package = sys.modules[PACKAGE] = type(sys)(PACKAGE)
     try:
-        for name, code in zip(names, compiled_modules(folder, cache)):
+        for name, code in zip(names, compiled_modules(folder, cache, modules)):
             module = sys.modules[name] = type(sys)(name)
             module.__package__ = PACKAGE
             setattr(package, name.partition(".")[2], module)
@@ -87,8 +70,9 @@ def main():
     folder = os.path.dirname(__file__)
     sys.path[:] = [entry for entry in sys.path if entry != folder]
     if sys.version_info >= (3, 8):
-        with open(os.path.join(folder, "cache-folder"), "rb") as pointer:
-            start(folder, os.fsdecode(pointer.read()))
+        with open(os.path.join(folder, "settings"), "rb") as file:
+            settings = os.fsdecode(file.read()).split("\0")
+        start(folder, settings[0], settings[1:])
     run_hidden_sitecustomize()
 
 

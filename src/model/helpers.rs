@@ -5,11 +5,19 @@ use rustc_hash::FxHashMap;
 use super::{Block, FunctionId, Model, Step, StepKind};
 
 /// The functions that hold an assertion, fail under a condition, or call another such function.
-pub struct Helpers(Vec<Vec<bool>>);
+pub struct Helpers(Vec<Vec<Nature>>);
+
+#[derive(Clone, Copy, PartialEq)]
+enum Nature {
+    Harmless,
+    Checks,
+    /// It fails whenever it is called: another way to write `fail`, and no helper.
+    Fails,
+}
 
 impl Helpers {
     pub fn of(model: &Model) -> Self {
-        let none = |file: &super::File| vec![false; file.functions.len()];
+        let none = |file: &super::File| vec![Nature::Harmless; file.functions.len()];
         let mut helpers = Self(model.files.iter().map(none).collect());
         let mut calls_to: FxHashMap<FunctionId, Vec<(FunctionId, &[FunctionId])>> =
             FxHashMap::default();
@@ -22,14 +30,16 @@ impl Helpers {
                     }
                 }
             });
-            if checks_something(&function.body) {
-                found.push(id);
+            match own_nature(&function.body) {
+                Nature::Checks => found.push(id),
+                nature => *helpers.nature_mut(id) = nature,
             }
         }
         while let Some(id) = found.pop() {
-            if std::mem::replace(&mut helpers.0[id.file as usize][id.index as usize], true) {
+            if helpers.nature(id) != Nature::Harmless {
                 continue;
             }
+            *helpers.nature_mut(id) = Nature::Checks;
             found.extend(model.function(id).parent.map(|parent| id.sibling(parent)));
             let calls = calls_to.get(&id).into_iter().flatten();
             let sites = calls.filter(|(_, targets)| helpers.are_all(targets));
@@ -39,7 +49,14 @@ impl Helpers {
     }
 
     pub fn contains(&self, id: FunctionId) -> bool {
-        self.0[id.file as usize][id.index as usize]
+        self.nature(id) == Nature::Checks
+    }
+
+    /// Whether the step fails the test outright, itself or through the function that it calls.
+    pub fn fails(&self, step: &Step) -> bool {
+        let only_fails = |target: &FunctionId| self.nature(*target) == Nature::Fails;
+        step.always_fails()
+            || matches!(&step.kind, StepKind::Call { targets } if targets.iter().any(only_fails))
     }
 
     /// Whether the step is an assertion or a call to a helper.
@@ -51,22 +68,30 @@ impl Helpers {
         }
     }
 
+    fn nature(&self, id: FunctionId) -> Nature {
+        self.0[id.file as usize][id.index as usize]
+    }
+
+    fn nature_mut(&mut self, id: FunctionId) -> &mut Nature {
+        &mut self.0[id.file as usize][id.index as usize]
+    }
+
     fn are_all(&self, targets: &[FunctionId]) -> bool {
         !targets.is_empty() && targets.iter().all(|target| self.contains(*target))
     }
 }
 
-/// A function that fails whenever it is called is another way to write `fail`, and no helper.
-fn checks_something(body: &Block) -> bool {
+/// What a body shows, before its calls are looked at.
+fn own_nature(body: &Block) -> Nature {
     let mut may_have_left = false;
     for step in &body.steps {
-        if step.always_fails() {
-            return may_have_left;
+        if step.always_fails() && !may_have_left {
+            return Nature::Fails;
         }
         if step.any(&|step| matches!(step.kind, StepKind::Assertion(_) | StepKind::Fail)) {
-            return true;
+            return Nature::Checks;
         }
         may_have_left |= step.any(&|step| matches!(step.kind, StepKind::Exit(_)));
     }
-    false
+    Nature::Harmless
 }

@@ -15,6 +15,8 @@ pub struct Survey<'a> {
     owners: Vec<Vec<Option<u32>>>,
     hit_by_any_test: Vec<Vec<bool>>,
     test_bodies: FxHashSet<FunctionId>,
+    /// Hits that may belong to any test.
+    unowned: FxHashSet<Place>,
 }
 
 impl<'a> Survey<'a> {
@@ -35,7 +37,25 @@ impl<'a> Survey<'a> {
             hit_by_any_test[*file as usize][*point as usize] = true;
         }
         let test_bodies = trace.tests.iter().flat_map(|test| &test.bodies).copied().collect();
-        Self { model, trace, helpers: Helpers::of(model), owners, hit_by_any_test, test_bodies }
+        let (helpers, unowned) = (Helpers::of(model), trace.unowned.iter().copied().collect());
+        let mut survey =
+            Self { model, trace, helpers, owners, hit_by_any_test, test_bodies, unowned };
+        for test in &trace.tests {
+            let is_stray =
+                |hit: &&Place| survey.owner(**hit).is_some_and(|id| survey.is_stray(id, test));
+            let strays: Vec<Place> = test.hits.iter().filter(is_stray).copied().collect();
+            survey.unowned.extend(strays);
+        }
+        survey
+    }
+
+    /// Whether the function is written in another test, which must have left it running.
+    fn is_stray(&self, id: FunctionId, test: &Test) -> bool {
+        self.model.enclosing(id).skip(1).any(|outer| {
+            let entry = self.model.function(outer).body.entry;
+            self.test_bodies.contains(&outer)
+                && !entry.is_some_and(|entry| test.hit((id.file, entry)))
+        })
     }
 
     pub fn owner(&self, (file, point): Place) -> Option<FunctionId> {
@@ -49,7 +69,7 @@ impl<'a> Survey<'a> {
     /// Whether the function ran, for a test or for none.
     pub fn ever_entered(&self, id: FunctionId) -> bool {
         let entry = self.model.function(id).body.entry.map(|entry| (id.file, entry));
-        entry.is_some_and(|at| self.hit_by_any_test(at) || self.trace.unowned.contains(&at))
+        entry.is_some_and(|at| self.hit_by_any_test(at) || self.unowned.contains(&at))
     }
 
     pub fn is_watched(&self, id: FunctionId) -> bool {
@@ -80,13 +100,7 @@ impl<'a> Evidence<'a> {
         };
         let mut entered: Vec<_> = test.hits.iter().copied().filter_map(is_entry).collect();
         entered.sort_unstable();
-        // A thread that an earlier test left running does not work for this one.
-        let is_stray = |id: &FunctionId| {
-            survey.model.enclosing(*id).skip(1).any(|outer| {
-                survey.test_bodies.contains(&outer) && entered.binary_search(&outer).is_err()
-            })
-        };
-        let entered = entered.iter().copied().filter(|id| !is_stray(id)).collect();
+        entered.retain(|id| !survey.is_stray(*id, test));
         Self { survey, test, entered }
     }
 
@@ -159,7 +173,7 @@ impl Progress<'_> {
         let Evidence { survey, test, .. } = self.evidence;
         let place = (self.function.file, point?);
         let hit = test.hit(place)
-            || survey.trace.unowned.contains(&place)
+            || survey.unowned.contains(&place)
             || (self.shared && survey.hit_by_any_test(place));
         (hit || survey.trace.is_watched(place)).then_some(hit)
     }

@@ -4,7 +4,7 @@ use super::cause::Cause;
 use super::evidence::{Evidence, Progress};
 use super::grouping::Charge;
 use super::{Blocker, Level, Location, Reason};
-use crate::model::{Block, Exit, FunctionId, Handler, Role, Step, StepKind};
+use crate::model::{Block, Exit, FunctionId, Handler, Helpers, Role, Step, StepKind};
 
 const UNWATCHED_CHILD: &str =
     "the test ran a process that no probe watched, where its code may have run";
@@ -207,7 +207,10 @@ impl<'a> Search<'a> {
         cause: Cause,
         around: Around<'a>,
     ) {
-        let around = Around { doomed: around.doomed || is_doomed(block), ..around };
+        let around = Around {
+            doomed: around.doomed || is_doomed(block, &self.evidence.survey.helpers),
+            ..around
+        };
         for step in &block.steps {
             self.miss_step(progress, step, cause, around);
         }
@@ -246,13 +249,10 @@ impl<'a> Search<'a> {
 }
 
 /// Whether a block leads straight to a failure or a skip, which its assertions only explain.
-fn is_doomed(block: &Block) -> bool {
+fn is_doomed(block: &Block, helpers: &Helpers) -> bool {
+    let ends_test = |step: &Step| helpers.fails(step) || step.kind == StepKind::Skip;
     let may_leave = |step: &Step| step.any(&|step| matches!(step.kind, StepKind::Exit(_)));
     block.steps.iter().find(|step| ends_test(step) || may_leave(step)).is_some_and(ends_test)
-}
-
-fn ends_test(step: &Step) -> bool {
-    step.always_fails() || step.kind == StepKind::Skip
 }
 
 fn raises(step: &Step) -> bool {

@@ -37,6 +37,15 @@ fn find<'a>(
         if can_fail && step.point == Some(failure.at.1) {
             return Some((step, caught));
         }
+        // With nothing before it that could have raised, a `fail` is there to make an exception.
+        if let StepKind::Try { body, .. } = &step.kind
+            && body
+                .steps
+                .first()
+                .is_some_and(|first| first.always_fails() && first.point == Some(failure.at.1))
+        {
+            return None;
+        }
         let caught_here = match &step.kind {
             StepKind::Try { handlers, .. } => handlers.iter().find(|handler| {
                 matches!(handler.catches, Catches::FailureByName | Catches::Everything)

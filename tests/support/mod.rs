@@ -83,7 +83,14 @@ impl Project {
     pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);
         command.current_dir(&self.root).stdin(Stdio::null());
-        for name in ["PYTHONDONTWRITEBYTECODE", "VIRTUAL_ENV", "CONDA_PREFIX", "CI", "NO_COLOR", "CLICOLOR_FORCE"] {
+        for name in [
+            "PYTHONDONTWRITEBYTECODE",
+            "VIRTUAL_ENV",
+            "CONDA_PREFIX",
+            "CI",
+            "NO_COLOR",
+            "CLICOLOR_FORCE",
+        ] {
             command.env_remove(name);
         }
         command
@@ -109,7 +116,10 @@ impl Project {
             for (line, number) in String::from_utf8_lossy(&bytes).lines().zip(1..) {
                 for mark in line.split("expect: ").skip(1) {
                     let words = mark.split(|c: char| !c.is_ascii_lowercase() && c != '-');
-                    rows.insert(format!("{path}:{number} {}", words.take(3).collect::<Vec<_>>().join(" ")));
+                    rows.insert(format!(
+                        "{path}:{number} {}",
+                        words.take(3).collect::<Vec<_>>().join(" ")
+                    ));
                 }
             }
         }
@@ -162,14 +172,18 @@ impl Finished {
     #[track_caller]
     pub fn assert_says(&self, text: &str) -> &Self {
         let Self { stdout, stderr, .. } = self;
-        assert!(stdout.contains(text) || stderr.contains(text), "no {text:?} in:\n{stdout}\n{stderr}");
+        assert!(
+            stdout.contains(text) || stderr.contains(text),
+            "no {text:?} in:\n{stdout}\n{stderr}"
+        );
         self
     }
 
     #[track_caller]
     pub fn json(&self) -> Value {
-        serde_json::from_str(&self.stdout)
-            .unwrap_or_else(|error| panic!("{error}\nstdout:\n{}\nstderr:\n{}", self.stdout, self.stderr))
+        serde_json::from_str(&self.stdout).unwrap_or_else(|error| {
+            panic!("{error}\nstdout:\n{}\nstderr:\n{}", self.stdout, self.stderr)
+        })
     }
 
     /// The reported findings, in the form of `Project::expected`.
@@ -180,9 +194,14 @@ impl Finished {
             let word = |key: &str| finding[key].as_str().unwrap();
             let verdict = [word("kind"), word("reason"), word("level")].join(" ");
             let sites = finding["sites"].as_array().unwrap();
-            let places = if sites.is_empty() { std::slice::from_ref(&finding["at"]) } else { sites };
+            let places =
+                if sites.is_empty() { std::slice::from_ref(&finding["at"]) } else { sites };
             for place in places {
-                rows.insert(format!("{}:{} {verdict}", place["path"].as_str().unwrap(), place["line"]));
+                rows.insert(format!(
+                    "{}:{} {verdict}",
+                    place["path"].as_str().unwrap(),
+                    place["line"]
+                ));
             }
         }
         rows
@@ -201,9 +220,13 @@ impl Finished {
 fn files_in(root: &Path) -> Vec<String> {
     let walk = ignore::WalkBuilder::new(root)
         .standard_filters(false)
-        .filter_entry(|entry| entry.depth() == 0 || !NOT_SOURCES.iter().any(|name| entry.file_name() == *name))
+        .filter_entry(|entry| {
+            entry.depth() == 0 || !NOT_SOURCES.iter().any(|name| entry.file_name() == *name)
+        })
         .sort_by_file_name(OsStr::cmp)
         .build();
     let files = walk.map(Result::unwrap).filter(|entry| entry.path().is_file());
-    files.map(|entry| entry.path().strip_prefix(root).unwrap().to_str().unwrap().to_owned()).collect()
+    files
+        .map(|entry| entry.path().strip_prefix(root).unwrap().to_str().unwrap().to_owned())
+        .collect()
 }

@@ -81,7 +81,7 @@ def build(
 
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
-        tree = compile(source, filename, "exec", PyCF_ONLY_AST, dont_inherit=True)
+        tree: Any = compile(source, filename, "exec", PyCF_ONLY_AST, dont_inherit=True)
         unwatched = instrument(tree, file)
         if rewrite is not None:
             rewrite(tree, source)

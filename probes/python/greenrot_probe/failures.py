@@ -10,11 +10,14 @@ if TYPE_CHECKING:
 
     from .plan import Plan
 
+# `assert` and `raise`; a call to an assertion; a `with` statement's context manager.
+IN_PLACE, IN_CALL, IN_EXIT = "place", "call", "exit"
+
 COMPREHENSIONS = ("<listcomp>", "<setcomp>", "<dictcomp>", "<genexpr>")
 
 
-def is_own_failure(error: BaseException, site: TracebackType, plan: Plan, on_exit: bool) -> bool:
-    """`on_exit` marks a `with` statement, which fails only in its context manager's exit."""
+def is_own_failure(error: BaseException, site: TracebackType, plan: Plan, fails_in: str) -> bool:
+    """`fails_in` says where this kind of site raises its failure: IN_PLACE, IN_CALL or IN_EXIT."""
     kind = type(error)
     from_pytest = kind.__name__ == "Failed" and hasattr(error, "pytrace")
     if not (from_pytest or isinstance(error, AssertionError)):
@@ -24,7 +27,9 @@ def is_own_failure(error: BaseException, site: TracebackType, plan: Plan, on_exi
     while deeper is not None:
         calls.append(deeper.tb_frame.f_code)
         deeper = deeper.tb_next
-    if on_exit:
+    if fails_in == IN_PLACE:
+        return not calls
+    if fails_in == IN_EXIT:
         return bool(calls) and calls[0].co_name in ("__exit__", "__aexit__")
     # What the project's code raises is an operand's doing, or another site's. A project may
     # ship assertions of its own, though, as Django does.

@@ -8,6 +8,8 @@ from __future__ import annotations
 
 import _ast as ast
 
+from .failures import IN_CALL, IN_EXIT, IN_PLACE
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from types import CodeType
@@ -19,7 +21,9 @@ if TYPE_CHECKING:
 PLACEHOLDER = "\0greenrot hits"
 
 # The kinds of edit. `src/lang/python/plan.rs` says what each is for.
-BEFORE, AFTER, GUARD, GUARD_EXIT, EXPRESSION, CALLEE = "BAGXEC"
+BEFORE, AFTER, GUARD, EXPRESSION, CALLEE = "B", "A", "G", "E", "C"
+
+FAILS_IN = {ast.Assert: IN_PLACE, ast.Raise: IN_PLACE, ast.With: IN_EXIT, ast.AsyncWith: IN_EXIT}
 
 BLOCKS = ("body", "orelse", "finalbody")
 CLAUSES = ("handlers", "cases")
@@ -29,7 +33,8 @@ def instrument(tree: Any, file: PlannedFile) -> list[int]:
     """Returns the points for which this Python's tree has no node."""
     editor = Editor(file)
     editor.edit_blocks(tree)
-    return sorted({point for (kind, _), point in editor.edits.items() if kind in "BAE"})
+    hit_kinds = (BEFORE, AFTER, EXPRESSION)
+    return sorted({point for (kind, _), point in editor.edits.items() if kind in hit_kinds})
 
 
 def bind(code: CodeType, hits: object) -> CodeType:
@@ -70,12 +75,12 @@ class Editor:
         self.edit_blocks(statement)
         at = located_at(first)
         statements = [statement]
-        for kind, method in ((GUARD, "failed"), (GUARD_EXIT, "exit_failed")):
-            note = self.call(kind, position, method, at)
-            if note is not None:
-                body = [ast.Expr(note, **at), ast.Raise(None, None, **at)]
-                handler = ast.ExceptHandler(None, None, body, **at)
-                statements = [ast.Try(statements, [handler], [], [], **at)]
+        note = self.call(GUARD, position, "failed", at)
+        if note is not None:
+            note.args.append(ast.Constant(FAILS_IN.get(type(statement), IN_CALL), **at))
+            body: list[Any] = [ast.Expr(note, **at), ast.Raise(None, None, **at)]
+            handler = ast.ExceptHandler(None, None, body, **at)
+            statements = [ast.Try(statements, [handler], [], [], **at)]
         for kind, index in ((BEFORE, 0), (AFTER, 1)):
             hit = self.call(kind, position, "add", at)
             if hit is not None:

@@ -144,7 +144,10 @@ class Plugin:
             holder = item.cls or item.module
             function = getattr(holder, name, None) or item.obj
             test = item.config.cwd_relative_nodeid(f"{item.parent.nodeid}::{name}")
-            self.tests[item.parent, name] = test, body_hints(self.recorder.plan, holder, name, function)
+            self.tests[item.parent, name] = (
+                test,
+                body_hints(self.recorder.plan, holder, name, function),
+            )
         return self.tests[item.parent, name]
 
     def is_narrowed(self, config: Any) -> bool:
@@ -160,7 +163,7 @@ class Plugin:
         )
 
     def note_uncollected(self, module: Any) -> None:
-        loaded = getattr(module, "_obj", None)
+        loaded: Any = getattr(module, "_obj", None)
         path = self.recorder.plan.relative(getattr(loaded, "__file__", None) or "<none>")
         for name, value in list(getattr(loaded, "__dict__", {}).items()):
             if path and issubclass(type(value), type) and value.__module__ == loaded.__name__:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 
-from .failures import describe, is_own_failure
+from .failures import IN_CALL, describe, is_own_failure
 from .system import child_activity, get_ident, getpid
 from .trace_file import TraceFile
 
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 UNPICKLE = """(
     getattr(vars(__import__('importlib.machinery').machinery.SourceFileLoader).get('get_code'),
             'find_hits', None)
-    or type('Hits', (set,), {'__hash__': object.__hash__, 'failed': slice, 'exit_failed': slice,
+    or type('Hits', (set,), {'__hash__': object.__hash__, 'failed': lambda *site: None,
                              'watch': lambda self, hit, function: function})
 )()"""
 
@@ -31,11 +31,8 @@ class Hits(set):  # type: ignore[type-arg]
     __hash__ = object.__hash__  # type: ignore[assignment]
     recorder: Recorder
 
-    def failed(self, hit: int) -> None:
-        self.recorder.note_exception(hit, on_exit=False)
-
-    def exit_failed(self, hit: int) -> None:
-        self.recorder.note_exception(hit, on_exit=True)
+    def failed(self, hit: int, fails_in: str) -> None:
+        self.recorder.note_exception(hit, fails_in)
 
     def watch(self, hit: int, function: Callable[..., object]) -> Callable[..., object]:
         """A lambda has no room for a `try`. Before 3.11, this frame would show in tracebacks."""
@@ -46,7 +43,7 @@ class Hits(set):  # type: ignore[type-arg]
             try:
                 return function(*args, **options)
             except BaseException as error:
-                self.failed(hit)
+                self.failed(hit, IN_CALL)
                 error.__traceback__ = error.__traceback__ and error.__traceback__.tb_next
                 raise
 
@@ -159,7 +156,7 @@ class Recorder:
         if self.hits:
             self.trace.write({"type": "hits", "hits": list(self.drain())})
 
-    def note_exception(self, hit: int, on_exit: bool) -> None:
+    def note_exception(self, hit: int, fails_in: str) -> None:
         _, error, traceback = sys.exc_info()
         try:
             if error is None or traceback is None or self.overlapping or len(self.running) != 1:
@@ -167,7 +164,7 @@ class Recorder:
             case = self.running[0]
             if case.inner_runs > case.allowed_runs or hit not in self.hits:
                 return
-            if is_own_failure(error, traceback, self.plan, on_exit):
+            if is_own_failure(error, traceback, self.plan, fails_in):
                 self.note_failure(case, hit, describe(error))
         except Exception:
             # Whatever the test has mocked or used up, its own exception must go on unchanged.
@@ -196,6 +193,7 @@ class Recorder:
 
     def write_from_child(self, hit: int) -> None:
         case = self.running[0] if len(self.running) == 1 else None
-        if case is not None and case.failures.pop(hit, None):
+        if case is not None and hit in case.failures:
+            del case.failures[hit]
             self.trace.queue({"type": "retry", "case": case.name, "at": hit})
         self.trace.write({"type": "hits", "case": case and case.name, "hits": [hit]})

@@ -24,8 +24,7 @@ pub enum Anchor {
     Expression(Span),
     /// Note the statement's failure.
     Guard(u32),
-    /// Note the failure of a `with` statement's context manager.
-    GuardExit(u32),
+
     /// Note the failure of a call in a lambda.
     Callee(Span),
 }
@@ -61,7 +60,7 @@ impl PlannedFile {
                 Anchor::After(start) => ('A', position(start)),
                 Anchor::Expression(span) => ('E', range(span)),
                 Anchor::Guard(start) => ('G', position(start)),
-                Anchor::GuardExit(start) => ('X', position(start)),
+
                 Anchor::Callee(span) => ('C', range(span)),
             };
             writeln!(edits, "{letter} {point} {node}").ok();

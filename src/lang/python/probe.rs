@@ -13,28 +13,30 @@ use crate::model::content_hash;
 use crate::project::Project;
 
 macro_rules! embed {
-    ($($path:literal),* $(,)?) => {
-        &[$(($path, include_str!(concat!("../../../probes/python/", $path)))),*]
+    ($($name:literal),* $(,)?) => {
+        &[$(($name, include_str!(concat!("../../../probes/python/greenrot_probe/", $name, ".py")))),*]
     };
 }
 
-const PROBE: &[(&str, &str)] = embed![
-    "sitecustomize.py",
-    "greenrot_probe/bodies.py",
-    "greenrot_probe/compiler.py",
-    "greenrot_probe/environment.py",
-    "greenrot_probe/failures.py",
-    "greenrot_probe/imports.py",
-    "greenrot_probe/instrument.py",
-    "greenrot_probe/plan.py",
-    "greenrot_probe/pytest_plugin.py",
-    "greenrot_probe/pytest_rewriter.py",
-    "greenrot_probe/recorder.py",
-    "greenrot_probe/rerun.py",
-    "greenrot_probe/startup.py",
-    "greenrot_probe/system.py",
-    "greenrot_probe/trace_file.py",
-    "greenrot_probe/unittest_hooks.py",
+const LOADER: &str = include_str!("../../../probes/python/sitecustomize.py");
+
+/// The loader runs them in this order, so each comes after the ones that it imports.
+const MODULES: &[(&str, &str)] = embed![
+    "system",
+    "environment",
+    "rerun",
+    "plan",
+    "trace_file",
+    "failures",
+    "recorder",
+    "instrument",
+    "compiler",
+    "imports",
+    "bodies",
+    "pytest_rewriter",
+    "pytest_plugin",
+    "unittest_hooks",
+    "startup",
 ];
 
 /// `through_a_script`: the command is a makefile's or a script's, which may set PYTHONPATH itself.
@@ -50,12 +52,15 @@ pub fn install(
     let unpack = || {
         let cache = cache_folder(&folders.cache, &plan)?;
         fs::create_dir_all(folder.join("greenrot_probe"))?;
-        for (path, source) in PROBE {
-            fs::write(folder.join(path), source)?;
+        fs::write(folder.join("sitecustomize.py"), LOADER)?;
+        let mut settings = cache.as_os_str().as_encoded_bytes().to_vec();
+        for (name, source) in MODULES {
+            fs::write(folder.join(format!("greenrot_probe/{name}.py")), source)?;
+            settings.extend([0].iter().chain(name.as_bytes()));
         }
         fs::write(folder.join("index"), &plan.index)?;
         fs::write(folder.join("edits"), &plan.edits)?;
-        fs::write(folder.join("cache-folder"), cache.as_os_str().as_encoded_bytes())
+        fs::write(folder.join("settings"), settings)
     };
     unpack()
         .with_context(|| format!("cannot unpack the Python probe into `{}`", folder.display()))?;
@@ -76,7 +81,7 @@ pub fn install(
 /// The folder for this version of the probe, rid of the code of files that have since changed.
 fn cache_folder(cache: &Path, plan: &Plan) -> std::io::Result<PathBuf> {
     let version =
-        content_hash(PROBE.iter().map(|(_, source)| *source).collect::<String>().as_bytes());
+        content_hash(MODULES.iter().map(|(_, source)| *source).collect::<String>().as_bytes());
     let folder = cache.join("python").join(&version);
     fs::create_dir_all(&folder)?;
     for entry in

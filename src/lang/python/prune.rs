@@ -23,7 +23,8 @@ pub fn file(
     let mut judged = vec![false; file.functions.len()];
     // Inner functions come after outer ones, and make them count.
     for (index, function) in file.functions.iter().enumerate().rev() {
-        judged[index] |= helpers.contains(id(index)) || function.body.any(&Step::always_fails);
+        judged[index] |=
+            helpers.contains(id(index)) || function.body.any(&|step| helpers.fails(step));
         if let Some(parent) = function.parent {
             judged[parent as usize] |= judged[index];
         }
@@ -93,9 +94,8 @@ impl Pruner<'_> {
 
     fn is_judged(&self, step: &Step) -> bool {
         match step.kind {
-            StepKind::Fail => true,
             StepKind::Define(index) => self.judged[index as usize],
-            _ => self.helpers.is_site(step),
+            _ => self.helpers.is_site(step) || self.helpers.fails(step),
         }
     }
 }

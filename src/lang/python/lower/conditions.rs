@@ -21,6 +21,8 @@ const CLOCKS: [&str; 9] = [
     "wait",
 ];
 
+const BLOCKING: [&str; 5] = ["wait", "sleep", "acquire", "accept", "recv"];
+
 impl Lowering<'_, '_> {
     /// Whether the condition reads something, but no local, parameter or attribute of `self`.
     pub(super) fn reads_environment(&self, condition: &Expr) -> bool {
@@ -45,15 +47,17 @@ impl Lowering<'_, '_> {
             any_over_expr(expr, |part| names_a_failure(part) || in_text(part));
     }
 
-    /// A test's own `await` always comes back or raises: the runner waits for it.
+    /// A task or a thread may be left waiting. A test itself is not: the runner waits for it.
     pub(super) fn suspends(&self, statement: &Stmt) -> bool {
-        let in_task = self.function.parent.is_some();
-        let scope = self.scopes.get(self.at.scope);
-        (scope.yields || (self.function.lazy && in_task))
-            && any_over_body(std::slice::from_ref(statement), |expr| {
-                matches!(expr, Expr::Yield(_) | Expr::YieldFrom(_))
-                    || (in_task && expr.is_await_expr())
-            })
+        let may_be_left = self.function.parent.is_some() && !self.expects_exception;
+        any_over_body(std::slice::from_ref(statement), |expr| match expr {
+            Expr::Yield(_) | Expr::YieldFrom(_) => true,
+            Expr::Await(_) => may_be_left,
+            Expr::Call(call) => {
+                may_be_left && last_name(&call.func).is_some_and(|it| BLOCKING.contains(&it))
+            }
+            _ => false,
+        })
     }
 }
 

@@ -66,7 +66,16 @@ pub fn file(resolver: &Resolver, file: u32) -> (File, Notes) {
             let function = outline(scopes, scope);
             let at = At { file, scope };
             notes.compiled.extend(is_compiled(scopes, scope).then_some(index));
-            Lowering { resolver, scopes, at, index, function, notes: &mut notes }.finish()
+            Lowering {
+                resolver,
+                scopes,
+                at,
+                index,
+                function,
+                expects_exception: false,
+                notes: &mut notes,
+            }
+            .finish()
         })
         .collect();
     let model = File {
@@ -139,6 +148,8 @@ struct Lowering<'a, 'b> {
     at: At,
     index: u32,
     function: Function,
+    /// The statements at hand are in a `try` with handlers, or under `raises`.
+    expects_exception: bool,
     notes: &'b mut Notes,
 }
 

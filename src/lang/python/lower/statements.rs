@@ -28,6 +28,14 @@ impl Lowering<'_, '_> {
         Block { entry, steps }
     }
 
+    fn guarded_block(&mut self, statements: &[Stmt], expects_exception: bool) -> Block {
+        let outer = self.expects_exception;
+        self.expects_exception |= expects_exception;
+        let block = self.block(statements);
+        self.expects_exception = outer;
+        block
+    }
+
     fn optional_block(&mut self, statements: &[Stmt]) -> Option<Block> {
         (!statements.is_empty()).then(|| self.block(statements))
     }
@@ -89,18 +97,18 @@ impl Lowering<'_, '_> {
             other => other,
         };
         own.extend(last.map(|kind| step(span(statement), point, kind)));
-        self.guard(&own, Anchor::Guard(statement.start().into()));
+        self.guard(&own, statement);
         steps.append(&mut own);
     }
 
     /// Watches a statement for failure, if there is one site in it that a failure could be of.
-    fn guard(&mut self, steps: &[Step], anchor: Anchor) {
+    fn guard(&mut self, steps: &[Step], statement: &impl Ranged) {
         let block = Block { entry: None, steps: steps.to_vec() };
         let mut points = Vec::new();
         block.visit(&mut |step| points.extend(step.point.filter(|_| can_fail(step))));
         points.dedup();
         if let [point] = points[..] {
-            self.notes.guards.push((point, anchor));
+            self.notes.guards.push((point, Anchor::Guard(statement.start().into())));
         }
     }
 
@@ -199,14 +207,14 @@ impl Lowering<'_, '_> {
         for item in &with.items {
             self.expression(&item.context_expr, point, &mut own);
         }
-        self.guard(&own, Anchor::GuardExit(with.start().into()));
+        self.guard(&own, with);
         if !own.last().is_some_and(can_fail) {
             own.extend(
                 with.items.last().map(|last| step(head(with, last), point, StepKind::Plain)),
             );
         }
+        let body = self.guarded_block(&with.body, own.iter().any(can_fail));
         steps.append(&mut own);
-        let body = self.block(&with.body);
         let suppressed = with.items.iter().filter_map(|item| item.context_expr.as_call_expr());
         let optional =
             suppressed.filter(|call| last_name(&call.func) == Some("suppress")).any(|call| {
@@ -220,7 +228,7 @@ impl Lowering<'_, '_> {
     }
 
     fn try_statement(&mut self, attempt: &StmtTry) -> StepKind {
-        let body = self.block(&attempt.body);
+        let body = self.guarded_block(&attempt.body, !attempt.handlers.is_empty());
         let handlers = attempt.handlers.iter().map(|ExceptHandler::ExceptHandler(handler)| {
             let caught = handler.type_.as_deref();
             let passes_on = handler.body.last().is_some_and(Stmt::is_raise_stmt);

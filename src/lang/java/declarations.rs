@@ -66,10 +66,20 @@ pub struct Method {
     pub is_static: bool,
     pub is_private: bool,
     pub is_public: bool,
+    /// A comment just before it holds `@Test`: someone has switched it off on purpose.
+    pub is_commented_out: bool,
     /// Its index in the file's model, unless it is abstract.
     pub function: Option<u32>,
     /// The names that it calls or refers to, with `assert` and `throw` for those statements.
     pub mentions: Vec<String>,
+}
+
+impl Method {
+    pub fn is_annotated_test(&self) -> bool {
+        self.annotations.iter().any(|name| {
+            name.ends_with("Test") && !name.contains("Before") && !name.contains("After")
+        })
+    }
 }
 
 impl Declarations {
@@ -304,6 +314,7 @@ impl<'s> Reader<'s> {
         let declared = list.map(|list| parameters(list, source)).unwrap_or_default();
         let function = node.field("body").map(|_| self.found.bodies);
         self.found.bodies += u32::from(function.is_some());
+        let annotations = self.annotation_names(node);
         let is_constructor = node.kind() != "method_declaration";
         Method {
             name: if is_constructor { CONSTRUCTOR } else { node.name(source) }.to_owned(),
@@ -311,10 +322,13 @@ impl<'s> Reader<'s> {
             parameters: declared.into_iter().map(|(_, type_name)| type_name).collect(),
             is_variadic: list.is_some_and(|list| list.part("spread_parameter").is_some()),
             returns: declared_type(node, node, source),
-            annotations: self.annotation_names(node),
             is_static: has_modifier(node, "static", source),
             is_private: has_modifier(node, "private", source),
             is_public: has_modifier(node, "public", source),
+            is_commented_out: annotations.is_empty()
+                && node.name(source).starts_with("test")
+                && has_commented_out_test(node, source),
+            annotations,
             function,
             mentions: mentions.into_iter().map(str::to_owned).collect(),
         }
@@ -333,4 +347,13 @@ pub fn created_class<'s>(creation: Node, source: &'s str) -> Option<&'s str> {
         name = if name.kind() == "generic_type" { parts.next()? } else { parts.last()? };
     }
     Some(name.text(source))
+}
+
+fn has_commented_out_test(method: Node, source: &str) -> bool {
+    let head = &source[method.start_byte()..method.field("name").unwrap_or(method).start_byte()];
+    let before = std::iter::successors(method.prev_sibling(), Node::prev_sibling);
+    let comments = before.take_while(Node::is_extra).map(|comment| comment.text(source));
+    // A whole test that is commented out ends in a brace, and says nothing of the next method.
+    let own = comments.take_while(|comment| !comment.contains('}')).chain([head]);
+    own.into_iter().any(|text| text.contains("@Test"))
 }

@@ -132,7 +132,7 @@ impl<'a> Survey<'a> {
 
     fn why_method_is_lost(&self, id: ClassId, method: &Method) -> Option<&'static str> {
         let class = self.hierarchy.class(id);
-        if method.annotations.iter().any(|it| switches_off(it)) {
+        if method.is_commented_out || method.annotations.iter().any(|it| switches_off(it)) {
             return None;
         }
         let is_plain_test = method.annotations.iter().any(|it| simple_name(it) == "Test");

@@ -57,6 +57,8 @@ impl<'a> Lowering<'a> {
         let unit =
             Unit { parameters: method.parameters.len() as u32, ..self.unit(&method.name, node) };
         self.function(Outline { index, function, unit, is_always_watched: true }, |this, steps| {
+            this.frame.is_test = method.is_annotated_test()
+                || (method.name.starts_with("test") && method.parameters.is_empty());
             this.expected_exception(node, steps);
             this.parameters(node);
             this.statements(&body.parts(), steps);
@@ -157,10 +159,9 @@ impl<'a> Lowering<'a> {
         let by_annotation =
             method.annotations.iter().find_map(|it| library::role_of_annotation(it));
         // TestNG's `@Parameters` goes on tests, and JUnit's on the static method that lists their cases.
-        let is_test = method.annotations.iter().any(|it| simple_name(it) == "Test");
         let is_named_so = ["setUp", "tearDown"].contains(&method.name.as_str());
         match by_annotation {
-            _ if is_test => Role::Ordinary,
+            _ if method.is_annotated_test() => Role::Ordinary,
             Some(role) => role,
             None if wraps_tests || is_named_so => Role::Fixture,
             None => Role::Ordinary,

@@ -1,5 +1,6 @@
 //! Turns one file's tree into functions of the model and, in step with them, units of the plan.
 
+mod attempts;
 mod classes;
 mod expressions;
 mod statements;
@@ -83,6 +84,9 @@ struct Frame<'a> {
     /// The compiler may drop code from here on, as a condition may have been constant.
     droppable: bool,
     in_finally: bool,
+    /// It is written as a test, and whether a `return` stands before this place in it.
+    is_test: bool,
+    has_returned: bool,
     /// What is written here runs only on the way to a failure, so it has no sites.
     quiet: bool,
     expects_failure: bool,

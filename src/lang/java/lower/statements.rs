@@ -5,11 +5,11 @@ use tree_sitter::Node;
 use super::{JumpKind, JumpTarget, Lowering, between, step};
 use crate::lang::java::conditions::{is_environment, may_be_constant, waits};
 use crate::lang::java::declarations::{created_class, declarators, declared_type, is_class};
-use crate::lang::java::plan::{ASSERT, Absence, CATCH, RETURN, THROW};
+use crate::lang::java::plan::{ASSERT, Absence, RETURN, THROW};
 use crate::lang::java::scope::Local;
-use crate::lang::java::syntax::{NodeExt, has_modifier, type_name};
+use crate::lang::java::syntax::{NodeExt, has_modifier};
 use crate::lang::java::{flaws, library};
-use crate::model::{Arm, Assertion, Block, Catches, Exit, Handler, Point, Span, Step, StepKind};
+use crate::model::{Arm, Assertion, Block, Exit, Flaw, Point, Span, Step, StepKind};
 
 impl<'a> Lowering<'a> {
     /// Gives a point that is hit when the first of them begins, if there is one.
@@ -93,7 +93,7 @@ impl<'a> Lowering<'a> {
         if values.is_empty() { None } else { self.simple(node.span(), &values, steps) }
     }
 
-    fn inferred_type(&self, value: Node) -> Option<String> {
+    pub(super) fn inferred_type(&self, value: Node) -> Option<String> {
         let returned = || library::returned_class(value.name(self.source)).map(str::to_owned);
         self.scope.written_type(value).or_else(returned)
     }
@@ -262,6 +262,7 @@ impl<'a> Lowering<'a> {
         self.tail(node.span(), |this| {
             this.weak_anchor(RETURN, point);
         });
+        self.frame.has_returned = true;
         steps.push(step(node.span(), Some(point), StepKind::Exit(Exit::Return)));
         start
     }
@@ -299,76 +300,14 @@ impl<'a> Lowering<'a> {
             this.quietly(|this| this.operands(&parts, &mut Vec::new()));
             this.frame.droppable = was_droppable;
         });
-        let assertion =
-            Assertion { flaw: flaws::of_condition(condition, self.source), keyword: true };
+        let flaw = flaws::of_condition(condition, self.source);
+        if flaw == Some(Flaw::ConstantTrue) {
+            return None;
+        }
+        let assertion = Assertion { flaw, keyword: true };
         let kind = if self.frame.quiet { StepKind::Plain } else { StepKind::Assertion(assertion) };
         steps.push(step(node.span(), Some(point), kind));
         Some(point)
-    }
-
-    fn attempt(&mut self, node: Node, steps: &mut Vec<Step>) -> Option<Point> {
-        let mut body = Block::default();
-        let block = node.field("body")?;
-        if let Some(resources) = node.field("resources") {
-            let declared = resources.parts().into_iter().filter(|it| it.field("value").is_some());
-            let mut values = Vec::new();
-            for resource in declared {
-                let written =
-                    Some(declared_type(resource, resource, self.source)).filter(|it| it != "var");
-                let type_name = written.or_else(|| self.inferred_type(resource.field("value")?));
-                self.declare(resource.name(self.source), type_name.unwrap_or_default());
-                values.extend(resource.field("value"));
-            }
-            if !values.is_empty() {
-                body.entry =
-                    self.simple(between(node.span(), resources.span()), &values, &mut body.steps);
-            }
-        }
-        let has_resources = !body.steps.is_empty();
-        let first = self.statement(block, &mut body.steps);
-        body.entry = if has_resources { body.entry } else { first };
-        // The handlers of a `try` without code are dropped.
-        self.frame.droppable |= body.steps.iter().all(|step| step.point.is_none());
-        let clauses = node.parts().into_iter().filter(|part| part.kind() == "catch_clause");
-        let handlers = clauses.filter_map(|clause| self.handler(clause)).collect();
-        let was_in_finally = self.frame.in_finally;
-        self.frame.in_finally = true;
-        let finally = node.part("finally_clause").map(|clause| self.block(clause.part("block")));
-        self.frame.in_finally = was_in_finally;
-        let start = body.entry;
-        steps.push(step(
-            self.keyword(node),
-            start,
-            StepKind::Try { body, handlers, otherwise: None, finally },
-        ));
-        start
-    }
-
-    fn handler(&mut self, clause: Node) -> Option<Handler> {
-        let (parameter, body) = (clause.part("catch_formal_parameter")?, clause.field("body")?);
-        let types = parameter.part("catch_type")?.parts();
-        let kinds: Vec<Catches> =
-            types.iter().map(|it| library::catches(&type_name(*it, self.source))).collect();
-        let ranked = [Catches::FailureByName, Catches::Everything, Catches::FailedImport];
-        let catches =
-            ranked.into_iter().find(|kind| kinds.contains(kind)).unwrap_or(Catches::Other);
-        self.frame.expects_failure |= catches == Catches::FailureByName;
-        let closing = clause.children(&mut clause.walk()).find(|it| it.kind() == ")")?;
-        let (span, point) = (between(clause.span(), closing.span()), self.new_point());
-        self.tail(span, |this| {
-            this.weak_anchor(CATCH, point);
-        });
-        let type_name =
-            if let [only] = types[..] { type_name(only, self.source) } else { String::new() };
-        self.scope.locals.push(Local {
-            name: parameter.name(self.source),
-            type_name,
-            is_final: false,
-            is_caught: true,
-        });
-        let block = Block { entry: Some(point), ..self.block(Some(body)) };
-        self.scope.locals.pop();
-        Some(Handler { span, catches, block })
     }
 }
 

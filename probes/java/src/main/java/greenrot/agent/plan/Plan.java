@@ -90,6 +90,10 @@ public final class Plan {
     return found;
   }
 
+  public boolean isTopLevel(String className) {
+    return byTopLevelClass.containsKey(className);
+  }
+
   public Source sourceOf(int point) {
     for (Source source : sources) {
       if (point < source.base + source.points) {

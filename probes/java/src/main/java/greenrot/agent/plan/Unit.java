@@ -49,6 +49,11 @@ public final class Unit {
     }
   }
 
+  /** Whether it is a member of a class, and no lambda or method reference. */
+  public boolean isMethod() {
+    return !name.equals(LAMBDA) && !name.equals(REFERENCE);
+  }
+
   public boolean spans(int line) {
     return firstLine <= line && line <= lastLine;
   }

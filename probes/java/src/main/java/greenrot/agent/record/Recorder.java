@@ -126,7 +126,7 @@ public final class Recorder {
   /** A case begins on this thread, or with a null `test` a stretch that is no test's own. */
   public static void begin(Object reporter, Object key, TestName test) {
     synchronized (LOCK) {
-      Scope outer = current();
+      Scope outer = surrounding();
       TestName owner = test;
       if (outer != null && outer.withinCase && (outer.reporter != reporter || outer.test == null)) {
         if (test != null && outer.test != null && outer.test.id.equals(test.id)) {
@@ -138,7 +138,8 @@ public final class Recorder {
       }
       Scope scope = new Scope(reporter, key, outer, owner);
       for (Scope other : OPEN) {
-        parallel |= other.thread != scope.thread && (other.test != null || owner != null && isLeaf(other));
+        boolean isBusy = other.test != null || owner != null && isLeaf(other);
+        parallel |= isBusy && other.thread != scope.thread && other.bodyThread != scope.thread;
       }
       OPEN.add(scope);
       CURRENT.set(scope);
@@ -184,7 +185,7 @@ public final class Recorder {
   /** A test that the framework never started. */
   public static void skipped(Object reporter, TestName test) {
     synchronized (LOCK) {
-      Scope outer = current();
+      Scope outer = surrounding();
       if (outer == null || !outer.withinCase || outer.reporter == reporter && isTopLevel(outer)) {
         trace.write(new Json("end").put("case", start(test)).put("outcome", Outcome.SKIPPED.word));
       }
@@ -245,6 +246,15 @@ public final class Recorder {
     }
     if (scope != null) {
       CURRENT.set(scope);
+    }
+    return scope;
+  }
+
+  /** The scope of this thread, or the case whose body a timeout has moved to it. */
+  private static Scope surrounding() {
+    Scope scope = current();
+    for (int i = 0; scope == null && i < OPEN.size(); i++) {
+      scope = OPEN.get(i).bodyThread == Thread.currentThread() ? OPEN.get(i) : null;
     }
     return scope;
   }

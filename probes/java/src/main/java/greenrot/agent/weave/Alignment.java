@@ -134,8 +134,7 @@ final class Alignment implements Opcodes {
     int opcode = instruction.getOpcode();
     if (instruction instanceof MethodInsnNode) {
       MethodInsnNode call = accessors.target((MethodInsnNode) instruction);
-      int simpleName = Math.max(call.owner.lastIndexOf('/'), call.owner.lastIndexOf('$')) + 1;
-      return Code.isConstructorCall(call) ? Anchor.NEW.concat(call.owner.substring(simpleName)) : call.name;
+      return Code.isConstructorCall(call) ? Anchor.NEW.concat(simpleName(call.owner)) : call.name;
     } else if (opcode == INVOKEDYNAMIC) {
       String factory = ((InvokeDynamicInsnNode) instruction).bsm.getOwner();
       return factory.equals("java/lang/invoke/LambdaMetafactory") ? Anchor.FUNCTION : null;
@@ -143,6 +142,15 @@ final class Alignment implements Opcodes {
       return ((FieldInsnNode) instruction).name.equals("$assertionsDisabled") ? Anchor.ASSERT : null;
     }
     return opcode == ATHROW ? Anchor.THROW : opcode >= IRETURN && opcode <= RETURN ? Anchor.RETURN : null;
+  }
+
+  /** `Local` for `shop/CartTest$1Local`. */
+  private static String simpleName(String className) {
+    int start = Math.max(className.lastIndexOf('/'), className.lastIndexOf('$')) + 1;
+    while (start < className.length() && Character.isDigit(className.charAt(start))) {
+      start++;
+    }
+    return className.substring(start);
   }
 
   private static final class Namesakes {

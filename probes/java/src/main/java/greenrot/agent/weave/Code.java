@@ -99,7 +99,8 @@ final class Code implements Opcodes {
 
   /** Where the evaluation of an instruction's operands begins. */
   int startOfOperands(int at) {
-    return startAtDepth(at, depths[at] - StackEffect.operands(instructions[at]));
+    // The Eclipse compiler keeps no copy of a new object that nothing uses.
+    return startAtDepth(at, Math.max(0, depths[at] - StackEffect.operands(instructions[at])));
   }
 
   int startOfStatement(int at) {

@@ -1,7 +1,7 @@
 package greenrot.agent.weave;
 
-import greenrot.agent.Probe;
 import greenrot.agent.Session;
+import java.greenrot.Probe;
 import java.util.Collections;
 import java.util.Map;
 import java.util.WeakHashMap;
@@ -15,7 +15,7 @@ final class Loaders {
 
   private Loaders() {}
 
-  /** An OSGi bundle's loader does not, and a probe in its classes would fail the test. */
+  /** A test's own loader may refuse it, and a probe in its classes would then fail the test. */
   static boolean seesProbe(ClassLoader loader) {
     Boolean sees = SEE_PROBE.get(loader);
     if (sees == null) {

@@ -21,7 +21,7 @@ import org.objectweb.asm.tree.TryCatchBlockNode;
 
 /** The calls to the probe that go into one method. None branches, so the method's frames hold. */
 final class Probes implements Opcodes {
-  static final String OWNER = "greenrot/agent/Probe";
+  static final String OWNER = "java/greenrot/Probe";
 
   private static final String THROWABLE = "java/lang/Throwable";
   private static final int EXTRA_STACK = 2;

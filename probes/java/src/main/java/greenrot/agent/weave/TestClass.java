@@ -8,6 +8,7 @@ import greenrot.agent.runners.TestMethods;
 import java.io.IOException;
 import java.lang.ref.SoftReference;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -18,6 +19,7 @@ import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.MethodTooLargeException;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.InnerClassNode;
 
 /** Instruments one class of test code, and tells the trace what is then watched. */
 final class TestClass {
@@ -40,37 +42,34 @@ final class TestClass {
   /** Null leaves the class as it is. */
   byte[] instrument(List<Source> candidates, byte[] bytes) throws IOException {
     Source source = origin.nearest(candidates);
-    if (source == null) {
-      for (Source candidate : candidates) {
-        giveUp(candidate, "another file declares the same class, and either may be the one that ran");
-      }
-      return null;
-    }
     try {
-      return instrument(source, bytes);
+      ClassReader reader = new ClassReader(bytes);
+      ClassNode type = read(reader);
+      if (!isWritten(type) || Probes.areIn(type)) {
+        return null;
+      }
+      if (source == null) {
+        throw new Unwatchable("another file declares the same class, and either may be the one that ran");
+      }
+      checkAge(source);
+      if (!Loaders.seesProbe(loader)) {
+        giveUpClass(source, HIDDEN_AGENT);
+        return null;
+      }
+      Loaders.describe(loader);
+      return instrument(source, reader, type);
     } catch (Unwatchable e) {
-      giveUp(source, e.getMessage());
+      giveUp(source == null ? candidates : Collections.singletonList(source), e.getMessage());
     } catch (RuntimeException | LinkageError | VirtualMachineError e) {
-      giveUp(source, "its class could not be instrumented: " + e);
+      for (Source each : source == null ? candidates : Collections.singletonList(source)) {
+        giveUpClass(each, "it could not be instrumented: " + e);
+      }
     }
     return null;
   }
 
-  private byte[] instrument(Source source, byte[] bytes) throws IOException, Unwatchable {
-    ClassReader reader = new ClassReader(bytes);
-    ClassNode type = read(reader);
-    // A mocking library's subclass takes the name of its model, and has no source.
-    if (type.sourceFile != null ? !type.sourceFile.equals(source.file.getName()) : isGenerated()) {
-      return null;
-    }
-    if ((type.access & Opcodes.ACC_SYNTHETIC) != 0 || Probes.areIn(type)) {
-      return null;
-    }
-    if (!Loaders.seesProbe(loader)) {
-      throw new Unwatchable(HIDDEN_AGENT);
-    }
-    Loaders.describe(loader);
-    checkAge(source);
+  private byte[] instrument(Source source, ClassReader reader, ClassNode first) throws IOException, Unwatchable {
+    ClassNode type = first;
     Unit[] units = unitsOf(source);
     for (Set<String> tooLarge = new HashSet<>(); ; type = read(reader)) {
       ClassWeaver weaver = new ClassWeaver(type, source, units, new Accessors(loader), tooLarge);
@@ -90,9 +89,15 @@ final class TestClass {
     }
   }
 
-  /** javac names an inner class `Outer$Name` or `Outer$1`; generators add a second `$` or a mark. */
-  private boolean isGenerated() {
-    return name.contains("$$") || name.contains("$MockitoMock$") || name.contains("$ByteBuddy$") || name.contains("$auxiliary$");
+  /** Mocks and accessors are named after a class of the source, and are not in it. */
+  private boolean isWritten(ClassNode type) {
+    boolean isInner = false;
+    for (InnerClassNode inner : type.innerClasses) {
+      isInner |= inner.name.equals(name);
+    }
+    return (isInner || Session.plan().isTopLevel(name))
+        && (type.access & Opcodes.ACC_SYNTHETIC) == 0
+        && (type.sourceFile == null || type.sourceFile.endsWith(".java"));
   }
 
   private void checkAge(Source source) throws Unwatchable {
@@ -115,11 +120,26 @@ final class TestClass {
     }
   }
 
-  private void giveUp(Source source, String cause) {
-    BitSet all = new BitSet();
-    all.set(source.base, source.base + source.points);
-    trace.file(source, all);
-    trace.unobserved(source.path, cause);
+  private void giveUp(List<Source> sources, String cause) {
+    for (Source source : sources) {
+      BitSet all = new BitSet();
+      all.set(source.base, source.base + source.points);
+      trace.file(source, all);
+      trace.unobserved(source.path, cause);
+    }
+  }
+
+  /** The other classes of its file stay watched. One with no name of its own may be any local one. */
+  private void giveUpClass(Source source, String cause) throws IOException {
+    BitSet points = new BitSet();
+    boolean mayBeLocal = name.matches(".*\\$[0-9].*");
+    for (Unit unit : unitsOf(source)) {
+      if (unit.isMethod() && (unit.owner.equals(name) || mayBeLocal && unit.owner.isEmpty())) {
+        points.set(unit.firstPoint, unit.endPoint);
+      }
+    }
+    trace.file(source, points);
+    trace.unobserved(name.replace('/', '.'), cause);
   }
 
   private static ClassNode read(ClassReader reader) {

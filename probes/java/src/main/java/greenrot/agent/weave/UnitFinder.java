@@ -28,8 +28,7 @@ final class UnitFinder {
     isLocal = isLocal(type);
     isAnonymous = isAnonymous(type);
     for (Unit unit : units) {
-      boolean isMethod = !unit.name.equals(Unit.LAMBDA) && !unit.name.equals(Unit.REFERENCE);
-      if (isMethod && unit.owner.equals(isLocal ? "" : type.name)) {
+      if (unit.isMethod() && unit.owner.equals(isLocal ? "" : type.name)) {
         if (!byName.containsKey(unit.name)) {
           byName.put(unit.name, new ArrayList<Unit>(1));
         }

@@ -1,11 +1,17 @@
-package greenrot.agent;
+package java.greenrot;
 
+import greenrot.agent.Session;
 import greenrot.agent.record.ChildProcesses;
 import greenrot.agent.record.Recorder;
 import greenrot.agent.runners.Runner;
 import java.util.Map;
 
-/** All that instrumented code calls. Nothing here may throw into a test. */
+/**
+ * All that instrumented code calls. Nothing here may throw into a test.
+ *
+ * <p>Only the JDK's own loaders may define a class under `java`, so even a loader that keeps to
+ * itself, such as PowerMock's or an OSGi bundle's, has to take this one from the boot class path.
+ */
 public final class Probe {
   private Probe() {}
 

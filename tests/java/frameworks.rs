@@ -1,0 +1,80 @@
+//! Test frameworks and assertion libraries, under a plain `java` command.
+
+use crate::jdk::{CONSOLE, Jdk, assert_exact, not_observed};
+use crate::support::Project;
+
+const TESTNG: [&str; 6] = [
+    "org.testng.TestNG",
+    "-usedefaultlisteners",
+    "false",
+    "-testclass",
+    "ng.ShopTest,ng.WholeClassTest",
+    "-verbose",
+];
+
+#[test]
+fn the_shared_cases_under_the_console_launcher() {
+    let (project, jdk) = (Project::sample("java"), Jdk::new(17, &["junit5", "libraries"]));
+    let finished = jdk.compile(&project, &[]).check(&project, &CONSOLE);
+    assert_exact(&project, &finished);
+    assert_eq!(finished.outcome("shop.JupiterTest#casesAreJudgedTogether(int)"), "passed");
+    assert_eq!(finished.outcome("shop.Junit4Test#skipped"), "skipped");
+}
+
+#[test]
+fn libraries_and_the_life_cycle_of_jupiter() {
+    let (project, jdk) =
+        (Project::sample("java-libraries"), Jdk::new(17, &["junit6", "libraries"]));
+    let finished = jdk.compile(&project, &[]).check(&project, &CONSOLE);
+    assert_exact(&project, &finished);
+    assert_eq!(finished.outcome("libs.LifecycleTest#disabled"), "skipped");
+    assert_eq!(finished.outcome("libs.LifecycleTest#fromAnInterface"), "passed");
+}
+
+fn testng(version: u32, jars: &str) {
+    let (project, jdk) = (Project::sample("java-testng"), Jdk::new(version, &[jars]));
+    // TestNG's exit code is 2 where it skipped a test, which would count as a failed command.
+    let finished = jdk.compile(&project, &[]).check(&project, &[&TESTNG[..], &["0"]].concat());
+    finished.assert_code(3);
+    project.assert_scores(&finished);
+    assert!(not_observed(&finished).is_empty());
+    assert_eq!(finished.outcome("ng.ShopTest#skipped"), "skipped");
+    assert_eq!(finished.outcome("ng.ShopTest#skippedWithIt"), "skipped");
+    assert_eq!(finished.outcome("ng.ShopTest#inherited"), "passed");
+}
+
+#[test]
+fn testng_6_on_jdk_8() {
+    testng(8, "testng6");
+}
+
+#[test]
+fn testng_7() {
+    testng(17, "testng7");
+}
+
+#[test]
+fn tests_in_parallel_keep_their_own_hits_and_a_shared_thread_accuses_nobody() {
+    let (project, jdk) = (Project::sample("java-parallel"), Jdk::new(17, &["junit5"]));
+    let settings = [
+        "enabled=true",
+        "mode.default=concurrent",
+        "config.strategy=fixed",
+        "config.fixed.parallelism=5",
+    ];
+    let settings = settings.map(|it| format!("--config=junit.jupiter.execution.parallel.{it}"));
+    let arguments: Vec<&str> =
+        CONSOLE.into_iter().chain(settings.iter().map(String::as_str)).collect();
+    let finished = jdk.compile(&project, &[]).check(&project, &arguments);
+    finished.assert_code(1);
+    project.assert_scores(&finished);
+    let report = finished.json();
+    let in_helper =
+        report["findings"].as_array().unwrap().iter().find(|it| it["reason"] == "empty-loop");
+    assert_eq!(
+        in_helper.unwrap()["tests"],
+        serde_json::json!(["side.SideBySideTest#rottenInTheSameHelper"])
+    );
+    let unclear: Vec<String> = not_observed(&finished).into_keys().collect();
+    assert_eq!(unclear, ["side.SideBySideTest#checksOnASharedThread"]);
+}

@@ -1,0 +1,11 @@
+//! The Java front end and its agent, through the real binary, on real compilers and build tools.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod compilers;
+mod frameworks;
+mod gradle;
+mod jdk;
+mod maven;
+mod trouble;

@@ -1,0 +1,10 @@
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent><groupId>example</groupId><artifactId>modules</artifactId><version>1</version></parent>
+  <artifactId>cart</artifactId>
+  <build>
+    <plugins>
+      <plugin><artifactId>maven-jar-plugin</artifactId><executions><execution><goals><goal>test-jar</goal></goals></execution></executions></plugin>
+    </plugins>
+  </build>
+</project>

@@ -1,0 +1,3 @@
+module cart {
+  exports cart;
+}

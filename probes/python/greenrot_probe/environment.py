@@ -17,12 +17,8 @@ class Environment:
 
     def hide(self) -> None:
         """From here on, children of this process start as they would without greenrot."""
-        entries = os.environ.get("PYTHONPATH", "").split(os.pathsep)
-        others = [entry for entry in entries if entry != self.folder]
-        if not others:
-            del os.environ["PYTHONPATH"]
-        elif others != entries:
-            os.environ["PYTHONPATH"] = os.pathsep.join(others)
+        remove_entry("PYTHONPATH", self.folder)
+        remove_entry("PATH", os.path.join(self.folder, "shims"))
 
     def restore(self) -> None:
         os.environ["PYTHONPATH"] = self.path_for(os.environ)
@@ -47,3 +43,12 @@ class Environment:
             start(process, *args, **options)
 
         subprocess.Popen.__init__ = start_with_probe  # type: ignore[method-assign,assignment]
+
+
+def remove_entry(variable: str, entry: str) -> None:
+    entries = os.environ.get(variable, "").split(os.pathsep)
+    others = [other for other in entries if other != entry]
+    if not others:
+        del os.environ[variable]
+    elif others != entries:
+        os.environ[variable] = os.pathsep.join(others)

@@ -68,14 +68,21 @@ pub fn install(
         add_shims(&folder, launch)?;
     }
     launch.prepend_path("PYTHONPATH", &folder)?;
-    // tox passes on only the variables that it is told to.
+    if through_a_script || launch.command.iter().any(|word| word.to_string_lossy().ends_with("tox"))
+    {
+        let_through_tox(launch);
+    }
+    Ok(())
+}
+
+/// tox passes on only the variables that it is told to.
+fn let_through_tox(launch: &mut Launch) {
     let mut overrides = launch.var("TOX_OVERRIDE").map_or(OsString::new(), |mut own| {
         own.push(";");
         own
     });
     overrides.push("testenv.pass_env+=PYTHONPATH");
     launch.set("TOX_OVERRIDE", overrides);
-    Ok(())
 }
 
 /// The folder for this version of the probe, rid of the code of files that have since changed.

@@ -1,5 +1,6 @@
 //! Replacing parts of a text.
 
+use std::cmp::Reverse;
 use std::ops::Range;
 
 use super::Text;
@@ -28,12 +29,18 @@ impl Edit {
     pub fn overlaps(&self, other: &Edit) -> bool {
         self.range.start < other.range.end && other.range.start < self.range.end
     }
+
+    /// How far its first new line is indented, if it starts with one.
+    fn depth_below(&self) -> usize {
+        self.new.strip_prefix('\n').map_or(usize::MAX, |line| line.len() - line.trim_start().len())
+    }
 }
 
-/// Insertions at one place keep their order. `None` if two edits overlap, or one is out of range.
+/// Insertions at one place keep their order, except that of new lines below one line the deeper
+/// come first: they end the inner block. `None` if two edits overlap, or one is out of range.
 pub fn apply<'a>(text: &str, edits: impl IntoIterator<Item = &'a Edit>) -> Option<String> {
     let mut edits: Vec<_> = edits.into_iter().collect();
-    edits.sort_by_key(|edit| (edit.range.start, edit.range.end));
+    edits.sort_by_key(|edit| (edit.range.start, edit.range.end, Reverse(edit.depth_below())));
     let mut result = String::with_capacity(text.len());
     let mut done = 0;
     for edit in edits {

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
-use super::{Fixer, Mend, Mode, Subject, Text};
+use super::{Edit, Fixer, Mend, Mode, Repair, Subject, Text};
 use crate::lang::LANGUAGES;
-use crate::model::{File, Helpers};
+use crate::model::{File, Helpers, Span};
 use crate::run::Run;
 use crate::verdict::Finding;
 
@@ -54,12 +54,18 @@ pub(super) fn advise(run: &Run, findings: &[Finding], parse_all: bool) -> Vec<Ad
         let mut mender = fixer_of(file).and_then(|fixer| fixer.open(subject));
         let advise_one = |(position, mode): (usize, Option<Mode>)| {
             let finding = &findings[position];
+            let mender = match &mut mender {
+                Ok(mender) => mender,
+                Err(why) => {
+                    let mend = mode.map(|mode| (mode, Err(why.clone())));
+                    return (position, Advice { mend, comment_place: None });
+                }
+            };
+            let place = mender.comment_place(finding.at.span.start as usize);
             let mend = mode.map(|mode| {
-                (mode, mender.as_mut().map_err(|why| why.clone()).and_then(|it| it.mend(finding)))
+                (mode, mender.mend(finding).map(|repair| keep_comments(file, place, repair)))
             });
-            let start = finding.at.span.start as usize;
-            let comment_place = mender.as_ref().ok().map(|it| it.comment_place(start));
-            (position, Advice { mend, comment_place })
+            (position, Advice { mend, comment_place: Some(place) })
         };
         own.into_iter().map(advise_one).collect::<Vec<_>>()
     };
@@ -67,6 +73,22 @@ pub(super) fn advise(run: &Run, findings: &[Finding], parse_all: bool) -> Vec<Ad
         advice[position] = own;
     }
     advice
+}
+
+/// A comment inside code that a repair rewrites moves to the line above the statement.
+fn keep_comments(file: &File, place: usize, mut repair: Repair) -> Repair {
+    let text = Text(&file.text);
+    let is_lost = |comment: &&Span| {
+        let mut lines = file.text[comment.range()].lines();
+        repair.edits.iter().any(|edit| edit.overlaps(&Edit::delete(comment.range())))
+            && !lines.all(|line| repair.edits.iter().any(|edit| edit.new.contains(line.trim())))
+    };
+    let lost: Vec<_> =
+        file.comments.iter().filter(is_lost).map(|it| &file.text[it.range()]).collect();
+    if !lost.is_empty() {
+        repair.edits.insert(0, text.insert_above(place, text.indent(place), &lost.join("\n")));
+    }
+    repair
 }
 
 pub(super) fn fixer_of(file: &File) -> Result<&'static dyn Fixer, String> {

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::Edit;
+use crate::model::Span;
 
 const LINE_ENDS: [char; 2] = ['\n', '\r'];
 const BLANKS: [char; 3] = [' ', '\t', '\x0c'];
@@ -62,6 +63,23 @@ impl<'a> Text<'a> {
 
     pub fn starts_line(self, at: usize) -> bool {
         self.line_start(at) + self.indent(at).len() == at
+    }
+
+    /// The start of the comment lines directly above this position's line, or else the position.
+    pub fn top_of_comments(self, at: usize, comments: &[Span]) -> usize {
+        let mut top = at;
+        for comment in comments[..comments.partition_point(|it| it.range().start < at)].iter().rev()
+        {
+            let comment = comment.range();
+            if !self.starts_line(comment.start)
+                || self.next_line(comment.end) != self.line_start(top)
+                || !self.0[comment.end..self.line_end(comment.end)].trim().is_empty()
+            {
+                break;
+            }
+            top = comment.start;
+        }
+        top
     }
 
     pub fn on_one_line(self, range: Range<usize>) -> bool {

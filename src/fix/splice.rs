@@ -1,0 +1,78 @@
+//! Joins a narrowed rerun to the run before it, so that the result is of the whole suite.
+
+use std::collections::BTreeSet;
+
+use crate::model::{File, FunctionId, Point, Span};
+use crate::run::Run;
+use crate::trace::{Failure, Test, Uncollected};
+
+/// Adds to `new` what `old` knows of the tests that were left out. `None` if one of them ran code
+/// that is no longer the same, so that only a run of the whole suite can tell.
+pub fn splice(old: &Run, mut new: Run, left_out: &BTreeSet<String>) -> Option<Run> {
+    let positions: Vec<Option<u32>> = (old.model.files.iter())
+        .map(|file| {
+            let position = new.model.files.iter().position(|it| it.path == file.path)?;
+            is_same(file, &new.model.files[position]).then_some(position as u32)
+        })
+        .collect();
+    let moved = |file: u32| positions[file as usize];
+    let trace = &mut new.trace;
+    let ran: BTreeSet<_> = trace.tests.iter().map(|test| test.id.clone()).collect();
+    let is_carried = |id: &String| left_out.contains(id) && !ran.contains(id);
+    if !left_out.iter().any(is_carried) {
+        return Some(new);
+    }
+    for test in old.trace.tests.iter().filter(|test| is_carried(&test.id)) {
+        trace.tests.push(carry(test, moved)?);
+    }
+    trace.tests.sort_by(|a, b| a.id.cmp(&b.id));
+    trace.partial = old.trace.partial;
+    for (file, unwatched) in &old.trace.watched {
+        if let Some(file) = moved(*file) {
+            trace.watched.entry(file).or_default().extend(unwatched);
+        }
+    }
+    let unowned = old.trace.unowned.iter();
+    trace.unowned.extend(unowned.filter_map(|(file, point)| Some((moved(*file)?, *point))));
+    let uncollected = old.trace.uncollected.iter();
+    let uncollected =
+        uncollected.filter_map(|it| Some(Uncollected { file: moved(it.file)?, ..it.clone() }));
+    trace.uncollected.extend(uncollected);
+    for (cause, subjects) in &old.trace.unobserved {
+        for subject in subjects.iter().filter(|subject| !ran.contains(*subject)) {
+            trace.unobserved.entry(cause.clone()).or_default().insert(subject.clone());
+        }
+    }
+    Some(new)
+}
+
+fn carry(test: &Test, moved: impl Fn(u32) -> Option<u32>) -> Option<Test> {
+    fn each<T: Ord>(items: &[T], change: impl Fn(&T) -> Option<T>) -> Option<Vec<T>> {
+        let mut items: Vec<T> = items.iter().map(change).collect::<Option<_>>()?;
+        items.sort();
+        Some(items)
+    }
+    Some(Test {
+        bodies: each(&test.bodies, |id| Some(FunctionId { file: moved(id.file)?, ..*id }))?,
+        hits: each(&test.hits, |(file, point)| Some((moved(*file)?, *point)))?,
+        failures: each(&test.failures, |it| {
+            Some(Failure { at: (moved(it.at.0)?, it.at.1), ..it.clone() })
+        })?,
+        asserts_disabled: each(&test.asserts_disabled, |file| moved(*file))?,
+        ..test.clone()
+    })
+}
+
+/// The same bytes can get other points, where an edit elsewhere has made a function a helper.
+fn is_same(old: &File, new: &File) -> bool {
+    old.hash == new.hash && old.points == new.points && points(old) == points(new)
+}
+
+fn points(file: &File) -> Vec<(Span, Option<Point>)> {
+    let mut points = Vec::new();
+    for function in &file.functions {
+        points.push((function.span, function.body.entry));
+        function.body.visit(&mut |step| points.push((step.span, step.point)));
+    }
+    points
+}

@@ -1,0 +1,136 @@
+//! What `fix` tells the user when it is done.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use anstyle::{AnsiColor, Style};
+
+use super::Mode;
+use super::harm::red_cases;
+use super::plan::{Change, Plan, Target};
+use crate::report::{count, printable};
+use crate::trace::Test;
+
+const MOST_MESSAGE_LINES: usize = 6;
+
+#[derive(Default)]
+pub struct Summary {
+    /// Each with the tests that it is meant to affect.
+    pub(super) kept: Vec<(Change, Vec<String>)>,
+    pub(super) rolled_back: Vec<(Change, String)>,
+    /// Those tests, as they ended up.
+    pub(super) tests: BTreeMap<String, Test>,
+    /// How many edits a patch holds.
+    pub(super) previewed: usize,
+    pub(super) left_alone: Vec<(Target, String)>,
+    pub(super) asleep: usize,
+    /// The files that could not be edited, each with the reason why.
+    pub refused: BTreeMap<String, &'static str>,
+}
+
+impl Summary {
+    /// Takes in what the last plan had no edit for.
+    pub(super) fn conclude(&mut self, plan: Plan, refused: BTreeMap<String, &'static str>) {
+        let why = "its edit has to follow another one there; run `greenrot fix` after that";
+        let waiting = plan.waiting.into_iter().map(|target| (target, why.to_owned()));
+        self.left_alone = plan.left_alone.into_iter().chain(waiting).collect();
+        self.left_alone.retain(|(target, _)| !refused.contains_key(&target.identity.path));
+        (self.asleep, self.refused) = (plan.asleep, refused);
+    }
+
+    pub fn has_red_tests(&self) -> bool {
+        self.tests_of(Mode::Wake).iter().any(|test| red_cases(test) > 0)
+    }
+
+    /// It holds colour codes, for the writer to keep or strip.
+    pub fn render(&self) -> String {
+        let mut out = String::new();
+        for (change, _) in &self.kept {
+            let label = match change.mode {
+                Some(Mode::Fix) => "fixed",
+                Some(Mode::Wake) => "woken",
+                None => "marked",
+            };
+            out += &entry(label, AnsiColor::Green, &change.target, &change.repair.summary);
+        }
+        for (target, why) in &self.left_alone {
+            out += &entry("left alone", AnsiColor::Yellow, target, why);
+        }
+        for (change, why) in &self.rolled_back {
+            let text = format!("{}: {why}", change.repair.summary);
+            out += &entry("rolled back", AnsiColor::Yellow, &change.target, &text);
+        }
+        let (red, rest): (Vec<_>, Vec<_>) =
+            self.tests_of(Mode::Wake).into_iter().partition(|test| red_cases(test) > 0);
+        let green: Vec<_> = rest.iter().copied().filter(|test| test.is_green()).collect();
+        let mut skipped: Vec<_> = self.tests.values().collect();
+        skipped.retain(|test| !test.is_green() && red_cases(test) == 0);
+        out += &list("now skipped", AnsiColor::Yellow, &skipped);
+        out += &list("now checks, and passes", AnsiColor::Green, &green);
+        out += &list("now fails: it hid a bug or a wrong expectation", AnsiColor::Red, &red);
+        if !out.is_empty() {
+            out.push('\n');
+        }
+        out + &self.totals(green.len(), red.len())
+    }
+
+    fn totals(&self, green: usize, red: usize) -> String {
+        let edits = match (self.kept.len(), self.previewed) {
+            (0, 0) => "no edits".to_owned(),
+            (0, previewed) => format!("{} in the patch, untested", count(previewed, "edit")),
+            (kept, _) => {
+                let files: BTreeSet<_> =
+                    self.kept.iter().map(|(it, _)| &it.target.identity.path).collect();
+                format!("{} in {}", count(kept, "edit"), count(files.len(), "file"))
+            }
+        };
+        let parts = [
+            (self.rolled_back.len(), format!("{} rolled back", self.rolled_back.len())),
+            (self.left_alone.len(), format!("{} left alone", self.left_alone.len())),
+            (
+                green + red,
+                format!("{} woken: {green} passing, {red} failing", count(green + red, "test")),
+            ),
+            (
+                self.asleep,
+                format!("`greenrot fix --wake` has an edit for {}", count(self.asleep, "finding")),
+            ),
+        ];
+        let parts = parts.into_iter().filter(|(number, _)| *number > 0).map(|(_, part)| part);
+        let bold = Style::new().bold();
+        format!(
+            "{bold}greenrot:{bold:#} {}\n",
+            [edits].into_iter().chain(parts).collect::<Vec<_>>().join("; ")
+        )
+    }
+
+    fn tests_of(&self, mode: Mode) -> Vec<&Test> {
+        let changes = self.kept.iter().filter(|(change, _)| change.mode == Some(mode));
+        let ids: BTreeSet<_> = changes.flat_map(|(_, tests)| tests).collect();
+        ids.into_iter().filter_map(|id| self.tests.get(id)).collect()
+    }
+}
+
+fn entry(label: &str, color: AnsiColor, target: &Target, text: &str) -> String {
+    let (style, kind) = (color.on_default().bold(), target.identity.reason.kind());
+    let (first, rest) = text.split_once('\n').unwrap_or((text, ""));
+    let line = format!("{}:{}: {first}", target.identity.path, target.line);
+    format!("{style}{label}[{kind}]{style:#} {}\n{}", printable(&line), quoted(rest))
+}
+
+fn list(title: &str, color: AnsiColor, tests: &[&Test]) -> String {
+    let style = color.on_default().bold();
+    let line = |test: &&Test| {
+        let unfinished = "its process ended before it did";
+        let message = (red_cases(test) > 0).then(|| test.message.as_deref().unwrap_or(unfinished));
+        format!("  {}\n{}", printable(&test.id), quoted(message.unwrap_or_default()))
+    };
+    match tests {
+        [] => String::new(),
+        _ => format!("\n{style}{title}{style:#}\n{}", tests.iter().map(line).collect::<String>()),
+    }
+}
+
+fn quoted(message: &str) -> String {
+    let lines = message.lines().filter(|line| !line.trim().is_empty()).take(MOST_MESSAGE_LINES);
+    lines.map(|line| format!("      {}\n", printable(line))).collect()
+}

@@ -1,0 +1,151 @@
+//! A module's own imports: finding one, adding one, and what it takes to drop one.
+
+use ruff_python_ast::helpers::{any_over_body, is_docstring_stmt};
+use ruff_python_ast::{Alias, Expr, Stmt};
+use ruff_text_size::Ranged;
+
+use super::module::{parse, range};
+use crate::fix::{Edit, Outline, Text};
+use crate::model::Span;
+
+/// The standard modules that tests commonly import. Missing one only puts an import less neatly.
+const STANDARD: &str = "__future__ abc argparse array ast asyncio base64 builtins codecs \
+    collections concurrent contextlib copy csv ctypes dataclasses datetime decimal enum errno \
+    fractions functools gc glob gzip hashlib http importlib inspect io itertools json locale \
+    logging math multiprocessing operator os pathlib pickle platform queue random re shutil signal \
+    socket sqlite3 ssl stat string struct subprocess sys tempfile textwrap threading time \
+    traceback types typing unittest urllib uuid warnings weakref xml zipfile";
+
+/// The name that `import library` or `import library as name` gave it.
+pub fn name_of_module<'a>(body: &'a [Stmt], library: &'a str) -> Option<&'a str> {
+    let mut aliases = body.iter().filter_map(Stmt::as_import_stmt).flat_map(|it| &it.names);
+    aliases.find_map(|alias| match &alias.asname {
+        Some(name) => (&alias.name == library).then_some(name.as_str()),
+        None => (top(&alias.name) == library).then_some(library),
+    })
+}
+
+/// The name that `from library import member` gave it.
+pub fn name_of_member<'a>(body: &'a [Stmt], library: &str, member: &str) -> Option<&'a str> {
+    let imports = body.iter().filter_map(Stmt::as_import_from_stmt);
+    let own = imports.filter(|it| it.level == 0 && it.module.as_deref() == Some(library));
+    own.flat_map(|it| &it.names).find(|alias| &alias.name == member).map(bound_name)
+}
+
+/// Puts `import library` among the leading imports: standard ones first, as isort has them.
+pub fn add(source: &str, library: &str) -> Option<Edit> {
+    let (parsed, text) = (parse(source).ok()?, Text(source));
+    let body = &parsed.syntax().body[..];
+    if name_of_module(body, library) == Some(library) {
+        return None;
+    }
+    let docstring = body.first().filter(|first| is_docstring_stmt(first));
+    let rest = &body[usize::from(docstring.is_some())..];
+    let leading: Vec<_> = rest.iter().map_while(|it| Some((it, sort_key(it)?))).collect();
+    let own = (section(library), false, library);
+    let line = format!("import {library}");
+    let position = leading.iter().position(|(_, key)| *key > own).unwrap_or(leading.len());
+    let previous = position.checked_sub(1).map(|it| leading[it]);
+    Some(match (previous, leading.get(position), docstring) {
+        (Some((statement, key)), ..) => {
+            let gap = if key.0 == own.0 { "" } else { "\n" };
+            text.insert_below(statement.end().into(), "", &format!("{gap}{line}"))
+        }
+        (None, Some((statement, key)), _) => {
+            // Without the project's settings, a `from` import is more likely its own than a library's.
+            let gap = if key.0 == own.0 && (own.0 == 1 || !key.1) { "" } else { "\n\n" };
+            text.insert_above(statement.start().into(), "", &format!("{line}{gap}"))
+        }
+        (None, None, Some(docstring)) => {
+            text.insert_below(docstring.end().into(), "", &format!("\n{line}"))
+        }
+        (None, None, None) => text.insert_above(
+            after_header(text, range(rest.first()?).start),
+            "",
+            &format!("{line}\n\n\n"),
+        ),
+    })
+}
+
+/// The first line of the first statement's own comments. A shebang or a coding line is not one.
+fn after_header(text: Text, first: usize) -> usize {
+    let is_own = |at: &usize| {
+        let line = text.line(*at);
+        line.starts_with('#') && !line.starts_with("#!") && !line.contains("coding")
+    };
+    let above = std::iter::successors(text.previous_line(first), |at| text.previous_line(*at));
+    above.take_while(is_own).last().unwrap_or(first)
+}
+
+/// Its section, whether it is a `from` import, and its module.
+fn sort_key(statement: &Stmt) -> Option<(u8, bool, &str)> {
+    match statement {
+        Stmt::Import(it) => it.names.first().map(|it| (section(&it.name), false, it.name.as_str())),
+        Stmt::ImportFrom(it) if it.level > 0 => Some((3, true, "")),
+        Stmt::ImportFrom(it) => it.module.as_deref().map(|name| (section(name), true, name)),
+        _ => None,
+    }
+}
+
+fn section(module: &str) -> u8 {
+    match STANDARD.split_whitespace().position(|name| name == top(module)) {
+        Some(0) => 0,
+        Some(_) => 1,
+        None => 2,
+    }
+}
+
+pub fn outline(source: &str) -> Result<Outline, String> {
+    let (parsed, text) = (parse(source)?, Text(source));
+    let mut outline = Outline::default();
+    any_over_body(&parsed.syntax().body, |expr| {
+        match expr {
+            Expr::Name(name) => _ = outline.used.insert(name.id.to_string()),
+            // As in `__all__`.
+            Expr::StringLiteral(it) if it.value.len() < 80 => {
+                _ = outline.used.insert(it.value.to_string())
+            }
+            _ => {}
+        }
+        false
+    });
+    for statement in &parsed.syntax().body {
+        let aliases = match statement {
+            Stmt::Import(it) => &it.names,
+            Stmt::ImportFrom(it) => &it.names,
+            _ => continue,
+        };
+        for (position, alias) in aliases.iter().enumerate() {
+            let own = if aliases.len() == 1 { range(statement) } else { range(alias) };
+            let lines = text.lines(own.clone());
+            let is_alone = text.starts_line(own.start)
+                && source[own.end..lines.end].trim().trim_end_matches(',').is_empty();
+            let removal = match (position.checked_sub(1), aliases.get(position + 1)) {
+                _ if is_alone
+                    && (aliases.len() == 1
+                        || source[..own.start].trim_end().ends_with([',', '('])) =>
+                {
+                    lines
+                }
+                (_, Some(next)) => own.start..range(next).start,
+                (Some(previous), None) => range(&aliases[previous]).end..own.end,
+                (None, None) => continue,
+            };
+            // An import with a comment, such as `noqa`, is there on purpose.
+            if !source[removal.clone()].contains('#') {
+                outline
+                    .imports
+                    .push((bound_name(alias).to_owned(), Span::new(removal.start, removal.end)));
+            }
+        }
+    }
+    Ok(outline)
+}
+
+fn bound_name(alias: &Alias) -> &str {
+    alias.asname.as_deref().unwrap_or(top(&alias.name))
+}
+
+fn top(module: &str) -> &str {
+    module.split('.').next().unwrap_or(module)
+}

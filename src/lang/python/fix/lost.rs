@@ -1,0 +1,128 @@
+//! A test that no runner reaches is put where one does.
+
+use ruff_python_ast::helpers::any_over_body;
+use ruff_python_ast::{Stmt, StmtClassDef, StmtFunctionDef};
+
+use super::idiom::member;
+use super::module::{Module, range};
+use super::place::{Place, reads};
+use super::raising::stores;
+use crate::fix::{Edit, Mend, Repair};
+use crate::verdict::Finding;
+
+const CLASS_ENDINGS: [&str; 3] = ["TestCase", "Tests", "Test"];
+
+/// The earlier one is renamed, so that the test which has been running keeps its id.
+pub fn rename(place: &Place) -> Mend {
+    let module = place.module;
+    let everywhere = 0..module.text.0.len();
+    match place.statement() {
+        Stmt::FunctionDef(function) => {
+            let name = module.new_name(&function.name, "_", everywhere);
+            let edit = Edit::replace(range(&function.name), &name);
+            Ok(Repair::new(format!("rename it `{name}`"), [edit]).adding_test(name))
+        }
+        Stmt::ClassDef(class) => {
+            // A runner may know a class by how its name ends.
+            let (stem, ending) = split_ending(&class.name)
+                .filter(|_| !class.name.starts_with("Test"))
+                .unwrap_or((&class.name, ""));
+            let names = (2..).map(|number| format!("{stem}{number}{ending}"));
+            let mut free =
+                names.filter(|name| module.new_name(name, "_", everywhere.clone()) == *name);
+            Ok(rename_class(module, class, free.next().unwrap_or_default()))
+        }
+        _ => Err("it is no definition".into()),
+    }
+}
+
+pub fn make_visible(place: &Place, finding: &Finding) -> Mend {
+    let (module, why) = (place.module, finding.detail.as_deref().unwrap_or_default());
+    let Stmt::ClassDef(class) = place.statement() else {
+        return Err(
+            "unittest runs no plain function; make it a method of a TestCase, or run pytest".into(),
+        );
+    };
+    let mut methods = class.body.iter().filter_map(Stmt::as_function_def_stmt);
+    let constructor = methods.clone().find(|it| matches!(it.name.as_str(), "__init__" | "__new__"));
+    if why.contains("unittest") && class.bases().is_empty() && constructor.is_none() {
+        let base = member(module, "unittest", "TestCase");
+        let end = class.arguments.as_ref().map_or(range(&class.name).end, |it| range(&**it).end);
+        let edit = Edit::replace(range(&class.name).end..end, format!("({})", base.code));
+        let repair = Repair::new("derive it from `TestCase`", [edit]);
+        Ok(repair.importing(base.import).adding_test(class.name.as_str()))
+    } else if why.contains("its name") && !class.name.starts_with("Test") {
+        let stem = split_ending(&class.name).map_or(class.name.as_str(), |(stem, _)| stem);
+        let name = module.new_name(&format!("Test{stem}"), "", 0..module.text.0.len());
+        Ok(rename_class(module, class, name))
+    } else if let Some(constructor) =
+        constructor.filter(|it| &it.name == "__init__" && why.contains("pytest"))
+    {
+        if constructor.parameters.len() > 1
+            || reads(&constructor.body, "super")
+            || methods.any(|it| &it.name == "setup_method")
+        {
+            return Err("its `__init__` cannot simply become `setup_method`".into());
+        }
+        let edit = Edit::replace(range(&constructor.name), "setup_method");
+        Ok(Repair::new("make its `__init__` a `setup_method`", [edit])
+            .adding_test(class.name.as_str()))
+    } else {
+        Err(format!("{why}, and no small edit changes that"))
+    }
+}
+
+/// Moves a test that is written inside another to after that one.
+pub fn dedent(place: &Place, function: &StmtFunctionDef) -> Mend {
+    let (module, name) = (place.module, function.name.as_str());
+    let outer = place.parent().filter(|outer| outer.functions().next().is_none());
+    let Some((outer, host)) =
+        outer.and_then(|it| Some((it.clone(), it.statement().as_function_def_stmt()?)))
+    else {
+        return Err("it is nested too deep to tell where it belongs".into());
+    };
+    let in_class = outer.parent().is_some_and(|it| it.statement().is_class_def_stmt());
+    let takes_self = function.parameters.iter().next().is_some_and(|it| it.name() == "self");
+    if in_class != takes_self {
+        return Err("its parameters do not fit the place that it would move to".into());
+    }
+    let own = std::slice::from_ref(place.statement());
+    let own_names: Vec<_> =
+        stores(place, &function.body).into_iter().map(|(name, _)| name).collect();
+    let locals = stores(place, &host.body).into_iter().map(|(name, _)| name);
+    let mut locals = locals.chain(host.parameters.iter().map(|it| it.name().as_str()));
+    if let Some(local) = locals
+        .find(|it| !own_names.contains(it) && !function.parameters.includes(it) && reads(own, it))
+    {
+        return Err(format!("it reads `{local}` of the test around it"));
+    } else if place.index() == 0 {
+        return Err("the test around it would be left with no start; dedent it by hand".into());
+    } else if stores(place, outer.block()).iter().any(|(taken, _)| *taken == name) {
+        return Err(format!("there is a `{name}` already where it would move to"));
+    }
+    let which = place.index()..place.index() + 1;
+    let (cut, lines) = module.cut(place.block(), which, module.indent(host)?)?;
+    let first_line =
+        lines.find(|c: char| !c.is_whitespace()).and_then(|at| lines[..at].rfind(['\n', '\r']));
+    let gap = if in_class { "\n\n" } else { "\n\n\n" };
+    let moved = format!("{gap}{}", &lines[first_line.map_or(0, |at| at + 1)..]);
+    let edits = [cut, Edit::insert(module.text.line_end(range(host).end), moved)];
+    Ok(Repair::new("dedent it, so that it is a test of its own", edits).adding_test(name))
+}
+
+/// Its own uses of its name go with it, as in `super(Name, self)`.
+fn rename_class(module: &Module, class: &StmtClassDef, name: String) -> Repair {
+    let mut edits = vec![Edit::replace(range(&class.name), &name)];
+    any_over_body(&class.body, |expr| {
+        edits.extend(
+            (expr.is_name_expr() && module.code(expr) == class.name.as_str())
+                .then(|| Edit::replace(range(expr), &name)),
+        );
+        false
+    });
+    Repair::new(format!("rename it `{name}`"), edits).adding_test(name)
+}
+
+fn split_ending(name: &str) -> Option<(&str, &'static str)> {
+    CLASS_ENDINGS.iter().find_map(|ending| Some((name.strip_suffix(ending)?, *ending)))
+}

@@ -1,0 +1,202 @@
+//! A parsed file, and the small edits that all its repairs are made of.
+
+use std::cell::{OnceCell, RefCell};
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use ruff_python_ast::token::{TokenKind, parenthesized_range};
+use ruff_python_ast::{AnyNodeRef, Expr, ModModule, Stmt};
+use ruff_python_parser::Parsed;
+use ruff_text_size::{Ranged, TextSize};
+
+use crate::fix::{Edit, Subject, Text, fresh_name};
+use crate::model::{Catches, File, FunctionId, StepKind};
+use crate::run::Run;
+
+pub const SHARES_A_LINE: &str = "it shares its line with another statement";
+
+pub struct Module<'a> {
+    pub run: &'a Run,
+    pub file: &'a File,
+    pub text: Text<'a>,
+    parsed: Parsed<ModModule>,
+    /// The strings that span lines, whose indentation is data.
+    literals: Vec<Range<usize>>,
+    quote: char,
+    /// The names that repairs have brought in, each with where it is seen.
+    new_names: RefCell<Vec<(String, Range<usize>)>>,
+    guarded: OnceCell<BTreeSet<FunctionId>>,
+}
+
+pub fn range(node: &impl Ranged) -> Range<usize> {
+    node.start().into()..node.end().into()
+}
+
+pub fn parse(text: &str) -> Result<Parsed<ModModule>, String> {
+    ruff_python_parser::parse_module(text)
+        .map_err(|error| format!("the file does not parse: {}", error.error))
+}
+
+impl<'a> Module<'a> {
+    pub fn parse(Subject { run, file, text }: Subject<'a>) -> Result<Self, String> {
+        let parsed = parse(text.0)?;
+        let (mut literals, mut open, mut single_over_double) = (Vec::new(), Vec::new(), 0);
+        for token in parsed.tokens().iter() {
+            let own = range(token);
+            match token.kind() {
+                TokenKind::FStringStart | TokenKind::TStringStart => open.push(own.start),
+                TokenKind::FStringEnd | TokenKind::TStringEnd => {
+                    literals.extend(open.pop().map(|start| start..own.end));
+                }
+                TokenKind::String => {
+                    if !token.is_triple_quoted_string() {
+                        single_over_double +=
+                            if text.0[..own.end].ends_with('\'') { 1 } else { -1 };
+                    }
+                    literals.push(own);
+                }
+                _ => {}
+            }
+        }
+        literals.retain(|literal| !text.on_one_line(literal.clone()));
+        let quote = if single_over_double > 0 { '\'' } else { '"' };
+        let (new_names, guarded) = Default::default();
+        Ok(Self { run, file, text, parsed, literals, quote, new_names, guarded })
+    }
+
+    pub fn body(&self) -> &[Stmt] {
+        &self.parsed.syntax().body
+    }
+
+    pub fn code(&self, node: &impl Ranged) -> &'a str {
+        &self.text.0[range(node)]
+    }
+
+    /// An expression with the parentheses that are written around it.
+    pub fn with_parentheses(&self, expr: &Expr, parent: AnyNodeRef) -> Range<usize> {
+        range(
+            &parenthesized_range(expr.into(), parent, self.parsed.tokens()).unwrap_or(expr.range()),
+        )
+    }
+
+    /// A string literal in the file's own quotes.
+    pub fn string(&self, words: &str) -> String {
+        let other = if self.quote == '"' { '\'' } else { '"' };
+        let quote =
+            if words.contains(self.quote) && !words.contains(other) { other } else { self.quote };
+        let escaped = words.replace('\\', "\\\\").replace(quote, &format!("\\{quote}"));
+        format!("{quote}{escaped}{quote}")
+    }
+
+    /// A name that nothing in this range uses, and that no other repair will.
+    pub fn new_name(&self, wish: &str, joint: &str, within: Range<usize>) -> String {
+        let mut new_names = self.new_names.borrow_mut();
+        let overlaps = |it: &Range<usize>| it.start < within.end && within.start < it.end;
+        let name = fresh_name(wish, joint, |name| {
+            self.text.has_word(within.clone(), name)
+                || new_names.iter().any(|(taken, seen)| taken == name && overlaps(seen))
+        });
+        new_names.push((name.clone(), within));
+        name
+    }
+
+    /// Whether a line that is inserted above this position's is a line of its own to Python.
+    pub fn starts_logical_line(&self, at: usize) -> bool {
+        let tokens = self.parsed.tokens();
+        let before = &tokens[..tokens.partition_point(|it| it.end() <= TextSize::new(at as u32))];
+        let is_layout = |kind| matches!(kind, TokenKind::Indent | TokenKind::Dedent);
+        let mut before = before.iter().rev().map(|token| token.kind());
+        let previous = before.find(|kind| !kind.is_trivia() && !is_layout(*kind));
+        self.text.starts_line(at) && previous.is_none_or(|kind| kind == TokenKind::Newline)
+    }
+
+    /// The indentation of a statement that starts a line.
+    pub fn indent(&self, statement: &impl Ranged) -> Result<&'a str, &'static str> {
+        let start = statement.start().into();
+        self.starts_logical_line(start).then(|| self.text.indent(start)).ok_or(SHARES_A_LINE)
+    }
+
+    /// The file's step of indentation, as a statement that starts a line shows it.
+    pub fn unit(&self, statement: &impl Ranged) -> &'a str {
+        self.text.indent_unit(statement.start().into())
+    }
+
+    /// New lines before a statement, and before the comments that lead up to it.
+    pub fn before(&self, statement: &Stmt, lines: &str) -> Result<Edit, &'static str> {
+        let top = self.text.top_of_comments(statement.start().into(), &self.file.comments);
+        let gap =
+            if matches!(statement, Stmt::FunctionDef(_) | Stmt::ClassDef(_)) { "\n\n" } else { "" };
+        Ok(self.text.insert_above(top, self.indent(statement)?, &format!("{lines}{gap}")))
+    }
+
+    pub fn after(&self, statement: &Stmt, lines: &str) -> Result<Edit, &'static str> {
+        Ok(self.text.insert_below(statement.end().into(), self.indent(statement)?, lines))
+    }
+
+    /// New lines before one of a block's statements. A block that follows its colon on the same
+    /// line gets a line of its own, one level deeper than `owner`.
+    pub fn prepend(&self, owner: &Stmt, first: &Stmt, line: &str) -> Result<Edit, &'static str> {
+        self.before(first, line).or_else(|why| {
+            let head = self.text.0[..first.start().into()].trim_end_matches([' ', '\t']);
+            let indent = format!("{}{}", self.indent(owner)?, self.unit(owner));
+            let new = format!("\n{indent}{line}\n{indent}");
+            head.ends_with(':')
+                .then(|| Edit::replace(head.len()..first.start().into(), new))
+                .ok_or(why)
+        })
+    }
+
+    /// Indents whole statements by one more level.
+    pub fn deepen(&self, first: &Stmt, end: usize, from: usize) -> Result<Vec<Edit>, &'static str> {
+        let indent = self.indent(first)?;
+        let deeper = format!("{indent}{}", self.unit(first));
+        Ok(self.text.reindent(from..end, (indent, &deeper), &self.literals))
+    }
+
+    /// Cuts statements out of their block, with the comments and blank lines before them. Their
+    /// text starts with a line end, and has the new indentation.
+    pub fn cut(
+        &self,
+        block: &[Stmt],
+        which: Range<usize>,
+        indent: &str,
+    ) -> Result<(Edit, String), &'static str> {
+        let (previous, first, last) =
+            (&block[which.start - 1], &block[which.start], &block[which.end - 1]);
+        block.get(which.end).map(|next| self.indent(next)).transpose()?;
+        let lines =
+            self.text.line_end(previous.end().into())..self.text.line_end(last.end().into());
+        let moved =
+            self.text.reindented(lines.clone(), (self.indent(first)?, indent), &self.literals);
+        Ok((Edit::delete(lines), moved))
+    }
+
+    /// The functions that test code calls from under a handler which catches a failed assertion.
+    pub fn guarded_functions(&self) -> &BTreeSet<FunctionId> {
+        self.guarded.get_or_init(|| {
+            let model = &self.run.model;
+            let mut blocks = Vec::new();
+            for (_, function) in model.functions() {
+                function.body.visit(&mut |step| {
+                    if let StepKind::Try { body, handlers, .. } = &step.kind
+                        && handlers.iter().any(|it| {
+                            matches!(it.catches, Catches::Everything | Catches::FailureByName)
+                        })
+                    {
+                        blocks.push(body);
+                    }
+                });
+            }
+            let mut guarded = BTreeSet::new();
+            while let Some(block) = blocks.pop() {
+                block.visit(&mut |step| {
+                    if let StepKind::Call { targets } = &step.kind {
+                        let new = targets.iter().filter(|target| guarded.insert(**target));
+                        blocks.extend(new.map(|target| &model.function(*target).body));
+                    }
+                });
+            }
+            guarded
+        })
+    }
+}

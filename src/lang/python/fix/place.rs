@@ -1,0 +1,196 @@
+//! A statement, with all that it is written in.
+
+use ruff_python_ast::find_node::covering_node;
+use ruff_python_ast::helpers::any_over_body;
+use ruff_python_ast::{AnyNodeRef, ExceptHandler, Expr, ExprCall, Stmt, StmtFunctionDef};
+use ruff_text_size::{Ranged, TextRange};
+
+use super::super::syntax::{blocks, last_name, mentions};
+use super::module::{Module, range};
+use crate::model::{Span, StepKind};
+use crate::verdict::Finding;
+
+#[derive(Clone)]
+pub struct Place<'a> {
+    pub module: &'a Module<'a>,
+    /// Each block from the module's inwards, with the position in it that leads here.
+    levels: Vec<(&'a [Stmt], usize)>,
+}
+
+/// Which of the ways to fail or skip a test a handler catches.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Reach {
+    Nothing,
+    /// `AssertionError`, by name.
+    Assertion,
+    /// That and `unittest.SkipTest`.
+    Exception,
+    /// Those, and what `pytest.fail` and `pytest.skip` raise.
+    Everything,
+}
+
+impl<'a> Place<'a> {
+    /// The innermost statement that holds this offset.
+    pub fn of(module: &'a Module<'a>, offset: usize) -> Option<Self> {
+        let mut levels = Vec::new();
+        let mut candidates = vec![module.body()];
+        while let Some((block, index)) = candidates.iter().find_map(|block| {
+            let index = block.partition_point(|statement| range(statement).end <= offset);
+            range(block.get(index)?).contains(&offset).then_some((*block, index))
+        }) {
+            levels.push((block, index));
+            candidates = match &block[index] {
+                Stmt::FunctionDef(function) => vec![&function.body],
+                Stmt::ClassDef(class) => vec![&class.body],
+                other => blocks(other),
+            };
+        }
+        (!levels.is_empty()).then_some(Self { module, levels })
+    }
+
+    pub fn block(&self) -> &'a [Stmt] {
+        self.levels[self.levels.len() - 1].0
+    }
+
+    pub fn index(&self) -> usize {
+        self.levels[self.levels.len() - 1].1
+    }
+
+    pub fn statement(&self) -> &'a Stmt {
+        &self.block()[self.index()]
+    }
+
+    pub fn parent(&self) -> Option<Self> {
+        let levels = self.levels[..self.levels.len() - 1].to_vec();
+        (!levels.is_empty()).then_some(Self { levels, ..*self })
+    }
+
+    /// This place, then each one around it.
+    pub fn outwards(&self) -> impl Iterator<Item = Self> + use<'a> {
+        std::iter::successors(Some(self.clone()), Self::parent)
+    }
+
+    /// The compound statements around this one within its function, innermost first, each with
+    /// its own statement that leads here.
+    pub fn around(&self) -> impl Iterator<Item = (Self, Self)> + use<'a> {
+        let pairs = self.outwards().filter_map(|inner| Some((inner.parent()?, inner)));
+        pairs.take_while(|(outer, _)| {
+            !matches!(outer.statement(), Stmt::FunctionDef(_) | Stmt::ClassDef(_))
+        })
+    }
+
+    /// The functions that this statement is written in, innermost first.
+    pub fn functions(&self) -> impl Iterator<Item = (Self, &'a StmtFunctionDef)> + use<'a> {
+        self.outwards()
+            .skip(1)
+            .filter_map(|it| Some((it.clone(), it.statement().as_function_def_stmt()?)))
+    }
+
+    /// The range in which a new local variable is seen.
+    pub fn scope(&self) -> std::ops::Range<usize> {
+        self.functions().last().map_or(0..self.module.text.0.len(), |(_, function)| range(function))
+    }
+
+    /// The nodes of this statement that hold a span, innermost first.
+    pub fn nodes_at(&self, span: Span) -> Vec<AnyNodeRef<'a>> {
+        let wanted = TextRange::new(span.start.into(), span.end.into());
+        if !self.statement().range().contains_range(wanted) {
+            return Vec::new();
+        }
+        covering_node(self.statement().into(), wanted).ancestors().collect()
+    }
+
+    pub fn call_at(&self, span: Span) -> Option<&'a ExprCall> {
+        match self.nodes_at(span).first()? {
+            AnyNodeRef::ExprCall(call) if range(*call) == span.range() => Some(call),
+            _ => None,
+        }
+    }
+
+    /// Whether this statement is in the part of `outer` whose exceptions `outer` may catch.
+    pub fn is_guarded_by(&self, outer: &Stmt) -> bool {
+        match outer {
+            Stmt::Try(it) => std::ptr::eq(&it.body[..], self.block()) && !it.handlers.is_empty(),
+            Stmt::With(it) => {
+                it.items.iter().any(|item| catching_call(&item.context_expr).is_some())
+            }
+            _ => false,
+        }
+    }
+
+    /// Each statement around this one that may catch what it raises, with its reach.
+    pub fn catchers(&self) -> impl Iterator<Item = (Self, Reach)> + use<'a> {
+        let catchers =
+            self.around().filter(|(outer, inner)| inner.is_guarded_by(outer.statement()));
+        catchers.map(|(outer, _)| {
+            let reach = match outer.statement() {
+                Stmt::Try(it) => it.handlers.iter().map(Reach::of_handler).max(),
+                Stmt::With(it) => {
+                    let calls =
+                        it.items.iter().filter_map(|item| catching_call(&item.context_expr));
+                    calls.flat_map(|call| &call.arguments.args).map(Reach::of).max()
+                }
+                _ => None,
+            };
+            (outer, reach.unwrap_or(Reach::Nothing))
+        })
+    }
+
+    /// Whether this statement defines the function of one of the finding's tests.
+    pub fn is_test_of(&self, finding: &Finding) -> bool {
+        let run = self.module.run;
+        let mut bodies = finding.tests.iter().flat_map(|it| &run.trace.tests[*it as usize].bodies);
+        bodies.any(|id| {
+            id.file == finding.at.file
+                && run.model.function(*id).span.range() == range(self.statement())
+        })
+    }
+
+    /// Whether the model has a step of such a kind in this statement, outside nested functions.
+    pub fn has_step(&self, statement: &Stmt, test: impl Fn(&crate::model::Step) -> bool) -> bool {
+        let own = super::super::syntax::span(statement);
+        let holders =
+            self.module.file.functions.iter().filter(|it| it.span.contains(own) && it.span != own);
+        let innermost = holders.min_by_key(|function| function.span.range().len());
+        innermost.is_some_and(|it| it.body.any(&|step| own.contains(step.span) && test(step)))
+    }
+
+    /// Whether a simple statement ends the test or leaves its block.
+    pub fn never_completes(&self, statement: &Stmt) -> bool {
+        blocks(statement).is_empty()
+            && self.has_step(statement, |step| {
+                step.always_fails() || matches!(step.kind, StepKind::Skip | StepKind::Exit(_))
+            })
+    }
+}
+
+impl Reach {
+    pub fn of_handler(ExceptHandler::ExceptHandler(handler): &ExceptHandler) -> Self {
+        handler.type_.as_deref().map_or(Self::Everything, Self::of)
+    }
+
+    fn of(caught: &Expr) -> Self {
+        if mentions(caught, &["BaseException"]) {
+            Self::Everything
+        } else if mentions(caught, &["Exception"]) {
+            Self::Exception
+        } else if mentions(caught, &["AssertionError", "failureException"]) {
+            Self::Assertion
+        } else {
+            Self::Nothing
+        }
+    }
+}
+
+/// A context manager that ends an exception: `raises`, `assertRaises`, `suppress` and their kin.
+fn catching_call(expr: &Expr) -> Option<&ExprCall> {
+    let name = last_name(expr)?.to_ascii_lowercase();
+    expr.as_call_expr().filter(|_| name.contains("raise") || name == "suppress")
+}
+
+/// Whether these statements read a variable of this name.
+pub fn reads(statements: &[Stmt], name: &str) -> bool {
+    any_over_body(statements, |expr| {
+        expr.as_name_expr().is_some_and(|it| it.id == name && it.ctx.is_load())
+    })
+}

@@ -1,0 +1,108 @@
+//! A test that quietly checks nothing says so, by skipping.
+
+use ruff_python_ast::{ExceptHandler, Expr, Stmt, UnaryOp};
+
+use super::super::syntax::last_name;
+use super::idiom::Idiom;
+use super::module::{Module, range};
+use super::place::{Place, Reach};
+use crate::fix::{Edit, Mend, Repair, one_line};
+
+pub fn early_return(place: &Place) -> Mend {
+    let module = place.module;
+    let statement = place.statement().as_return_stmt().ok_or("it is no `return`")?;
+    if statement.value.as_deref().is_some_and(|value| !value.is_literal_expr()) {
+        return Err("the `return` has a value, which a skip would drop".into());
+    }
+    let idiom = Idiom::at(place);
+    let enough = if idiom == Idiom::Pytest { Reach::Everything } else { Reach::Exception };
+    if place.catchers().any(|(_, reach)| reach >= enough) {
+        return Err("a handler around it would catch the skip".into());
+    }
+    for (outer, _) in place.around() {
+        match outer.statement() {
+            Stmt::For(_) | Stmt::While(_) => {
+                return Err(
+                    "a `return` from a loop may mean that the test found what it sought".into()
+                );
+            }
+            Stmt::With(it)
+                if it.items.iter().any(|item| {
+                    matches!(last_name(&item.context_expr), Some("subTest" | "test"))
+                }) =>
+            {
+                return Err("a skip there would end only the subtest".into());
+            }
+            _ => {}
+        }
+    }
+    let mut conditions: Vec<_> =
+        place.around().filter_map(|(outer, inner)| condition(&outer, &inner)).collect();
+    conditions.reverse();
+    let reason = match &conditions[..] {
+        [] => "the test returns before its assertions".to_owned(),
+        [only] => only.clone(),
+        several => several
+            .iter()
+            .map(|it| if it.contains(" or ") { format!("({it})") } else { it.clone() })
+            .collect::<Vec<_>>()
+            .join(" and "),
+    };
+    let skip = idiom.skip(module);
+    let edit = Edit::replace(range(statement), skip.with_message(module, &reason));
+    Ok(Repair::new(format!("use `{}`", skip.code), [edit]).importing(skip.import))
+}
+
+pub fn whole_body(place: &Place) -> Mend {
+    let (module, statement) = (place.module, place.statement());
+    let choice = statement.as_if_stmt().ok_or("its condition is not that of an `if`")?;
+    let skip = Idiom::at(place).skip(module);
+    let call =
+        skip.with_message(module, &format!("needs {}", one_line(module.code(&*choice.test))));
+    let edit = module.after(statement, &format!("else:\n{}{call}", module.unit(statement)))?;
+    Ok(Repair::new(format!("use `{}` where the condition does not hold", skip.code), [edit])
+        .importing(skip.import))
+}
+
+/// What holds when `outer` leads to `inner`.
+fn condition(outer: &Place, inner: &Place) -> Option<String> {
+    let module = outer.module;
+    let leads_here = |block: &[Stmt]| std::ptr::eq(block, inner.block());
+    let words = match outer.statement() {
+        Stmt::If(it) if leads_here(&it.body) => module.code(&*it.test).to_owned(),
+        Stmt::If(it) => match &it.elif_else_clauses.iter().find(|it| leads_here(&it.body))?.test {
+            Some(test) => module.code(test).to_owned(),
+            None => {
+                let others = it.elif_else_clauses.iter().filter_map(|it| it.test.as_ref());
+                let denials: Vec<_> =
+                    [&*it.test].into_iter().chain(others).map(|it| denial(module, it)).collect();
+                denials.join(" and ")
+            }
+        },
+        Stmt::Match(it) => {
+            let case = it.cases.iter().find(|case| leads_here(&case.body))?;
+            format!("{} matches {}", module.code(&*it.subject), module.code(&case.pattern))
+        }
+        Stmt::Try(it) => {
+            let mut handlers = it.handlers.iter().map(|ExceptHandler::ExceptHandler(it)| it);
+            let caught = handlers.find(|handler| leads_here(&handler.body))?.type_.as_deref();
+            let caught = caught.map_or("an exception", |caught| module.code(caught));
+            match &it.body[..] {
+                [only] => format!("{} raised {caught}", module.code(only)),
+                _ => format!("{caught} was raised"),
+            }
+        }
+        _ => return None,
+    };
+    Some(one_line(&words))
+}
+
+fn denial(module: &Module, condition: &Expr) -> String {
+    match condition {
+        Expr::UnaryOp(it) if it.op == UnaryOp::Not => module.code(&*it.operand).to_owned(),
+        Expr::Name(_) | Expr::Attribute(_) | Expr::Call(_) => {
+            format!("not {}", module.code(condition))
+        }
+        _ => format!("not ({})", module.code(condition)),
+    }
+}

@@ -3,7 +3,7 @@
 mod json;
 mod summary;
 mod terminal;
-mod wording;
+pub mod wording;
 
 use std::borrow::Cow;
 use std::sync::OnceLock;

@@ -3,6 +3,7 @@
 //! `docs/architecture.md` shows how the modules fit together.
 
 mod cli;
+mod config;
 mod files;
 mod fix;
 mod lang;
@@ -11,8 +12,10 @@ mod observe;
 mod process;
 mod project;
 mod report;
+mod review;
 mod run;
 mod trace;
+mod user_text;
 mod verdict;
 
 pub use cli::main;

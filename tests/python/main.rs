@@ -5,6 +5,7 @@ mod commands;
 mod findings;
 mod reports;
 mod signals;
+mod soundness;
 mod sources;
 #[path = "../support/mod.rs"]
 mod support;

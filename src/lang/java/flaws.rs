@@ -23,7 +23,8 @@ pub fn of_chain(scope: &Scope, known: Known, links: &[Node], is_statement: bool)
         return of_call(scope, known.library, names[0], &links[0].arguments());
     }
     if is_statement && !library::completes(known.library, names[0], &names[1..]) {
-        return Some(Flaw::Unfinished);
+        let goes_on = known.library == Library::Mockito && is_called_next(links[0], source);
+        return (!goes_on).then_some(Flaw::Unfinished);
     }
     let (last, before) = links.split_last()?;
     let holds_subject = |link: &&Node| ["assertThat", "then", "that"].contains(&link.name(source));
@@ -48,6 +49,14 @@ pub fn of_chain(scope: &Scope, known: Known, links: &[Node], is_statement: bool)
 /// The flaw of `assert CONDITION`.
 pub fn of_condition(condition: Node, source: &str) -> Option<Flaw> {
     truth(condition, source).map(constant)
+}
+
+/// Mockito takes the next call on the mock for the one to verify, also in the next statement.
+fn is_called_next(verify: Node, source: &str) -> bool {
+    let mut following = std::iter::successors(verify.parent(), Node::next_named_sibling).skip(1);
+    let next = following.find(|node| !node.is_extra()).and_then(|it| it.part("method_invocation"));
+    let mock = verify.arguments().first().map(|mock| mock.text(source));
+    mock.is_some() && next.and_then(|call| call.field("object")).map(|it| it.text(source)) == mock
 }
 
 fn of_call(scope: &Scope, library: Library, name: &str, arguments: &[Node]) -> Option<Flaw> {

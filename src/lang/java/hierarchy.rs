@@ -4,6 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::declarations::{Class, Declarations, Field, Method};
 use super::syntax::simple_name;
+use crate::model;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct ClassId {
@@ -72,6 +73,25 @@ impl Hierarchy {
 
     pub fn qualified_name(&self, id: ClassId) -> Option<String> {
         self.class(id).binary_name.as_ref().map(|name| name.replace(['/', '$'], "."))
+    }
+
+    /// The named classes of a file, as the model has them.
+    pub fn outline(&self, file: u32) -> Vec<model::Class> {
+        let base = |supertype: &Type| match supertype {
+            Type::Test(id) => self.unique_name(*id),
+            Type::Foreign(names) => names.last().cloned(),
+        };
+        let outline = |id: ClassId| {
+            let bases = self.direct_supertypes(id).filter_map(base).collect();
+            Some(model::Class { name: self.unique_name(id)?, span: self.class(id).body, bases })
+        };
+        self.classes_of(file).filter_map(outline).collect()
+    }
+
+    fn unique_name(&self, id: ClassId) -> Option<String> {
+        let name = self.qualified_name(id)?;
+        let has_twin = self.by_name[&name].len() > 1;
+        Some(if has_twin { format!("{name} in {}", self.paths[id.file as usize]) } else { name })
     }
 
     /// The class, then the ones that it is written in.

@@ -266,15 +266,19 @@ pub fn role_of_annotation(name: &str) -> Option<Role> {
 
 /// Whether a subclass of this is a rule, an extension or a listener, which runs around tests.
 pub fn wraps_tests(class: &str) -> bool {
-    let wrappers = [
-        "org.junit.rules.*",
-        "org.junit.runners.model.Statement",
-        "org.junit.jupiter.api.extension.*",
-        "org.testng.IHookable",
-        "org.testng.IInvokedMethodListener",
-        "org.testng.ITestListener",
-    ];
-    fits(&wrappers, class)
+    let Some((package, name)) = class.rsplit_once('.') else { return false };
+    let names: Patterns = match package {
+        "org.junit.rules" => {
+            &["*Rule", "ExternalResource", "TestWatch*", "Verifier", "TemporaryFolder"]
+        }
+        "org.junit.runners.model" => &["Statement"],
+        "org.junit.jupiter.api.extension" => {
+            &["*Callback", "*Interceptor", "*Handler", "*Resolver", "TestWatcher"]
+        }
+        "org.testng" => &["IHookable", "*Listener", "*ListenerAdapter"],
+        _ => &[],
+    };
+    fits(names, name)
 }
 
 fn fits(patterns: &[&str], name: &str) -> bool {

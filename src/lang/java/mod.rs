@@ -19,6 +19,8 @@ mod scope;
 mod sources;
 mod syntax;
 mod targets;
+#[cfg(test)]
+mod tests;
 mod tool;
 
 use std::path::PathBuf;

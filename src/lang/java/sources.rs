@@ -14,7 +14,7 @@ use super::lost::{Framework, Survey};
 use super::lower::{OpenCall, lower};
 use super::plan::{self, Part};
 use super::scope::Context;
-use super::syntax::{DEEPEST_NESTING, decode, parse};
+use super::syntax::{DEEPEST_NESTING, comments, decode, parse};
 use super::targets::possible_helpers;
 use crate::model::{File, Model, content_hash};
 
@@ -110,6 +110,8 @@ fn lower_file(
     let Some(tree) = tree else { return (file, Default::default()) };
     let lowered = lower(context, index, &file.text, &tree);
     (file.functions, file.points) = (lowered.functions, lowered.points);
+    file.classes = context.hierarchy.outline(index);
+    file.comments = comments(&tree);
     let mut open =
         Open { calls: lowered.calls, suspects: Vec::new(), has_tests: survey.has_tests(index) };
     for (lost, needs) in survey.lost_tests(index) {

@@ -46,6 +46,15 @@ pub fn parse(text: &str) -> Result<Tree, String> {
     Err(format!("it could not be parsed as Java, at line {line}"))
 }
 
+pub fn comments(tree: &Tree) -> Vec<Span> {
+    let mut spans = Vec::new();
+    tree.root_node().descend(|node| {
+        spans.extend(node.is_extra().then(|| node.span()));
+        true
+    });
+    spans
+}
+
 /// Short ways to read a node.
 pub trait NodeExt<'t>: Sized {
     fn field(self, name: &str) -> Option<Node<'t>>;

@@ -45,6 +45,14 @@ class MocksTest {
   }
 
   @Test
+  void verifyIsFinishedByTheNextStatement() {
+    Runnable task = mock(Runnable.class);
+    task.run();
+    verify(task);
+    task.run();
+  }
+
+  @Test
   void mockitoRetransformsAClassOfTestCode() {
     Collaborator spy = spy(new Collaborator());
     spy.check(List.of(1));

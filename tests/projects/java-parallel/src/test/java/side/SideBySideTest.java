@@ -43,7 +43,8 @@ class SideBySideTest {
   }
 
   @Test
-  void rottenOnItsOwn() {
+  @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+  void rottenOnTheThreadOfATimeout() {
     List.<Integer>of().forEach(each -> assertTrue(each > 0)); // expect: fully-rotten never-called error
   }
 }

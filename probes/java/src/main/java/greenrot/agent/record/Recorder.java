@@ -55,10 +55,15 @@ public final class Recorder {
     }
     synchronized (LOCK) {
       Scope owner = owner();
+      if (owner == null && parallel) {
+        owner = adopt(point);
+      }
       if (owner != null) {
         owner.hits.set(point);
-        // The site runs again, so only what it does this time counts.
-        owner.failures.remove(point);
+        if (!owner.failures.isEmpty()) {
+          // The site runs again, so only what it does this time counts.
+          owner.failures.remove(point);
+        }
         if (owner.test.body != null && owner.test.body.entry == point && owner.bodyThread == null) {
           owner.bodyThread = Thread.currentThread();
         }
@@ -72,6 +77,24 @@ public final class Recorder {
         stamps[point] = epoch;
       }
     }
+  }
+
+  /** A timeout runs a test's body on another thread, which is the case's once it enters that body. */
+  private static Scope adopt(int point) {
+    Scope waiting = null;
+    for (Scope scope : OPEN) {
+      if (scope.test != null && scope.test.body != null && scope.test.body.entry == point && scope.bodyThread == null) {
+        if (waiting != null) {
+          return null;
+        }
+        waiting = scope;
+      }
+    }
+    if (waiting == null || current() != null) {
+      return null;
+    }
+    CURRENT.set(waiting);
+    return waiting;
   }
 
   /** Reads without the lock, which would line up the threads of a parallel run. */

@@ -101,7 +101,8 @@ final class TestClass {
   }
 
   private void checkAge(Source source) throws Unwatchable {
-    if (source.file.lastModified() / 1000 != source.modified / 1000) {
+    long modified = source.file.lastModified();
+    if (modified != 0 && modified / 1000 != source.modified / 1000) {
       throw new Unwatchable("it changed while the tests were being built or run");
     }
     if (!Session.plan().ignoresFileTimes && origin.isOlderThan(source)) {

@@ -92,7 +92,9 @@ final class UnitFinder {
     if (unit.name.equals(Unit.CONSTRUCTOR)) {
       return !isAnonymous && code.hasLineIn(unit);
     }
-    return unit.parameters == Type.getArgumentCount(code.method.desc) && code.liesWithin(unit);
+    // Lombok may give the code that it adds to a method any line.
+    return unit.parameters == Type.getArgumentCount(code.method.desc)
+        && (isLocal ? code.liesWithin(unit) : code.hasLineIn(unit));
   }
 
   /** The one that lies strictly inside all the others, if there is one. */

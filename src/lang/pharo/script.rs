@@ -1,0 +1,182 @@
+//! The script that the image runs: the driver, then a plan that tells it what to install.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Display;
+
+use super::classes::{Classes, Home};
+use super::sources::Source;
+use super::suite::{Plan, Suite, Treatment};
+use super::syntax::tonel::{self, Kind, Method};
+use crate::model::FunctionId;
+
+const BOOTSTRAP: &str = include_str!("../../../probes/pharo/bootstrap.st");
+
+/// Each comes after those that it names.
+pub const DRIVER: [&str; 5] = [
+    include_str!("../../../probes/pharo/GreenrotTrace.class.st"),
+    include_str!("../../../probes/pharo/GreenrotRecorder.class.st"),
+    include_str!("../../../probes/pharo/GreenrotResult.class.st"),
+    include_str!("../../../probes/pharo/GreenrotRunner.class.st"),
+    include_str!("../../../probes/pharo/GreenrotInstaller.class.st"),
+];
+
+pub struct Request<'a> {
+    pub trace: &'a str,
+    /// Which packages to run, as Pharo's `test` command takes them. With none, all.
+    pub patterns: &'a [String],
+    /// The ids of tests that need not run.
+    pub left_out: &'a BTreeSet<String>,
+    /// By path, older versions of files. The image may hold their methods instead.
+    pub older: &'a BTreeMap<String, Vec<String>>,
+}
+
+pub fn write(sources: &[Source], classes: &Classes, suite: &Suite, request: &Request) -> String {
+    let mut script = Script::default();
+    script.chunk(BOOTSTRAP);
+    DRIVER.iter().for_each(|class| script.define(class));
+    let points: u64 = suite.model.files.iter().map(|file| u64::from(file.points)).sum();
+    let (trace, patterns) = (string(request.trace), strings(request.patterns));
+    script.chunk("Smalltalk globals at: #GreenrotPlan put: GreenrotInstaller new");
+    script.tell(format!("traceTo: {trace} points: {points} packagePatterns: {patterns}"));
+    for (package, classes) in test_classes(sources) {
+        script.tell(format!("package: {} classes: {}", string(package), strings(classes)));
+    }
+    let mut base = 0;
+    for (position, (source, file)) in (0..).zip(sources.iter().zip(&suite.model.files)) {
+        let Ok(outline) = &source.outline else { continue };
+        let [path, hash, package] = [&source.path, &source.hash, &source.package].map(string);
+        script.tell(format!("file: {path} hash: {hash} base: {base} package: {package}"));
+        let older = older_bodies(request.older.get(&source.path));
+        let plans = &suite.plans[position as usize];
+        for (index, (method, plan)) in (0..).zip(outline.methods.iter().zip(plans)) {
+            let homes = classes.homes(FunctionId { file: position, index });
+            let older = older.get(&(method.class_side, method.selector.clone()));
+            let older = older.into_iter().flatten().copied();
+            let name = &file.functions[index as usize].name;
+            let entry = Entry { index, name, text: &source.text, method, plan, homes, base };
+            script.method(&entry, older);
+        }
+        base += u64::from(file.points);
+    }
+    script.tell(format!("runWithout: {}", strings(request.left_out)));
+    script.0
+}
+
+struct Entry<'a> {
+    index: u32,
+    name: &'a str,
+    text: &'a str,
+    method: &'a Method,
+    plan: &'a Plan,
+    homes: &'a [Home<'a>],
+    base: u64,
+}
+
+/// In chunk format, where a `!` ends an expression.
+#[derive(Default)]
+struct Script(String);
+
+impl Script {
+    fn chunk(&mut self, code: &str) {
+        self.0 += &code.replace('!', "!!");
+        self.0 += "!\n";
+    }
+
+    fn tell(&mut self, message: String) {
+        self.chunk(&format!("GreenrotPlan {message}"));
+    }
+
+    fn define(&mut self, text: &str) {
+        let class = tonel::parse(text).expect("the driver is Tonel");
+        let source =
+            |it: &Method| format!("{}{}", &text[it.pattern.range()], &text[it.body.range()]);
+        self.chunk(&format!(
+            "GreenrotDefine value: #{} value: {} value: {} value: {}",
+            class.name,
+            class.superclass.unwrap_or_default(),
+            strings(class.variables.split_whitespace()),
+            strings(class.methods.iter().map(source)),
+        ));
+    }
+
+    fn method<'a>(&mut self, entry: &Entry<'a>, older: impl Iterator<Item = &'a str>) {
+        let Entry { index, name, text, method, plan, homes, base } = *entry;
+        let points = format!("#({} {})", plan.points.start, plan.points.end);
+        let now = match &plan.treatment {
+            _ if homes.is_empty() => return,
+            Treatment::Compare => "nil".to_owned(),
+            Treatment::Instrument(probes) => code(&probes.apply(text, method.body, base)),
+            Treatment::Leave(cause) => {
+                let (name, cause) = (string(name), string(cause));
+                return self.tell(format!("leave: {name} points: {points} because: {cause}"));
+            }
+        };
+        let bodies: BTreeSet<&str> = older.chain([&text[method.body.range()]]).collect();
+        let was = array(bodies.into_iter().map(code));
+        let homes = array(homes.iter().map(|Home { side: (class, class_side), selector }| {
+            let pattern = code(&pattern(text, method, selector));
+            format!("({} {class_side} {} {pattern})", string(class), string(selector))
+        }));
+        self.tell(format!("method: {index} points: {points} in: {homes} was: {was} now: {now}"));
+    }
+}
+
+/// The method's message pattern under a selector, which is another one for a trait's alias.
+fn pattern(text: &str, method: &Method, selector: &str) -> String {
+    if selector == method.selector {
+        return text[method.pattern.range()].to_owned();
+    }
+    let mut rest = &text[method.pattern.range()];
+    let mut renamed = String::new();
+    for (old, new) in method.selector.split_inclusive(':').zip(selector.split_inclusive(':')) {
+        let (before, after) = rest.split_once(old).unwrap_or((rest, ""));
+        renamed.extend([before, new]);
+        rest = after;
+    }
+    renamed + rest
+}
+
+fn test_classes(sources: &[Source]) -> BTreeMap<&str, BTreeSet<&str>> {
+    let mut packages: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
+    for source in sources {
+        let name = match &source.outline {
+            Ok(outline) => {
+                (source.asserts && outline.kind == Kind::Class).then_some(&*outline.name)
+            }
+            // Its tests run all the same, unwatched.
+            Err(_) => source.path.rsplit('/').next().and_then(|it| it.strip_suffix(".class.st")),
+        };
+        if let Some(name) = name {
+            packages.entry(source.package.as_str()).or_default().insert(name);
+        }
+    }
+    packages
+}
+
+fn older_bodies(texts: Option<&Vec<String>>) -> BTreeMap<(bool, String), Vec<&str>> {
+    let mut bodies: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for text in texts.into_iter().flatten() {
+        for method in tonel::parse(text).into_iter().flat_map(|outline| outline.methods) {
+            let key = (method.class_side, method.selector);
+            bodies.entry(key).or_default().push(&text[method.body.range()]);
+        }
+    }
+    bodies
+}
+
+fn string(text: impl AsRef<str>) -> String {
+    format!("'{}'", text.as_ref().replace('\'', "''"))
+}
+
+/// With LF line ends. The driver gives it those of the image.
+fn code(text: &str) -> String {
+    string(text.replace("\r\n", "\n").replace('\r', "\n"))
+}
+
+fn strings(texts: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    array(texts.into_iter().map(string))
+}
+
+fn array(items: impl Iterator<Item = impl Display>) -> String {
+    format!("#({})", items.map(|item| item.to_string()).collect::<Vec<_>>().join(" "))
+}

@@ -50,7 +50,7 @@ GreenrotInstaller >> file: path hash: hash base: base package: packageName [
 { #category : #plan }
 GreenrotInstaller >> method: index points: range in: homes was: oldBodies now: newBody [
 	"Each home is a class, whether its class side is meant, a selector and a message pattern.
-	Without a new body, the method is only compared."
+	An old body of nil lets the image lack the method. Without a new body, it is only compared."
 	| installed |
 	installed := homes select: [ :home | self method: index at: home was: oldBodies now: newBody ].
 	installed isEmpty ifTrue: [ self unwatch: range ]
@@ -78,14 +78,15 @@ GreenrotInstaller >> method: index at: home was: oldBodies now: newBody [
 		^ false ].
 	(home at: 2) ifTrue: [ class := class class ].
 	name := class printString , '>>#' , (home at: 3).
-	method := class compiledMethodAt: (home at: 3) asSymbol ifAbsent: [
-		fileIsSelected ifTrue: [ self lacks: name because: 'the image lacks this method' ].
-		^ false ].
-	(bodies includesKey: method) ifTrue: [ ^ false ].
-	source := method sourceCode.
-	(oldBodies anySatisfy: [ :body | self is: source like: home last , body ]) ifFalse: [
+	method := class compiledMethodAt: (home at: 3) asSymbol ifAbsent: [ nil ].
+	(method notNil and: [ bodies includesKey: method ]) ifTrue: [ ^ false ].
+	source := method ifNil: [ String new ] ifNotNil: [ method sourceCode ].
+	(oldBodies anySatisfy: [ :body |
+		body ifNil: [ method isNil ] ifNotNil: [ self is: source like: home last , body ] ]) ifFalse: [
 		fileIsSelected ifTrue: [
-			self lacks: name because: 'the image''s version of this method differs from the file' ].
+			self lacks: name because: (method
+				ifNil: [ 'the image lacks this method' ]
+				ifNotNil: [ 'the image''s version of this method differs from the file' ]) ].
 		^ false ].
 	newBody ifNil: [ ^ false ].
 	method := [ self compile: (self withLineEndsOf: source in: home last , newBody) in: class ]

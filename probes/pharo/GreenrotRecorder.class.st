@@ -44,8 +44,13 @@ GreenrotRecorder >> after: value hit: point [
 
 { #category : #probes }
 GreenrotRecorder >> check: point do: anAssertion [
-	| failed value |
 	self hit: point.
+	^ self watch: point do: anAssertion
+]
+
+{ #category : #probes }
+GreenrotRecorder >> watch: point do: anAssertion [
+	| failed value |
 	failed := false.
 	value := anAssertion on: TestFailure do: [ :failure |
 		failed := true.

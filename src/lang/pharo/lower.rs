@@ -57,12 +57,13 @@ impl Lowering<'_> {
 
     fn statement(&mut self, statement: &Expr, steps: &mut Vec<Step>) {
         let span = statement.span;
+        let meaning = self.meanings.get(statement).filter(|_| !returns_from_an_argument(statement));
         // An assertion's own probe is enough.
-        if self.meanings.get(statement).is_some_and(can_fail) {
+        if meaning.is_some_and(can_fail) {
             return self.expression(statement, steps);
         }
         let point = Some(self.hit_at(span.start));
-        let kind = match (&statement.kind, self.meanings.get(statement)) {
+        let kind = match (&statement.kind, meaning) {
             (ExprKind::Return(value), _) if value.children().next().is_none() => {
                 return steps.push(Step { span, point, kind: self.exit() });
             }
@@ -71,7 +72,7 @@ impl Lowering<'_> {
             _ => StepKind::Plain,
         };
         steps.push(Step { span, point, kind });
-        match (statement.send(), self.meanings.get(statement)) {
+        match (statement.send(), meaning) {
             (Some(send), Some(meaning)) => self.operands(send, meaning, steps),
             _ => self.expression(statement, steps),
         }
@@ -82,6 +83,9 @@ impl Lowering<'_> {
             return;
         }
         match (&expr.kind, self.meanings.get(expr)) {
+            (ExprKind::Send(send), Some(meaning)) if returns_from_an_argument(expr) => {
+                self.site_after_arguments(expr.span, send, meaning, steps);
+            }
             (ExprKind::Send(send), Some(meaning)) => {
                 let point = self.file.new_point();
                 let (open, close) = match can_fail(meaning) {
@@ -111,6 +115,29 @@ impl Lowering<'_> {
             (ExprKind::Block(block), _) => self.define(block, steps),
             _ => expr.children().for_each(|child| self.expression(child, steps)),
         }
+    }
+
+    /// `self assert: (list indexOf: 1 ifAbsent: [ ^ false ])` may leave the test with no exception
+    /// and nothing checked. Such a site has run only when its last argument has a value.
+    fn site_after_arguments(
+        &mut self,
+        span: Span,
+        send: &Send,
+        meaning: &Meaning,
+        steps: &mut Vec<Step>,
+    ) {
+        let point = self.file.new_point();
+        let last = send.arguments[send.arguments.len() - 1].span;
+        let (open, close) = match can_fail(meaning) {
+            true => (Probe::Watch(point), " ]) "),
+            false => (Probe::Text(""), ""),
+        };
+        self.probes.insert(span.start, open);
+        self.probes.insert(last.start, Probe::Through);
+        self.operands(send, meaning, steps);
+        self.probes.insert(last.end, Probe::After(point));
+        self.probes.insert(span.end, Probe::Text(close));
+        steps.push(Step { span, point: Some(point), kind: self.kind_of(meaning) });
     }
 
     /// The receiver and arguments of a message that has a step of its own.
@@ -143,7 +170,7 @@ impl Lowering<'_> {
         for part in parts {
             self.probes.replace(Span { start: from, end: part.span.start }, separator);
             self.probes.insert(part.span.start, Probe::Receiver(name.to_owned()));
-            self.expression(part, steps);
+            self.statement(part, steps);
             (from, separator) = (part.span.end, " . ");
         }
         self.probes.insert(from, Probe::Text(" ] value "));
@@ -253,6 +280,13 @@ impl Lowering<'_> {
             _ => false,
         }
     }
+}
+
+/// A literal block as an argument does not count: it runs once the message is sent, or never.
+fn returns_from_an_argument(expr: &Expr) -> bool {
+    let returns = |argument: &Expr| argument.any(&|it| matches!(it.kind, ExprKind::Return(_)));
+    expr.send()
+        .is_some_and(|send| send.arguments.iter().any(|it| it.block().is_none() && returns(it)))
 }
 
 fn can_fail(meaning: &Meaning) -> bool {

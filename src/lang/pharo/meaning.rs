@@ -81,6 +81,7 @@ impl Reader<'_> {
     fn read(&mut self, expr: &Expr, cascade: Option<&Expr>) {
         self.meanings.expects_failure |= sunit::names_failure(expr);
         match &expr.kind {
+            _ if sunit::excludes_failures(expr) => {}
             ExprKind::Cascade(receiver, parts) => {
                 self.read(receiver, None);
                 parts.iter().for_each(|part| self.read(part, Some(receiver)));
@@ -126,7 +127,7 @@ impl Reader<'_> {
         let (selector, name) = (send.selector.as_str(), receiver.variable());
         let asserts = match name {
             Some("self" | "super") => self.context.asserts,
-            _ => name.is_some_and(holds_a_test),
+            _ => name.is_some_and(sunit::holds_a_test),
         };
         if asserts && sunit::is_assertion(selector) {
             let flaw = sunit::flaw(send, &self.caught);
@@ -162,14 +163,6 @@ impl Reader<'_> {
         }
         None
     }
-}
-
-/// `assert:` means something else to a solver, and `deny:` to an access list. So another receiver
-/// than `self` counts only if its name says that it is a test.
-fn holds_a_test(variable: &str) -> bool {
-    let name = variable.to_lowercase();
-    !super::syntax::is_global(variable)
-        && (name.ends_with("testcase") || name.ends_with("asserter") || name == "atest")
 }
 
 fn is_own_class(receiver: &Expr) -> bool {

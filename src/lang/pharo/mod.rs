@@ -3,6 +3,7 @@
 mod classes;
 mod command;
 mod control;
+mod fix;
 mod lower;
 mod meaning;
 mod probes;
@@ -12,12 +13,12 @@ mod suite;
 mod sunit;
 mod syntax;
 
-use std::collections::BTreeMap;
 use std::ffi::OsString;
 
 use anyhow::{Context, Result, ensure};
 
 use super::{Finished, Folders, Language, Launch, Prepared, program_name};
+use crate::fix::Fixer;
 use crate::model::Model;
 use crate::project::Project;
 use classes::Classes;
@@ -72,12 +73,14 @@ impl Language for Pharo {
         let copy = Copy::of(&project.root.join(&launch.command[command.image]), &folders.scratch)?;
         let trace = folders.traces.join("pharo.jsonl");
         let trace = trace.to_str().context("the temporary folder's path is not Unicode")?;
-        let older = BTreeMap::new();
+        let rerun = launch.rerun.as_ref();
+        let older = rerun.map(|rerun| fix::older_versions(&sources, rerun, &folders.cache));
+        let left_out = rerun.map(|rerun| rerun.left_out.clone());
         let request = script::Request {
             trace,
             patterns: &command.patterns,
-            left_out: &Default::default(),
-            older: &older,
+            left_out: &left_out.unwrap_or_default(),
+            older: &older.unwrap_or_default(),
         };
         let script = folders.scratch.join("greenrot.st");
         std::fs::write(&script, script::write(&sources, &classes, &suite, &request))
@@ -92,6 +95,10 @@ impl Language for Pharo {
             false => "a pattern after `test` must match the whole name of a package with tests",
         };
         Ok(Box::new(Run { model: suite.model, silence, _copy: Some(copy) }))
+    }
+
+    fn fixer(&self) -> Option<&'static dyn Fixer> {
+        Some(&fix::PharoFixer)
     }
 }
 

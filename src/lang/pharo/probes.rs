@@ -12,6 +12,8 @@ pub enum Probe {
     Hit(Point),
     /// Opens an assertion, whose failure is noted too. `]` and `)` close it.
     Check(Point),
+    /// The same, without the hit.
+    Watch(Point),
     /// Opens an expression that starts after the hit. Two `)` close it.
     Before(Point),
     /// Opens an expression that ends before the hit of its `After`.
@@ -52,8 +54,9 @@ impl Probes {
                 Probe::Before(point) => {
                     write!(out, " ((GreenrotProbe hit: {}) then: (", hit(point))
                 }
-                Probe::Through => write!(out, " GreenrotProbe after: ("),
-                Probe::After(point) => write!(out, ") hit: {} ", hit(point)),
+                Probe::Watch(point) => write!(out, " (GreenrotProbe watch: {} do: [ ", hit(point)),
+                Probe::Through => write!(out, " (GreenrotProbe after: ("),
+                Probe::After(point) => write!(out, ") hit: {}) ", hit(point)),
                 Probe::Text(text) => write!(out, "{text}"),
                 Probe::Receiver(name) => write!(out, " {name} "),
             };

@@ -46,12 +46,13 @@ pub fn write(sources: &[Source], classes: &Classes, suite: &Suite, request: &Req
         let Ok(outline) = &source.outline else { continue };
         let [path, hash, package] = [&source.path, &source.hash, &source.package].map(string);
         script.tell(format!("file: {path} hash: {hash} base: {base} package: {package}"));
-        let older = older_bodies(request.older.get(&source.path));
+        let older = request.older.get(&source.path).into_iter().flatten();
+        let older: Vec<_> = older.map(|text| bodies_in(text)).collect();
         let plans = &suite.plans[position as usize];
         for (index, (method, plan)) in (0..).zip(outline.methods.iter().zip(plans)) {
             let homes = classes.homes(FunctionId { file: position, index });
-            let older = older.get(&(method.class_side, method.selector.clone()));
-            let older = older.into_iter().flatten().copied();
+            let key = (method.class_side, method.selector.clone());
+            let older = older.iter().map(|bodies| bodies.get(&key).copied());
             let name = &file.functions[index as usize].name;
             let entry = Entry { index, name, text: &source.text, method, plan, homes, base };
             script.method(&entry, older);
@@ -99,7 +100,8 @@ impl Script {
         ));
     }
 
-    fn method<'a>(&mut self, entry: &Entry<'a>, older: impl Iterator<Item = &'a str>) {
+    /// `older` has the method's body in each older version of its file that had the method.
+    fn method<'a>(&mut self, entry: &Entry<'a>, older: impl Iterator<Item = Option<&'a str>>) {
         let Entry { index, name, text, method, plan, homes, base } = *entry;
         let points = format!("#({} {})", plan.points.start, plan.points.end);
         let now = match &plan.treatment {
@@ -111,8 +113,8 @@ impl Script {
                 return self.tell(format!("leave: {name} points: {points} because: {cause}"));
             }
         };
-        let bodies: BTreeSet<&str> = older.chain([&text[method.body.range()]]).collect();
-        let was = array(bodies.into_iter().map(code));
+        let bodies: BTreeSet<_> = older.chain([Some(&text[method.body.range()])]).collect();
+        let was = array(bodies.into_iter().map(|body| body.map_or("nil".to_owned(), code)));
         let homes = array(homes.iter().map(|Home { side: (class, class_side), selector }| {
             let pattern = code(&pattern(text, method, selector));
             format!("({} {class_side} {} {pattern})", string(class), string(selector))
@@ -153,18 +155,12 @@ fn test_classes(sources: &[Source]) -> BTreeMap<&str, BTreeSet<&str>> {
     packages
 }
 
-fn older_bodies(texts: Option<&Vec<String>>) -> BTreeMap<(bool, String), Vec<&str>> {
-    let mut bodies: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for text in texts.into_iter().flatten() {
-        for method in tonel::parse(text).into_iter().flat_map(|outline| outline.methods) {
-            let key = (method.class_side, method.selector);
-            bodies.entry(key).or_default().push(&text[method.body.range()]);
-        }
-    }
-    bodies
+fn bodies_in(text: &str) -> BTreeMap<(bool, String), &str> {
+    let methods = tonel::parse(text).into_iter().flat_map(|outline| outline.methods);
+    methods.map(|it| ((it.class_side, it.selector), &text[it.body.range()])).collect()
 }
 
-fn string(text: impl AsRef<str>) -> String {
+pub fn string(text: impl AsRef<str>) -> String {
     format!("'{}'", text.as_ref().replace('\'', "''"))
 }
 

@@ -67,6 +67,14 @@ pub fn parent_of(class: &str) -> Option<&'static str> {
     }
 }
 
+/// `assert:` means something else to a solver, and `deny:` to an access list. So another receiver
+/// than `self` counts only if its name says that it is a test.
+pub fn holds_a_test(variable: &str) -> bool {
+    let name = variable.to_lowercase();
+    !is_global(variable)
+        && (name.ends_with("testcase") || name.ends_with("asserter") || name == "atest")
+}
+
 /// Whether a message whose method is unknown sounds as if it checks something.
 pub fn sounds_like_a_check(selector: &str) -> bool {
     let starts = ["assert", "deny", "should", "verify", "check", "expect", "validate", "test"];
@@ -142,7 +150,9 @@ pub fn names_failure(expr: &Expr) -> bool {
 
 /// A failure is no `Error`, so only a handler for `Exception` takes one without naming it.
 pub fn catches(classes: &Expr) -> Catches {
-    if classes.any(&names_failure) {
+    if excludes_failures(classes) {
+        Catches::Other
+    } else if classes.any(&names_failure) {
         Catches::FailureByName
     } else if classes.mentions("Exception") {
         Catches::Everything
@@ -151,10 +161,21 @@ pub fn catches(classes: &Expr) -> Catches {
     }
 }
 
+/// `Exception - TestFailure`
+pub fn excludes_failures(classes: &Expr) -> bool {
+    classes.send().is_some_and(|send| send.selector == "-" && names_failure(&send.arguments[0]))
+}
+
+/// A skip is no `Error` either.
+pub fn may_catch_a_skip(classes: &Expr) -> bool {
+    let names = ["Exception", "TestSkip", "TestSkipped"];
+    !names_classes(classes) || names.iter().any(|name| classes.mentions(name))
+}
+
 /// Whether the source shows which exceptions these are: `ZeroDivide`, or `Error , Warning`.
 pub fn names_classes(expr: &Expr) -> bool {
     match expr.send() {
-        Some(send) if send.selector == "," => expr.children().all(names_classes),
+        Some(send) if matches!(&*send.selector, "," | "-") => expr.children().all(names_classes),
         Some(send) if send.selector == "defaultTestError" => true,
         _ => expr.variable().is_some_and(is_global) || names_failure(expr),
     }

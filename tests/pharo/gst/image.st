@@ -126,5 +126,5 @@ Eval [
     contents := Smalltalk arguments collect: [ :path | (File name: path) contents ].
     [ Image new load: contents first; runScript: contents last ]
         on: Error
-        do: [ :error | thisContext backtrace. FileStream stderr nextPutAll: error messageText; nl; flush. Smalltalk exit: 70 ]
+        do: [ :error | FileStream stderr nextPutAll: error messageText; nl; flush. Smalltalk exit: 70 ]
 ]

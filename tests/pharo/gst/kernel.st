@@ -56,6 +56,19 @@ SystemDictionary extend [
     exit: status [ ObjectMemory quit: status ]
 ]
 
+"Exception - TestFailure"
+Object subclass: ExceptionExclusion [
+    | included excluded |
+
+    of: aClass without: another [ included := aClass. excluded := another ]
+
+    handles: anException [ ^ (self goodness: anException class) >= 0 ]
+
+    goodness: aClass [ ^ (excluded goodness: aClass) >= 0 ifTrue: [ -1 ] ifFalse: [ included goodness: aClass ] ]
+]
+
+Exception class extend [ - aClass [ ^ ExceptionExclusion new of: self without: aClass ] ]
+
 File class extend [ named: aPath [ ^ self name: aPath ] ]
 
 ContextPart extend [ sender [ ^ self parentContext ] ]

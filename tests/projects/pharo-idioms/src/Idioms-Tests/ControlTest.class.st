@@ -132,3 +132,9 @@ ControlTest >> testCallbackIsDropped [
 	OrderedCollection with: [ :value |
 		self assert: value equals: 1 ] "expect: fully-rotten never-called error"
 ]
+
+{ #category : 'tests' }
+ControlTest >> testReturnFromTheArgumentOfAnAssertion [
+	self assert: (#(7) indexOf: 7 ifAbsent: [ ^ false ]) equals: 1.
+	self assert: (#(7) indexOf: 8 ifAbsent: [ ^ false ]) "expect: missed-skip early-return warning"
+]

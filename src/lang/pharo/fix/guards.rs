@@ -1,0 +1,163 @@
+//! Edits that make a test fail unless a block of it runs.
+//!
+//! The block sets a flag. Asking the receiver whether it is empty would evaluate it twice, and
+//! not everything that has `do:` has `isEmpty`.
+
+use super::super::control::Control;
+use super::super::sunit;
+use super::super::syntax::{Block, Expr, ExprKind, parse_body, tonel};
+use super::place::Place;
+use super::quoted;
+use super::skips::ensure_available;
+use crate::fix::{Edit, Mend, Repair, Text, fresh_name};
+use crate::model::{Catches, Span};
+
+pub type NewNames = Vec<(Option<usize>, String)>;
+
+pub fn guard_loop(place: &Place, head: Span, names: &mut NewNames) -> Mend {
+    let control = Control::of(place.expr().send().ok_or("it is no message")?);
+    let branch = control.loops.iter().find(|it| it.head == head).ok_or("it is no loop")?;
+    let guard =
+        Guard { name: "loopRan", block: branch.block, complaint: "the loop never ran".into() };
+    guard.around(place, names, "fail unless the loop runs")
+}
+
+pub fn guard_handler(place: &Place, head: Span, names: &mut NewNames) -> Mend {
+    let control = Control::of(place.expr().send().ok_or("it is no message")?);
+    let handler = control.handlers.iter().find(|it| it.head == head).ok_or("it is no handler")?;
+    let block = handler.block.ok_or("the handler is no literal block")?;
+    let classes = handler.classes.map_or("an error".to_owned(), |it| place.words(it.span));
+    let complaint = format!("{classes} was not raised");
+    let summary = "fail when the exception does not come";
+
+    let comes_back = |it: &Expr| {
+        it.send()
+            .is_some_and(|it| it.selector.starts_with("resume") || it.selector.starts_with("retry"))
+    };
+    let lets_fail_through = control.handlers.iter().all(|handler| {
+        handler
+            .classes
+            .is_none_or(|it| sunit::names_classes(it) && sunit::catches(it) == Catches::Other)
+            && handler.block.is_some_and(|block| !block.body.any(&comes_back))
+    });
+    match control.first.and_then(|body| body.body.statements.last()) {
+        Some(last) if lets_fail_through && !matches!(last.kind, ExprKind::Return(_)) => {
+            ensure_a_failure_counts(place)?;
+            let fail = format!("{} fail: {}", place.asserter(), quoted(&complaint));
+            Ok(Repair::new(summary, [place.insert_after(last.span, &fail)]))
+        }
+        _ => Guard { name: "handlerRan", block, complaint }.around(place, names, summary),
+    }
+}
+
+pub fn guard_block(place: &Place, names: &mut NewNames) -> Mend {
+    let block = place.expr().block().ok_or("it is no block")?;
+    let statement = place.statement();
+    if statement.expr().span == place.expr().span && !statement.gives_a_value() {
+        if !block.parameters.is_empty() {
+            return Err("nothing can reach the block, and it needs arguments".to_owned());
+        }
+        return Ok(Repair::new(
+            "evaluate the block",
+            [Edit::insert(block.span.end as usize, " value")],
+        ));
+    }
+    if !sunit::is_test(&place.method.selector) {
+        return Err("the block may be meant to run after this method has returned".to_owned());
+    }
+    ensure_available(place, "fail:")?;
+    let guard = Guard { name: "blockRan", block, complaint: "the block never ran".into() };
+    let (flag, mut repair) = guard.flag(&statement, names, "fail unless the block runs");
+    // A callback may run at any time until the test ends. On a path that makes no such block, the
+    // flag stays nil.
+    let is_on_every_path = place.blocks().next().is_none();
+    let unset = if is_on_every_path {
+        format!("{flag} ifFalse:")
+    } else {
+        format!("{flag} = false ifTrue:")
+    };
+    let check = format!("{unset} [ self fail: {} ]", quoted(&guard.complaint));
+    let last = place.body.statements.last().unwrap_or(place.outermost());
+    repair.edits.push(match &last.kind {
+        ExprKind::Return(value) if value.children().next().is_some() => {
+            return Err("the test ends in a `^`, whose value may run the block".to_owned());
+        }
+        ExprKind::Return(_) => place.insert_before(last.span, &check),
+        _ => place.insert_after(last.span, &check),
+    });
+    Ok(repair)
+}
+
+struct Guard<'a> {
+    name: &'static str,
+    block: &'a Block,
+    complaint: String,
+}
+
+impl Guard<'_> {
+    /// Checks the flag right after the statement that the place is in.
+    fn around(&self, place: &Place, names: &mut NewNames, summary: &str) -> Mend {
+        let statement = place.statement();
+        ensure_a_failure_counts(&statement)?;
+        if statement.gives_a_value() {
+            return Err("the value of its statement is used, so no check can follow it".to_owned());
+        }
+        let (flag, mut repair) = self.flag(&statement, names, summary);
+        let check =
+            format!("{flag} ifFalse: [ {} fail: {} ]", place.asserter(), quoted(&self.complaint));
+        repair.edits.push(place.insert_after(statement.expr().span, &check));
+        Ok(repair)
+    }
+
+    /// A variable that is cleared before the statement, and set in the block.
+    fn flag(&self, statement: &Place, names: &mut NewNames, summary: &str) -> (String, Repair) {
+        let text = statement.text();
+        let flag = fresh_name(self.name, "", |name| {
+            names.contains(&(Some(statement.index), name.to_owned()))
+                || text.has_word(statement.method.span.range(), name)
+                || statement.is_an_instance_variable(name)
+        });
+        names.push((Some(statement.index), flag.clone()));
+        let clear = statement.insert_before(statement.expr().span, &format!("{flag} := false"));
+        let first = self.block.body.statements.iter().take(1);
+        let set =
+            first.map(|first| statement.insert_before(first.span, &format!("{flag} := true")));
+        let repair = Repair::new(summary, [clear].into_iter().chain(set));
+        let declaration = format!("{} {flag}", statement.index);
+        (flag, repair.importing([declaration]))
+    }
+}
+
+fn ensure_a_failure_counts(place: &Place) -> Result<(), String> {
+    ensure_available(place, "fail:")?;
+    let expects_a_raise =
+        |it: Place| it.expr().send().is_some_and(|it| it.selector.starts_with("should:raise:"));
+    if place.catches_failures() {
+        Err("a handler around it would catch the failure".to_owned())
+    } else if place.blocks().filter_map(|(_, owner)| owner).any(expects_a_raise) {
+        Err("it is in a block that is expected to raise, which may skip any check".to_owned())
+    } else {
+        Ok(())
+    }
+}
+
+/// Declares a temporary, given as a method's position and a name. It passes for an import since
+/// a method has one pair of bars, however many repairs need it.
+pub fn declare(text: &str, declaration: &str) -> Option<Edit> {
+    let (index, name) = declaration.split_once(' ')?;
+    let method = tonel::parse(text).ok()?.methods.into_iter().nth(index.parse().ok()?)?;
+    let body = parse_body(text, method.body).ok()?;
+    if body.temporaries.iter().any(|it| it == name) {
+        return None;
+    }
+    if let Some(bars) = body.declaration {
+        let inside = &text[..bars.end as usize - 1];
+        let end = inside.trim_end().len();
+        let gap = if end == inside.len() { " " } else { "" };
+        return Some(Edit::insert(end, format!(" {name}{gap}")));
+    }
+    let (text, first) = (Text(text), body.statements.first()?.span.start as usize);
+    let gap =
+        if text.starts_line(first) { format!("\n{}", text.indent(first)) } else { " ".into() };
+    Some(Edit::insert(first, format!("| {name} |{gap}")))
+}

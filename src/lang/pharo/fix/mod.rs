@@ -1,0 +1,108 @@
+//! Edits to Tonel files, for `greenrot fix`.
+
+mod guards;
+mod lineage;
+mod place;
+mod skips;
+#[cfg(test)]
+mod tests;
+mod wake;
+
+use super::script::string as quoted;
+use super::syntax::tonel;
+use super::syntax::{SyntaxError, parse_body};
+use crate::fix::{Edit, Fixer, Mend, Mender, Outline, Subject, Text};
+use crate::model::Span;
+use crate::verdict::{Finding, Reason};
+pub use lineage::older_versions;
+use place::Place;
+
+pub struct PharoFixer;
+
+impl Fixer for PharoFixer {
+    fn open<'a>(&self, subject: Subject<'a>) -> Result<Box<dyn Mender + 'a>, String> {
+        let outline =
+            tonel::parse(subject.text.0).map_err(|error| describe(&error, subject.text.0))?;
+        Ok(Box::new(TonelFile { subject, outline, new_names: Vec::new() }))
+    }
+
+    fn outline(&self, text: &str) -> Result<Outline, String> {
+        let outline = tonel::parse(text).map_err(|error| describe(&error, text))?;
+        for method in &outline.methods {
+            parse_body(text, method.body).map_err(|error| describe(&error, text))?;
+        }
+        let first = outline.methods.first().map_or(u32::MAX, |method| method.span.start);
+        let is_in_a_body =
+            |comment: &Span| outline.methods.iter().any(|it| it.body.contains(*comment));
+        if outline.comments.iter().any(|it| it.start > first && !is_in_a_body(it)) {
+            return Err("a comment stands outside the methods, where Tonel allows none".to_owned());
+        }
+        Ok(Outline::default())
+    }
+
+    fn add_import(&self, text: &str, import: &str) -> Option<Edit> {
+        guards::declare(text, import)
+    }
+
+    fn comment(&self, words: &str) -> String {
+        format!("\"{}\"", words.replace('"', "\"\""))
+    }
+}
+
+struct TonelFile<'a> {
+    subject: Subject<'a>,
+    outline: tonel::Outline,
+    /// The variables and selectors that repairs have made up, each with its scope.
+    new_names: Vec<(Option<usize>, String)>,
+}
+
+impl Mender for TonelFile<'_> {
+    fn mend(&mut self, finding: &Finding) -> Mend {
+        let Self { subject, outline, new_names } = self;
+        let (span, text) = (finding.at.span, subject.text.0);
+        let index = outline.methods.iter().position(|method| method.span.contains(span));
+        let index = index.ok_or("it is in no method")?;
+        if finding.reason == Reason::Shadowed {
+            return wake::rename(*subject, &outline.methods[index], new_names);
+        }
+        let body =
+            parse_body(text, outline.methods[index].body).map_err(|it| describe(&it, text))?;
+        let place = Place::find(*subject, outline, index, &body, span);
+        let place =
+            place.ok_or("the test's own method never ran, and no edit to it can change that")?;
+        match finding.reason {
+            Reason::ConstantFalse => skips::use_fail(&place),
+            Reason::EarlyReturn => skips::skip_instead_of_return(&place),
+            Reason::Environment => skips::skip_in_the_other_branch(&place),
+            Reason::EmptyLoop => guards::guard_loop(&place, span, new_names),
+            Reason::NeverCalled => guards::guard_block(&place, new_names),
+            Reason::NoException => guards::guard_handler(&place, span, new_names),
+            Reason::AfterException => wake::move_out(&place, finding),
+            Reason::Caught | Reason::OtherThread => wake::let_through(&place, finding),
+            _ => Err("greenrot has no edit for it in Pharo".to_owned()),
+        }
+    }
+
+    /// Tonel has no room for a comment above a method, so one about a method goes inside it.
+    fn comment_place(&self, offset: usize) -> usize {
+        let Text(source) = self.subject.text;
+        let holds = |span: Span| span.range().contains(&offset);
+        let Some(method) = self.outline.methods.iter().find(|method| holds(method.span)) else {
+            return offset;
+        };
+        let body = parse_body(source, method.body).unwrap_or_default();
+        let mut statements: Vec<Span> = body.statements.iter().map(|it| it.span).collect();
+        body.visit(&mut |expr| {
+            let inner = expr.block().into_iter().flat_map(|block| &block.body.statements);
+            statements.extend(inner.map(|statement| statement.span));
+        });
+        statements.retain(|span| self.subject.text.starts_line(span.start as usize));
+        let around = statements.iter().filter(|span| holds(**span)).map(|span| span.start).max();
+        let first = statements.iter().map(|span| span.start).min();
+        around.or(first).unwrap_or(method.body.end) as usize
+    }
+}
+
+fn describe(error: &SyntaxError, text: &str) -> String {
+    format!("the file does not parse: {}", error.describe(text))
+}

@@ -1,0 +1,109 @@
+//! What `check` finds.
+
+use crate::support::Project;
+use crate::{A_TEST, check, class, load, unobserved, with_methods};
+
+#[test]
+fn the_shop_has_its_expected_findings() {
+    let project = load(Project::sample("pharo"));
+    let finished = check(&project, &[]);
+    project.assert_scores(finished.assert_code(1));
+    assert_eq!(finished.outcome("ShopCartTest>>#testSkipped"), "skipped");
+    assert_eq!(finished.outcome("ShopEmptyCartTest>>#testFirstItemHasAPrice"), "passed");
+}
+
+#[test]
+fn the_idioms_have_their_expected_findings_and_all_is_observed() {
+    let project = load(Project::sample("pharo-idioms"));
+    let finished = check(&project, &[]);
+    project.assert_scores(finished.assert_code(1));
+    assert_eq!(unobserved(&finished, ""), [""; 0]);
+    assert_eq!(finished.outcome("AssertionTest>>#testMarkedAsFailing"), "expected-failure");
+    assert_eq!(finished.outcome("TraitUserTest>>#testOldItems"), "passed");
+    assert!(!finished.stdout.contains("testExcluded"));
+    assert!(!finished.stdout.contains("AbstractStackTest>>#testInherited"));
+}
+
+#[test]
+fn line_ends_and_a_byte_order_mark_change_nothing() {
+    let project = load(Project::sample("pharo-idioms"));
+    for path in project.files().iter().filter(|path| path.ends_with(".st")) {
+        project.write(path, format!("\u{feff}{}", project.read(path).replace('\n', "\r\n")));
+    }
+    project.assert_scores(check(&project, &[]).assert_code(1));
+}
+
+#[test]
+fn a_test_that_fails_is_named_and_not_accused() {
+    let project = with_methods(
+        "testFails\n\tself assert: 1 equals: 2.\n\tself assert: 1 < 2\n\n\
+         testRaises\n\tself error: 'a \"b\" \\ é'.\n\tself assert: 1 < 2\n\n\
+         testPassesAgainstTheOdds\n\t<expectedFailure>\n\tself assert: 1 < 2\n\n\
+         testPasses\n\tself assert: 1 < 2",
+    );
+    let finished = check(&project, &[]);
+    project.assert_scores(finished.assert_code(3));
+    finished.assert_says("FAILED ATest>>#testFails: TestFailure: Got 1 instead of 2.");
+    finished.assert_says("FAILED ATest>>#testRaises: Error: a \"b\" \\ é");
+    assert_eq!(finished.outcome("ATest>>#testPassesAgainstTheOdds"), "failed");
+    assert_eq!(finished.outcome("ATest>>#testPasses"), "passed");
+}
+
+#[test]
+fn a_test_that_ends_the_image_costs_no_earlier_one() {
+    let project = with_methods(
+        "testA\n\t#() do: [ :each | self assert: each ] \"expect: fully-rotten empty-loop error\"\n\n\
+         testB\n\tSmalltalk exit: 9.\n\tself assert: 1 < 2",
+    );
+    let finished = check(&project, &[]);
+    project.assert_scores(finished.assert_code(3));
+    assert_eq!(finished.outcome("ATest>>#testB"), "unfinished");
+}
+
+#[test]
+fn methods_that_tests_reflect_on_stay_as_they_are() {
+    let project = with_methods(
+        "example\n\tself assert: 1 < 2\n\n\
+         testContext\n\tthisContext isNil ifTrue: [ self assert: 1 < 2 ]\n\n\
+         testSource\n\tself deny: ((ATest >> #example) sourceCode includesSubstring: 'Probe')",
+    );
+    let finished = check(&project, &[]);
+    project.assert_scores(finished.assert_code(0));
+    assert_eq!(unobserved(&finished, "thisContext"), ["ATest>>#testContext"]);
+    assert_eq!(unobserved(&finished, "looks into"), ["ATest>>#example"]);
+}
+
+#[test]
+fn code_that_does_not_parse_is_named_and_the_rest_is_judged() {
+    let rotten =
+        "testB\n\t#() do: [ :each | self assert: each ] \"expect: fully-rotten empty-loop error\"";
+    let project = with_methods(&format!("testA\n\tself assert: 1 < 2\n\n{rotten}"))
+        .with(A_TEST, class("ATest", &format!("testA\n\tself assert: )\n\n{rotten}")))
+        .with("src/A-Tests/BTest.class.st", "Class { #name : #BTest }\nBTest >> testB [")
+        .with("src/A-Tests/CTest.class.st", b"\"\xe9\" Class { #name : #CTest }")
+        .with("src/A/Production.class.st", "not Tonel");
+    let finished = check(&project, &[]);
+    project.assert_scores(finished.assert_code(1));
+    assert_eq!(unobserved(&finished, "line 8: expected an expression"), ["ATest>>#testA"]);
+    assert_eq!(
+        unobserved(&finished, "line 2: this method never ends"),
+        ["src/A-Tests/BTest.class.st"]
+    );
+    assert_eq!(unobserved(&finished, "not UTF-8"), ["src/A-Tests/CTest.class.st"]);
+    assert!(!finished.stdout.contains("Production"));
+}
+
+#[test]
+fn a_helper_from_outside_the_project_may_check_and_is_no_site() {
+    let heir =
+        class("ATest", "testA\n\tself inspectAll\n\ntestB\n\t#() do: [ :each | self inspectAll ]");
+    let project =
+        load(Project::empty().with(A_TEST, heir.replace("#TestCase", "#LibraryTest")).with(
+            "Library/LibraryTest.class.st",
+            class("LibraryTest", "inspectAll\n\tself assert: 1 < 2"),
+        ));
+    std::fs::remove_dir_all(project.root.join("Library")).unwrap();
+    let finished = check(&project, &[]);
+    project.assert_scores(finished.assert_code(0));
+    assert_eq!(finished.outcome("ATest>>#testB"), "passed");
+}

@@ -1,0 +1,84 @@
+//! Images that do not match the files, and images that must not change.
+
+use crate::support::Project;
+use crate::{A_TEST, IMAGE, check, class, load, unobserved, with_methods};
+
+const ROTTEN: &str = "testRotten\n\t#() do: [ :each | self assert: each ]";
+const SOUND: &str = "testSound\n\tself assert: 'a  b' size equals: 4";
+
+#[test]
+fn a_method_that_differs_is_named_and_not_accused() {
+    for edited in [ROTTEN.replace("each ]", "each odd ]"), ROTTEN.replace("#()", "'' ")] {
+        let project = with_methods(&format!("{ROTTEN}\n\n{SOUND}"));
+        project.write(A_TEST, class("ATest", &format!("{edited}\n\n{SOUND}")));
+        let finished = check(&project, &[]);
+        project.assert_scores(finished.assert_code(0));
+        assert_eq!(unobserved(&finished, "differs from the file"), ["ATest>>#testRotten"]);
+    }
+}
+
+#[test]
+fn comments_and_layout_are_no_difference_but_a_string_is() {
+    let project = with_methods(&format!("{ROTTEN}\n\n{SOUND}"));
+    let rotten = ROTTEN.replace("| self", "| \"it's\"\n\t\tself")
+        + " \"expect: fully-rotten empty-loop error\"";
+    project.write(A_TEST, class("ATest", &format!("{rotten}\n\n{}", SOUND.replace("a  b", "a b"))));
+    let finished = check(&project, &[]);
+    project.assert_scores(finished.assert_code(1));
+    assert_eq!(unobserved(&finished, "differs from the file"), ["ATest>>#testSound"]);
+}
+
+#[test]
+fn what_the_image_lacks_is_named_once() {
+    let project = with_methods(SOUND)
+        .with(A_TEST, class("ATest", &format!("{SOUND}\n\n{ROTTEN}")))
+        .with("src/A-Tests/BTest.class.st", class("BTest", &format!("{SOUND}\n\n{ROTTEN}")))
+        .with("src/C-Tests/CTest.class.st", class("CTest", ROTTEN));
+    let finished = check(&project, &[]);
+    project.assert_scores(finished.assert_code(0));
+    assert_eq!(unobserved(&finished, "lacks this method"), ["ATest>>#testRotten"]);
+    assert_eq!(unobserved(&finished, "lacks this class"), ["BTest"]);
+    assert_eq!(unobserved(&finished, "lacks this package"), ["C-Tests"]);
+    assert_eq!(unobserved(&finished, "").len(), 3);
+}
+
+#[test]
+fn an_image_with_nothing_of_the_project_is_an_error() {
+    let project = load(Project::empty()).with(A_TEST, class("ATest", SOUND));
+    check(&project, &[]).assert_code(2).assert_says("A-Tests: the image lacks this package");
+}
+
+#[test]
+fn a_test_that_only_the_image_has_is_not_observed() {
+    let project = with_methods(&format!("{ROTTEN}\n\n{SOUND}")).with(A_TEST, class("ATest", SOUND));
+    let finished = check(&project, &[]);
+    project.assert_scores(finished.assert_code(0));
+    assert_eq!(unobserved(&finished, ""), ["ATest>>#testRotten"]);
+}
+
+#[test]
+fn a_test_that_another_replaces_during_the_run_is_not_accused() {
+    let project = with_methods(
+        "testA\n\t| name |\n\tname := #testB.\n\tATest addSelectorSilently: name \
+         withMethod: (ATest compiler compile: 'testB self assert: 1 < 2').\n\tself assert: 1 < 2\n\n\
+         testB\n\tself assert: 1 < 2",
+    );
+    let finished = check(&project, &[]);
+    project.assert_scores(finished.assert_code(0));
+    assert_eq!(unobserved(&finished, ""), ["ATest>>#testB"]);
+}
+
+#[test]
+fn tests_that_write_to_the_image_and_its_changes_reach_only_a_copy() {
+    let project = with_methods(
+        "testSaves\n\t| image changes |\n\timage := Smalltalk arguments first.\n\
+         \tchanges := (image allButLast: 5), 'changes'.\n\
+         \tself assert: (File name: changes) contents equals: 'log'.\n\
+         \t{ image. changes } do: [ :path | (File name: path) writeStream nextPutAll: 'x'; close ]",
+    )
+    .with("My.changes", "log");
+    let (files, image) = (project.files(), project.read(IMAGE));
+    check(&project, &[]).assert_code(0);
+    assert_eq!((project.read(IMAGE), project.read("My.changes")), (image, "log".to_owned()));
+    assert_eq!(project.files(), files);
+}

@@ -1,0 +1,62 @@
+//! Pharo, from end to end. GNU Smalltalk stands in for it, through the shim in `gst/`.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod commands;
+mod findings;
+mod images;
+mod recorded;
+
+use std::process::Command;
+
+use support::{Finished, Project, repository, run, tool};
+
+const IMAGE: &str = "My.image";
+
+fn shim() -> String {
+    repository().join("tests/pharo/gst/pharo").to_str().unwrap().to_owned()
+}
+
+/// Makes an image that holds the project's Tonel files as they are now.
+fn load(project: Project) -> Project {
+    let files = project.files().into_iter().filter(|path| path.ends_with(".st"));
+    let image: String = files.map(|path| project.read(&path)).collect();
+    project.with(IMAGE, image)
+}
+
+fn greenrot(project: &Project, arguments: &[&str]) -> Command {
+    let mut command = project.greenrot(arguments);
+    command.env("GREENROT_GST", tool("gst"));
+    command
+}
+
+fn check(project: &Project, after_the_image: &[&str]) -> Finished {
+    let arguments = ["check", "--format", "json", "--", &shim(), IMAGE];
+    run(greenrot(project, &arguments).args(after_the_image))
+}
+
+/// A test class in Tonel. Blank lines part its methods, each of which starts with its pattern.
+fn class(name: &str, methods: &str) -> String {
+    let mut text = format!("Class {{\n\t#name : #{name},\n\t#superclass : #TestCase\n}}\n");
+    for method in methods.split("\n\n") {
+        let (pattern, body) = method.split_once('\n').unwrap();
+        text += &format!("\n{{ #category : #tests }}\n{name} >> {pattern} [\n{body}\n]\n");
+    }
+    text
+}
+
+const A_TEST: &str = "src/A-Tests/ATest.class.st";
+
+fn with_methods(methods: &str) -> Project {
+    load(Project::empty().with(A_TEST, class("ATest", methods)))
+}
+
+/// What the report lists as not observed, for the causes that hold these words.
+fn unobserved(finished: &Finished, cause: &str) -> Vec<String> {
+    let report = finished.json();
+    let groups = report["not_observed"].as_array().unwrap().iter();
+    let groups = groups.filter(|group| group["cause"].as_str().unwrap().contains(cause));
+    let subjects = groups.flat_map(|group| group["subjects"].as_array().unwrap());
+    subjects.map(|subject| subject.as_str().unwrap().to_owned()).collect()
+}

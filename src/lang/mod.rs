@@ -1,6 +1,7 @@
 //! The front ends. Each turns source into the model, and gets its probe into the test command.
 
 mod java;
+mod pharo;
 mod python;
 
 use std::ffi::OsString;
@@ -16,6 +17,7 @@ use crate::project::Project;
 pub const LANGUAGES: &[&dyn Language] = &[
     &python::Python,
     &java::Java,
+    &pharo::Pharo,
 ];
 
 pub trait Language: Sync {

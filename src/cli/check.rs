@@ -1,54 +1,66 @@
 //! `greenrot check`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anstyle::AnsiColor;
-use anyhow::Result;
+use anyhow::{Context, Result};
+use clap::ValueHint;
 
 use super::output::OutputArguments;
 use super::{Exit, say};
-use crate::observe::{observe, usual_command};
-use crate::process;
-use crate::project::{Project, Settings};
-use crate::run::StateFolder;
+use crate::config::open_project;
+use crate::lang::{LANGUAGES, Language};
+use crate::observe::{observe_with, usual_command};
+use crate::run::{GivenModel, Origin, StateFolder};
+use crate::{process, user_text};
 
 #[derive(clap::Args)]
 pub struct Arguments {
     /// The project's folder, where the command runs
-    #[arg(default_value = ".")]
+    #[arg(default_value = ".", value_hint = ValueHint::DirPath)]
     dir: PathBuf,
     #[command(flatten)]
     output: OutputArguments,
-    /// Also keep the run in this file, for `greenrot report RUN`
-    #[arg(long, value_name = "RUN")]
-    save: Option<PathBuf>,
-    /// The test command [default: the project's usual one]
+    /// Take the model of the test code from this file; the command then writes the trace itself
+    #[arg(long, value_name = "FILE")]
+    model: Option<PathBuf>,
+    /// The test command [default: the configured one, or the project's usual one]
     #[arg(last = true)]
     command: Vec<String>,
 }
 
 pub fn run(arguments: Arguments) -> Result<Exit> {
-    let project = Project::open(&arguments.dir, Settings::default())?;
-    // A mistyped path must not cost a whole test run.
-    for path in arguments.output.path().into_iter().chain(arguments.save.as_deref()) {
-        crate::files::ensure_writable(path)?;
-    }
+    let (project, configuration) = open_project(&arguments.dir)?;
+    let presenter = arguments.output.prepare(&configuration, &[])?;
+    let given =
+        arguments.model.as_deref().map(|path| read_model(path, &project.root)).transpose()?;
+    let given = given.as_ref().map(|given| [given as &dyn Language]);
     let mut command = arguments.command;
     if command.is_empty() {
-        command = usual_command(&project)?;
+        command = match configuration.command {
+            configured if configured.is_empty() => usual_command(&project)?,
+            configured => configured,
+        };
         say("greenrot", AnsiColor::Green, &format!("running `{}`", process::display(&command)));
     }
-    let run = observe(&project, &command, arguments.output.for_the_command())?.require_tests()?;
+    let languages = given.as_ref().map_or(LANGUAGES, |given| given);
+    let observation = observe_with(&project, &command, languages, None, |launch, _| {
+        process::run(launch, &project.root, presenter.for_the_command())
+    });
+    let run = observation?.require_tests()?;
+    let origin = Origin::of(&project.root, &configuration.levels);
     let (kept, exit) = rayon::join(
-        || run.save(&StateFolder::of(&project.root).last_run()),
-        || arguments.output.show(&run),
+        || run.save_with(&origin, &StateFolder::of(&project.root).last_run()),
+        || presenter.present(&run, &origin),
     );
     if let Err(error) = kept {
         let message = format!("this run is not kept for `report` and `fix`: {error:#}");
         say("warning", AnsiColor::Yellow, &message);
     }
-    if let Some(path) = &arguments.save {
-        run.save(path)?;
-    }
     exit
+}
+
+fn read_model(path: &Path, root: &Path) -> Result<GivenModel> {
+    let read = || GivenModel::parse(&user_text::read(path)?, root);
+    read().with_context(|| format!("cannot read the model `{}`", path.display()))
 }

@@ -5,6 +5,7 @@ use clap::ValueEnum;
 
 use super::Exit;
 use super::output::print;
+use crate::report::wording::{gist, page};
 use crate::verdict::{Kind, Reason};
 
 #[derive(clap::Args)]
@@ -16,9 +17,7 @@ pub struct Arguments {
 pub fn run(arguments: Arguments) -> Result<Exit> {
     let kinds = Kind::value_variants();
     let Some(name) = arguments.kind else {
-        // The second paragraph of each page is its one-line definition.
-        let gist = |kind: &Kind| page(*kind).lines().nth(2).unwrap_or_default();
-        let lines = kinds.iter().map(|kind| format!("{kind:<18} {}\n", gist(kind)));
+        let lines = kinds.iter().map(|kind| format!("{kind:<18} {}\n", gist(*kind)));
         return print(&lines.collect::<String>()).map(|()| Exit::Clean);
     };
     let kind =
@@ -28,17 +27,4 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
         bail!("`{name}` is no kind of finding; the kinds are {}", names.join(", "));
     };
     print(page(kind)).map(|()| Exit::Clean)
-}
-
-fn page(kind: Kind) -> &'static str {
-    match kind {
-        Kind::FullyRotten => include_str!("../../docs/kinds/fully-rotten.md"),
-        Kind::MissedFail => include_str!("../../docs/kinds/missed-fail.md"),
-        Kind::MissedSkip => include_str!("../../docs/kinds/missed-skip.md"),
-        Kind::ContextDependent => include_str!("../../docs/kinds/context-dependent.md"),
-        Kind::CannotFail => include_str!("../../docs/kinds/cannot-fail.md"),
-        Kind::SwallowedFailure => include_str!("../../docs/kinds/swallowed-failure.md"),
-        Kind::NeverRun => include_str!("../../docs/kinds/never-run.md"),
-        Kind::NoAssertion => include_str!("../../docs/kinds/no-assertion.md"),
-    }
 }

@@ -3,14 +3,17 @@
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anstyle::AnsiColor;
+use anyhow::{Context, Result, bail};
+use clap::ValueHint;
 
-use super::Exit;
-use crate::files::write_atomically;
+use super::{Exit, say};
+use crate::config::{Configuration, FailOn};
+use crate::files::{ensure_writable, write_atomically};
 use crate::process::Output;
-use crate::report::{Format, Report};
-use crate::run::Run;
-use crate::verdict::{Level, judge};
+use crate::report::{Format, Report, count};
+use crate::review::{Baseline, Review};
+use crate::run::{Origin, Run};
 
 #[derive(clap::Args)]
 pub struct OutputArguments {
@@ -20,53 +23,113 @@ pub struct OutputArguments {
     /// Write the report to this file
     #[arg(long, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// Exit with 1 if there is a finding at or above this level
-    #[arg(long, value_name = "LEVEL", default_value = "error")]
-    fail_on: FailOn,
+    /// Also keep the run in this file, for `greenrot report RUN...` and `greenrot study`
+    #[arg(long, value_name = "RUN", value_hint = ValueHint::FilePath)]
+    save: Option<PathBuf>,
+    /// Exit with 1 if there is a finding at or above this level [default: error]
+    #[arg(long, value_name = "LEVEL")]
+    fail_on: Option<FailOn>,
+    /// Report only the findings that this baseline does not hold
+    #[arg(long, value_name = "FILE")]
+    baseline: Option<PathBuf>,
+    /// Accept today's findings, by writing them to this baseline
+    #[arg(long, value_name = "FILE")]
+    write_baseline: Option<PathBuf>,
+    /// Report all findings, though the configuration names a baseline
+    #[arg(long, conflicts_with_all = ["baseline", "write_baseline"])]
+    no_baseline: bool,
     /// Show the notes too, and everything that was not observed
     #[arg(long)]
     notes: bool,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum FailOn {
-    Note,
-    Warning,
-    Error,
-    Never,
+/// The arguments with the configuration behind them, checked before any test runs.
+pub struct Presenter {
+    arguments: OutputArguments,
+    fail_on: FailOn,
+    /// The baseline to report against, unless that is the one about to be written.
+    baseline: Option<Baseline>,
+    /// What the baseline that is about to be written holds now.
+    to_replace: Option<(PathBuf, Baseline)>,
 }
 
 impl OutputArguments {
-    pub fn path(&self) -> Option<&Path> {
-        self.output.as_deref()
+    /// A mistyped path must not cost a whole test run, nor one of the `inputs`.
+    pub fn prepare(self, configuration: &Configuration, inputs: &[PathBuf]) -> Result<Presenter> {
+        if let Some(warning) = &configuration.warning {
+            say("warning", AnsiColor::Yellow, warning);
+        }
+        let configured = configuration.baseline.as_ref().filter(|_| !self.no_baseline);
+        let mut taken: Vec<_> = self.baseline.iter().chain(configured).collect();
+        taken.extend(&self.write_baseline);
+        for path in self.save.iter().chain(&self.output) {
+            ensure_writable(path)?;
+            // Merging runs into one of them loses nothing.
+            let inputs = inputs.iter().filter(|_| Some(path) == self.output.as_ref());
+            if taken.iter().copied().chain(inputs).any(|other| is_same_file(path, other)) {
+                bail!("`{}` is named for two purposes; give each its own file", path.display());
+            }
+            taken.push(path);
+        }
+        let baseline = match (&self.baseline, &self.write_baseline) {
+            (Some(read), Some(written)) if is_same_file(read, written) => None,
+            (None, None) => configured,
+            (read, _) => read.as_ref(),
+        };
+        let to_replace = self
+            .write_baseline
+            .clone()
+            .map(|path| Baseline::read_to_replace(&path).map(|it| (path, it)));
+        Ok(Presenter {
+            fail_on: self.fail_on.or(configuration.fail_on).unwrap_or(FailOn::Error),
+            baseline: baseline.map(|path| Baseline::read(path)).transpose()?,
+            to_replace: to_replace.transpose()?,
+            arguments: self,
+        })
     }
+}
 
+impl Presenter {
     pub fn for_the_command(&self) -> Output {
-        let stdout_is_taken = self.format != Format::Terminal && self.output.is_none();
+        let OutputArguments { format, output, .. } = &self.arguments;
+        let stdout_is_taken = *format != Format::Terminal && output.is_none();
         if stdout_is_taken { Output::ToStderr } else { Output::Inherit }
     }
 
-    pub fn show(&self, run: &Run) -> Result<Exit> {
-        let verdict = judge(&run.model, &run.trace);
-        let threshold = match self.fail_on {
-            FailOn::Note => Some(Level::Note),
-            FailOn::Warning => Some(Level::Warning),
-            FailOn::Error => Some(Level::Error),
-            FailOn::Never => None,
-        };
-        let report = Report::new(run, &verdict, self.notes || threshold == Some(Level::Note));
-        let text = report.render(self.format)?;
-        match &self.output {
-            Some(path) => {
-                let plain = anstream::adapter::strip_str(&text).to_string();
-                let text = if self.format == Format::Terminal { plain } else { text };
-                write_atomically(path, text.as_bytes())?;
-                write!(anstream::stderr(), "{}", report.summary()).ok();
-            }
-            None => print(&text)?,
+    /// Saves the run even if the report cannot be written, and the other way round.
+    pub fn present(&self, run: &Run, origin: &Origin) -> Result<Exit> {
+        let save = || self.arguments.save.iter().try_for_each(|path| run.save_with(origin, path));
+        let (saved, exit) = rayon::join(save, || self.show(run, origin));
+        saved.and(exit)
+    }
+
+    fn show(&self, run: &Run, origin: &Origin) -> Result<Exit> {
+        let OutputArguments { format, output, notes, .. } = &self.arguments;
+        let mut review = Review::of(run, &origin.levels, Vec::new());
+        let mut written = None;
+        if let Some((path, old)) = &self.to_replace {
+            written.insert(old.updated(&review, run)).write(path)?;
         }
-        let fails = |level| verdict.findings.iter().any(|finding| finding.level >= level);
-        Ok(match (&run.failure, threshold.is_some_and(fails)) {
+        if let Some(baseline) = self.baseline.as_ref().or(written.as_ref()) {
+            baseline.apply(&mut review, run);
+        }
+        let report = Report::new(run, origin, &review).showing(*notes, self.fail_on.level());
+        match output {
+            Some(path) => write_atomically(path, report.render_plain(*format)?.as_bytes())?,
+            None if *format == Format::Terminal => print(&report.render(*format)?)?,
+            // The filter for colour codes must not touch a machine's format.
+            None => write_out(std::io::stdout(), &report.render(*format)?)?,
+        }
+        if output.is_some() || ![Format::Terminal, Format::Json].contains(format) {
+            write!(anstream::stderr(), "{}", report.summary()).ok();
+        }
+        if let (Some((path, _)), Some(written)) = (&self.to_replace, &written) {
+            let (lines, path) = (count(written.len(), "line"), path.display());
+            let message =
+                format!("wrote {lines} to `{path}`; commit it, and check with `--baseline {path}`");
+            say("baseline", AnsiColor::Green, &message);
+        }
+        Ok(match (&run.failure, self.fail_on.level().is_some_and(|level| review.has_any(level))) {
             (Some(_), _) => Exit::CommandFailed,
             (None, true) => Exit::Findings,
             (None, false) => Exit::Clean,
@@ -74,9 +137,20 @@ impl OutputArguments {
     }
 }
 
-/// Keeps colours only where they are wanted. A reader that stops early, as `head` does, is no error.
+/// Neither need exist yet. A device, such as /dev/null, can serve any number of purposes.
+fn is_same_file(one: &Path, other: &Path) -> bool {
+    let resolve =
+        |path: &Path| dunce::canonicalize(path).or_else(|_| std::path::absolute(path)).ok();
+    (one.is_file() || !one.exists()) && resolve(one).is_some() && resolve(one) == resolve(other)
+}
+
+/// Keeps colours only where they are wanted.
 pub fn print(text: &str) -> Result<()> {
-    let mut out = anstream::stdout();
+    write_out(anstream::stdout(), text)
+}
+
+/// A reader that stops early, as `head` does, is no error.
+fn write_out(mut out: impl Write, text: &str) -> Result<()> {
     match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
         Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
         result => result.context("cannot write to standard output"),

@@ -1,13 +1,17 @@
 //! The report for programs. Its fields are a contract: add to them, never change them.
+//!
+//! `schemas/report.schema.json` describes it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
 use serde::Serialize;
 
-use super::{Position, Report, wording};
+use super::{Position, Report};
+use crate::fix::Mode;
+use crate::review::{Acceptance, Entry, NoticeKind};
 use crate::trace::Outcome;
-use crate::verdict::{Finding, Kind, Level, Reason, What};
+use crate::verdict::{Level, What};
 
 #[derive(Serialize)]
 struct Document<'a> {
@@ -15,15 +19,19 @@ struct Document<'a> {
     command: &'a [String],
     /// How the test command failed, or null.
     command_failure: Option<&'a str>,
+    runs: u32,
+    partial: bool,
     findings: Vec<JsonFinding<'a>>,
+    accepted: Vec<JsonAccepted<'a>>,
+    notices: Vec<JsonNotice<'a>>,
     tests: Vec<JsonTest<'a>>,
     not_observed: Vec<NotObserved<'a>>,
 }
 
 #[derive(Serialize)]
 struct JsonFinding<'a> {
-    kind: Kind,
-    reason: Reason,
+    kind: &'a str,
+    reason: String,
     level: Level,
     message: String,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -31,6 +39,8 @@ struct JsonFinding<'a> {
     at: Position<'a>,
     sites: Vec<JsonSite<'a>>,
     tests: Vec<&'a str>,
+    fix: Option<Mode>,
+    fingerprint: String,
 }
 
 #[derive(Serialize)]
@@ -41,12 +51,28 @@ struct JsonSite<'a> {
 }
 
 #[derive(Serialize)]
+struct JsonAccepted<'a> {
+    by: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    why: Option<&'a str>,
+    finding: JsonFinding<'a>,
+}
+
+#[derive(Serialize)]
+struct JsonNotice<'a> {
+    kind: NoticeKind,
+    path: &'a str,
+    line: Option<u32>,
+    message: &'a str,
+}
+
+#[derive(Serialize)]
 struct JsonTest<'a> {
     id: &'a str,
     outcome: Outcome,
-    labels: BTreeSet<String>,
+    labels: BTreeSet<&'a str>,
     /// How many of its cases ended in each way.
-    cases: &'a std::collections::BTreeMap<Outcome, u32>,
+    cases: &'a BTreeMap<Outcome, u32>,
 }
 
 #[derive(Serialize)]
@@ -56,7 +82,7 @@ struct NotObserved<'a> {
 }
 
 pub fn render(report: &Report) -> Result<String> {
-    let Report { run, verdict, .. } = report;
+    let Report { run, review, .. } = report;
     let mut tests: Vec<_> = (run.trace.tests.iter())
         .map(|test| JsonTest {
             id: &test.id,
@@ -65,36 +91,59 @@ pub fn render(report: &Report) -> Result<String> {
             cases: &test.outcomes,
         })
         .collect();
-    for finding in &verdict.findings {
-        for test in &finding.tests {
-            tests[*test as usize].labels.insert(finding.kind().to_string());
+    for entry in review.all() {
+        for test in entry.tests() {
+            tests[*test as usize].labels.insert(entry.kind());
         }
     }
+    let findings = report.shown_from(Level::Note).into_iter().map(|shown| JsonFinding {
+        fix: shown.offer.map(|offer| offer.mode),
+        ..finding(report, shown.entry)
+    });
+    let accepted = review.accepted.iter().map(|accepted| {
+        let (by, why) = match &accepted.by {
+            Acceptance::Baseline => ("baseline", None),
+            Acceptance::Comment(why) => ("comment", Some(why.as_str())),
+        };
+        JsonAccepted { by, why, finding: finding(report, &accepted.entry) }
+    });
+    let notices = review.notices.iter().map(|notice| JsonNotice {
+        kind: notice.kind,
+        path: &notice.path,
+        line: notice.at.map(|at| report.start(at).line),
+        message: &notice.message,
+    });
     let document = Document {
         schema: 1,
         command: &run.command,
         command_failure: run.failure.as_deref(),
-        findings: verdict.findings.iter().map(|it| finding(report, it)).collect(),
+        runs: report.origin.merged.max(1),
+        partial: run.trace.partial,
+        findings: findings.collect(),
+        accepted: accepted.collect(),
+        notices: notices.collect(),
         tests,
-        not_observed: (verdict.unobserved.iter())
+        not_observed: (review.unobserved.iter())
             .map(|(cause, subjects)| NotObserved { cause, subjects })
             .collect(),
     };
     Ok(serde_json::to_string_pretty(&document)? + "\n")
 }
 
-fn finding<'a>(report: &Report<'a>, finding: &'a Finding) -> JsonFinding<'a> {
-    let position = |offset| report.position(finding.at.file, offset);
+fn finding<'a>(report: &Report<'a>, entry: &'a Entry) -> JsonFinding<'a> {
+    let position = |offset| report.position(entry.at().file, offset);
     JsonFinding {
-        kind: finding.kind(),
-        reason: finding.reason,
-        level: finding.level,
-        message: wording::title(finding),
-        detail: finding.detail.as_deref(),
-        at: position(finding.at.span.start),
-        sites: (finding.sites.iter())
+        kind: entry.kind(),
+        reason: entry.reason(),
+        level: entry.level(),
+        message: entry.title(),
+        detail: entry.detail(),
+        at: report.start(entry.at()),
+        sites: (entry.sites().iter())
             .map(|site| JsonSite { position: position(site.span.start), what: site.what })
             .collect(),
-        tests: report.test_ids(finding).collect(),
+        tests: report.test_ids(entry).collect(),
+        fix: None,
+        fingerprint: entry.identity.fingerprint(),
     }
 }

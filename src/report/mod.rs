@@ -1,6 +1,12 @@
 //! A file for each format. They only present findings: no rule lives here.
 
+mod github;
+mod gitlab;
+mod html;
 mod json;
+mod junit;
+mod markdown;
+mod sarif;
 mod summary;
 mod terminal;
 pub mod wording;
@@ -11,25 +17,54 @@ use std::sync::OnceLock;
 use anyhow::Result;
 use serde::Serialize;
 
-use crate::model::LineIndex;
-use crate::run::Run;
-use crate::verdict::{Finding, Verdict};
+use crate::fix::{Mode, Offer, offers};
+use crate::model::{LineIndex, Span};
+use crate::review::{Entry, Notice, Review};
+use crate::run::{Origin, Run};
+use crate::verdict::{Level, Location};
+pub use markdown::escape as escape_markdown;
 
+const MOST_NAMED: usize = 3;
+
+/// The form of a report.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+#[non_exhaustive]
 pub enum Format {
     /// For people: each finding with its source, then a summary
     #[value(alias = "text")]
     Terminal,
     /// For programs: every finding and every test
     Json,
+    /// One page to browse, with the source of each finding
+    Html,
+    /// For a pull request's comment or a job's summary
+    #[value(alias = "md")]
+    Markdown,
+    /// SARIF 2.1.0, for code scanning
+    Sarif,
+    /// Annotations for GitHub Actions
+    Github,
+    /// GitLab's code quality report
+    Gitlab,
+    /// JUnit XML, with a test case for each finding
+    Junit,
 }
 
 pub struct Report<'a> {
     run: &'a Run,
-    verdict: &'a Verdict,
+    origin: &'a Origin,
+    review: &'a Review,
     /// Show what is otherwise only counted.
     notes: bool,
+    /// The lowest level that fails the check.
+    fail_on: Option<Level>,
     lines: Vec<OnceLock<LineIndex<'a>>>,
+}
+
+/// An entry on its way into a report.
+struct Shown<'a> {
+    entry: &'a Entry,
+    offer: Option<Offer>,
 }
 
 /// Lines and columns count from 1, and columns count characters.
@@ -41,9 +76,14 @@ struct Position<'a> {
 }
 
 impl<'a> Report<'a> {
-    pub fn new(run: &'a Run, verdict: &'a Verdict, notes: bool) -> Self {
+    pub fn new(run: &'a Run, origin: &'a Origin, review: &'a Review) -> Self {
         let lines = run.model.files.iter().map(|_| OnceLock::new()).collect();
-        Self { run, verdict, notes, lines }
+        Self { run, origin, review, notes: false, fail_on: Some(Level::Error), lines }
+    }
+
+    /// Whatever fails the check is shown, be it a note.
+    pub fn showing(self, notes: bool, fail_on: Option<Level>) -> Self {
+        Self { notes: notes || fail_on == Some(Level::Note), fail_on, ..self }
     }
 
     /// The terminal format holds colour codes, for the writer to keep or strip.
@@ -51,11 +91,36 @@ impl<'a> Report<'a> {
         match format {
             Format::Terminal => Ok(terminal::render(self)),
             Format::Json => json::render(self),
+            Format::Html => html::render(self),
+            Format::Markdown => Ok(markdown::render(self)),
+            Format::Sarif => sarif::render(self),
+            Format::Github => Ok(github::render(self)),
+            Format::Gitlab => gitlab::render(self),
+            Format::Junit => junit::render(self),
         }
     }
 
+    /// For a file, which takes no colour codes.
+    pub fn render_plain(&self, format: Format) -> Result<String> {
+        let text = self.render(format)?;
+        Ok(if format == Format::Terminal { without_colour(&text) } else { text })
+    }
+
     pub fn summary(&self) -> String {
-        summary::render(self)
+        summary::render(self, &[])
+    }
+
+    /// The entries that a person is to see, in source order.
+    fn shown(&self) -> Vec<Shown<'a>> {
+        self.shown_from(if self.notes { Level::Note } else { Level::Warning })
+    }
+
+    fn shown_from(&self, level: Level) -> Vec<Shown<'a>> {
+        let entries = || self.review.entries.iter().filter(|entry| entry.level() >= level);
+        let findings: Vec<_> = entries().filter_map(Entry::finding).cloned().collect();
+        let mut offers = offers(self.run, &findings).into_iter();
+        let mut offer = |entry: &Entry| entry.finding().and_then(|_| offers.next()?);
+        entries().map(|entry| Shown { entry, offer: offer(entry) }).collect()
     }
 
     fn lines(&self, file: u32) -> &LineIndex<'a> {
@@ -68,15 +133,74 @@ impl<'a> Report<'a> {
         Position { path, line: lines.line(offset), column: lines.column(offset) }
     }
 
-    fn test_ids(&self, finding: &Finding) -> impl Iterator<Item = &'a str> {
+    fn start(&self, at: Location) -> Position<'a> {
+        self.position(at.file, at.span.start)
+    }
+
+    /// A statement of many lines is marked on its first.
+    fn first_line(&self, file: u32, span: Span) -> Span {
+        let text = &self.run.model.files[file as usize].text[span.range()];
+        let line = text.split(['\r', '\n']).next().unwrap_or_default().trim_end();
+        Span { end: span.start + line.len() as u32, ..span }
+    }
+
+    /// Code hosts count paths from the root of the repository.
+    fn repository_path(&self, path: &str) -> String {
+        format!("{}{path}", self.origin.prefix)
+    }
+
+    fn test_ids(&self, entry: &Entry) -> impl Iterator<Item = &'a str> {
         let tests = &self.run.trace.tests;
-        finding.tests.iter().map(|test| tests[*test as usize].id.as_str())
+        entry.tests().iter().map(|test| tests[*test as usize].id.as_str())
+    }
+
+    /// `path:line:column` of a comment, or the bare path.
+    fn place_of(&self, notice: &Notice) -> String {
+        notice.at.map_or_else(|| one_line(&notice.path), |at| self.start(at).to_string())
+    }
+
+    /// All that a finding says after its title, for formats that show no source.
+    fn particulars(&self, shown: &Shown) -> Vec<String> {
+        let (entry, file) = (shown.entry, shown.entry.at().file);
+        let line = |span: Span| self.lines(file).line(span.start);
+        let mut said = Vec::new();
+        if !entry.cause_label().is_empty() {
+            said.push(format!("line {}: {}", line(entry.at().span), entry.cause_label()));
+        }
+        let sites = entry.sites().iter().filter(|site| site.span != entry.at().span);
+        let mut sites: Vec<_> = sites.map(|site| line(site.span).to_string()).collect();
+        sites.dedup();
+        if !sites.is_empty() {
+            let noun = if sites.len() == 1 { "line" } else { "lines" };
+            said.push(format!("{noun} {}: {}", some_of(&sites, 10), entry.site_label()));
+        }
+        said.extend(entry.failure().map(|message| format!("failure: {message}")));
+        let tests: Vec<_> = self.test_ids(entry).collect();
+        if !tests.is_empty() {
+            said.push(format!("test: {}", some_of(&tests, MOST_NAMED)));
+        }
+        said.extend(shown.help().map(|help| format!("help: {help}")));
+        said
+    }
+}
+
+impl Shown<'_> {
+    fn help(&self) -> Option<String> {
+        match &self.offer {
+            Some(Offer { mode: Mode::Fix, summary }) => {
+                Some(format!("{summary}; `greenrot fix` does that"))
+            }
+            Some(Offer { mode: Mode::Wake, summary }) => {
+                Some(format!("{summary}; `greenrot fix --wake` does that and reruns the test"))
+            }
+            None => Some(self.entry.help().to_owned()).filter(|help| !help.is_empty()),
+        }
     }
 }
 
 impl std::fmt::Display for Position<'_> {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(out, "{}:{}:{}", printable(self.path), self.line, self.column)
+        write!(out, "{}:{}:{}", one_line(self.path), self.line, self.column)
     }
 }
 
@@ -90,7 +214,23 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     text.chars().map(spell).collect::<String>().into()
 }
 
+/// The same with its line ends spelled out too, so that it cannot start a line of its own.
+pub fn one_line(text: &str) -> String {
+    printable(text).replace('\n', "\\n")
+}
+
+fn without_colour(text: &str) -> String {
+    anstream::adapter::strip_str(text).to_string()
+}
+
 /// "1 test", "2 tests".
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// "a, b, and 3 more"
+fn some_of<S: AsRef<str>>(names: &[S], most: usize) -> String {
+    let mut named: Vec<_> = names.iter().take(most).map(|it| it.as_ref().to_owned()).collect();
+    named.extend((names.len() > most).then(|| format!("and {} more", names.len() - most)));
+    named.join(", ")
 }

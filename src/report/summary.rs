@@ -4,12 +4,15 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use anstyle::{AnsiColor, Style};
 
-use super::{Report, count, printable};
+use super::{Report, Shown, count, one_line};
+use crate::fix::Mode;
 use crate::process;
+use crate::review::{Acceptance, Entry, NoticeKind, Review};
 use crate::trace::Outcome;
-use crate::verdict::{Finding, Level};
+use crate::verdict::Level;
 
 const MOST_CAUSES: usize = 6;
+const MOST_NOTICES: usize = 10;
 const MOST_SUBJECTS: usize = 2;
 
 pub fn style(level: Level) -> Style {
@@ -21,38 +24,104 @@ pub fn style(level: Level) -> Style {
     color.on_default().bold()
 }
 
-pub fn render(report: &Report) -> String {
-    let findings = &report.verdict.findings;
+/// Takes the findings that stand above it, if there are any.
+pub fn render(report: &Report, shown: &[Shown]) -> String {
+    let entries = &report.review.entries;
     let bold = Style::new().bold();
-    let total = if findings.is_empty() { "no findings".into() } else { levels(findings.iter()) };
-    let mut lines =
-        vec![String::new(), format!("{bold}greenrot{bold:#}: {total}; {}", tests(report))];
-    let kinds: BTreeSet<_> = findings.iter().map(Finding::kind).collect();
-    for kind in &kinds {
-        lines.push(format!(
-            "  {kind:<18} {}",
-            levels(findings.iter().filter(|it| it.kind() == *kind))
-        ));
+    let mut lines = notices(report);
+    lines.extend([String::new(), format!("{bold}greenrot{bold:#}: {}", headline(report))]);
+    for kind in kinds(report) {
+        let of_kind = entries.iter().filter(|it| it.kind() == kind);
+        lines.push(format!("  {:<18} {}", one_line(kind), levels(of_kind)));
     }
+    lines.extend(accepted(report));
+    lines.extend(repairs(shown));
     lines.extend(not_observed(report));
-    if let Some(failure) = &report.run.failure {
-        let command = process::display(&report.run.command);
-        let (command, style) = (printable(&command), style(Level::Error));
-        lines.push(format!(
-            "{style}the test command {failure}{style:#} (`{command}`); this report covers the tests that passed"
-        ));
-    }
-    if !report.notes && findings.iter().any(|finding| finding.level == Level::Note) {
+    lines.extend(command_failure(report));
+    if !report.notes && entries.iter().any(|entry| entry.level() == Level::Note) {
         lines.push("`greenrot report --notes` shows the notes".to_owned());
     }
     lines.join("\n") + "\n"
 }
 
+/// "2 errors; 41 tests: 39 passed, 2 skipped"
+pub fn headline(report: &Report) -> String {
+    let Review { entries, accepted, .. } = report.review;
+    let total = match (entries.is_empty(), accepted.is_empty()) {
+        (true, true) => "no findings".into(),
+        (true, false) => "no new findings".into(),
+        (false, _) => levels(entries.iter()),
+    };
+    format!("{total}; {}", tests(report))
+}
+
+/// The kinds that have findings: greenrot's own in their usual order, then an analyzer's.
+pub fn kinds<'a>(report: &Report<'a>) -> Vec<&'a str> {
+    let rank = |entry: &Entry| entry.finding().map_or(usize::MAX, |it| it.kind() as usize);
+    let kinds: BTreeSet<_> = report.review.entries.iter().map(|it| (rank(it), it.kind())).collect();
+    kinds.into_iter().map(|(_, kind)| kind).collect()
+}
+
+/// "accepted: 12 findings in the baseline, 1 finding by a comment"
+pub fn accepted(report: &Report) -> Option<String> {
+    let accepted = &report.review.accepted;
+    let in_baseline = accepted.iter().filter(|it| it.by == Acceptance::Baseline).count();
+    let parts =
+        [(in_baseline, "in the baseline"), (accepted.len() - in_baseline, "by `allow` comments")];
+    let parts = parts.into_iter().filter(|(number, _)| *number > 0);
+    let parts: Vec<_> =
+        parts.map(|(number, how)| format!("{} {how}", count(number, "finding"))).collect();
+    (!parts.is_empty()).then(|| format!("accepted: {}", parts.join(", ")))
+}
+
+pub fn command_failure(report: &Report) -> Option<String> {
+    let failure = one_line(report.run.failure.as_ref()?);
+    let (command, style) = (one_line(&process::display(&report.run.command)), style(Level::Error));
+    Some(format!(
+        "{style}the test command {failure}{style:#} (`{command}`); this report covers the tests that passed"
+    ))
+}
+
+fn repairs(shown: &[Shown]) -> Option<String> {
+    let commands = [(Mode::Fix, "greenrot fix"), (Mode::Wake, "greenrot fix --wake")];
+    let parts = commands.into_iter().filter_map(|(mode, command)| {
+        let offered = shown.iter().filter_map(|it| it.offer.as_ref()).filter(|it| it.mode == mode);
+        Some(offered.count())
+            .filter(|it| *it > 0)
+            .map(|number| format!("{number} with `{command}`"))
+    });
+    let parts: Vec<_> = parts.collect();
+    (!parts.is_empty()).then(|| format!("repairable: {}", parts.join(", ")))
+}
+
+fn notices(report: &Report) -> Vec<String> {
+    let style = style(Level::Warning);
+    let most = if report.notes { usize::MAX } else { MOST_NOTICES };
+    let mut lines = Vec::new();
+    for kind in [NoticeKind::StaleBaseline, NoticeKind::UnusedAllow, NoticeKind::InvalidAllow] {
+        let notices: Vec<_> = report.review.notices.iter().filter(|it| it.kind == kind).collect();
+        lines.extend(notices.iter().take(most).map(|notice| {
+            let (place, message) = (report.place_of(notice), one_line(&notice.message));
+            format!("{style}warning[{}]{style:#}: {place}: {message}", kind.name())
+        }));
+        if let hidden @ 1.. = notices.len().saturating_sub(most) {
+            lines.push(format!("  and {hidden} more, which `--notes` shows"));
+        }
+        if kind == NoticeKind::StaleBaseline && !notices.is_empty() {
+            lines.push("  `--write-baseline` takes stale entries out of the baseline".to_owned());
+        }
+    }
+    if !lines.is_empty() {
+        lines.insert(0, String::new());
+    }
+    lines
+}
+
 /// "2 errors, 1 note"
-fn levels<'a>(findings: impl Iterator<Item = &'a Finding>) -> String {
+fn levels<'a>(entries: impl Iterator<Item = &'a Entry>) -> String {
     let mut counts = BTreeMap::new();
-    for finding in findings {
-        *counts.entry(finding.level).or_insert(0) += 1;
+    for entry in entries {
+        *counts.entry(entry.level()).or_insert(0) += 1;
     }
     let words = counts.into_iter().rev().map(|(level, number)| {
         let style = if level == Level::Note { Style::new() } else { style(level) };
@@ -62,7 +131,7 @@ fn levels<'a>(findings: impl Iterator<Item = &'a Finding>) -> String {
 }
 
 /// "41 tests: 39 passed, 2 skipped"
-fn tests(report: &Report) -> String {
+pub fn tests(report: &Report) -> String {
     let tests = &report.run.trace.tests;
     let outcomes = [
         (Outcome::Passed, "passed"),
@@ -75,14 +144,18 @@ fn tests(report: &Report) -> String {
         let number = tests.iter().filter(|test| test.outcome() == outcome).count();
         (number > 0).then(|| format!("{number} {word}"))
     });
-    let cases: u32 = tests.iter().flat_map(|test| test.outcomes.values()).sum();
-    let cases =
-        if cases as usize == tests.len() { String::new() } else { format!(" ({cases} cases)") };
+    let cases: u64 =
+        tests.iter().flat_map(|test| test.outcomes.values()).map(|it| u64::from(*it)).sum();
+    let cases = match report.origin.merged {
+        runs @ 2.. => format!(" ({cases} cases in {runs} runs)"),
+        _ if cases == tests.len() as u64 => String::new(),
+        _ => format!(" ({cases} cases)"),
+    };
     format!("{}{cases}: {}", count(tests.len(), "test"), parts.collect::<Vec<_>>().join(", "))
 }
 
 fn not_observed(report: &Report) -> Vec<String> {
-    let unobserved = &report.verdict.unobserved;
+    let unobserved = &report.review.unobserved;
     if unobserved.is_empty() {
         return vec!["not observed: nothing".to_owned()];
     }
@@ -90,9 +163,8 @@ fn not_observed(report: &Report) -> Vec<String> {
         if report.notes { (usize::MAX, usize::MAX) } else { (MOST_CAUSES, MOST_SUBJECTS) };
     let mut lines = vec!["not observed:".to_owned()];
     for (cause, subjects) in unobserved.iter().take(most_causes) {
-        lines.push(format!("  {} ({})", printable(cause), subjects.len()));
-        lines
-            .extend(subjects.iter().take(most_subjects).map(|it| format!("    {}", printable(it))));
+        lines.push(format!("  {} ({})", one_line(cause), subjects.len()));
+        lines.extend(subjects.iter().take(most_subjects).map(|it| format!("    {}", one_line(it))));
         if let (Some(last), hidden @ 1..) =
             (lines.last_mut(), subjects.len().saturating_sub(most_subjects))
         {

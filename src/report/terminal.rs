@@ -5,10 +5,10 @@ use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Level as Severity, Renderer, Snippet};
 
-use super::summary::style;
-use super::{Report, printable, wording};
+use super::{Report, Shown, one_line, printable, summary};
 use crate::model::Span;
-use crate::verdict::{Blocker, Finding, Kind, Level};
+use crate::review::Entry;
+use crate::verdict::{Blocker, Kind, Level};
 
 const MOST_SITES: usize = 6;
 const MOST_TESTS: usize = 3;
@@ -16,93 +16,95 @@ const MOST_MESSAGE_LINES: usize = 8;
 
 /// Errors come last, where the eye lands.
 pub fn render(report: &Report) -> String {
-    let shown = |finding: &&Finding| report.notes || finding.level > Level::Note;
-    let mut findings: Vec<_> = report.verdict.findings.iter().filter(shown).collect();
-    findings.sort_by_key(|finding| (finding.level, finding.kind() != Kind::MissedFail));
+    let mut all = report.shown();
+    all.sort_by_key(|shown| (shown.entry.level(), !is_one_liner(shown.entry)));
     let mut out = String::new();
     let mut after_one_liner = false;
-    for finding in findings {
-        let one_liner = finding.kind() == Kind::MissedFail;
+    for shown in &all {
+        let one_liner = is_one_liner(shown.entry);
         if !(one_liner && after_one_liner) {
             out.push('\n');
         }
-        out += &if one_liner { one_line(report, finding) } else { with_source(report, finding) };
+        out += &if one_liner { brief(report, shown) } else { with_source(report, shown) };
         out.push('\n');
         after_one_liner = one_liner;
     }
-    out + &report.summary()
+    out + &summary::render(report, &all)
 }
 
-fn one_line(report: &Report, finding: &Finding) -> String {
-    let (level, kind, style) = (finding.level, finding.kind(), style(finding.level));
-    let position = report.position(finding.at.file, finding.at.span.start);
-    format!(
-        "{style}{level}[{kind}]{style:#}: {position}: can only fail; {}",
-        wording::help(finding)
-    )
+fn is_one_liner(entry: &Entry) -> bool {
+    entry.finding().is_some_and(|finding| finding.kind() == Kind::MissedFail)
 }
 
-fn with_source(report: &Report, finding: &Finding) -> String {
-    let file = &report.run.model.files[finding.at.file as usize];
-    let sites = finding.sites.iter().map(|site| site.span).filter(|span| *span != finding.at.span);
-    let mut context: Vec<_> = sites.map(|span| (span, wording::site_label(finding))).collect();
+fn brief(report: &Report, shown: &Shown) -> String {
+    let (level, kind) = (shown.entry.level(), shown.entry.kind());
+    let (style, position) = (summary::style(level), report.start(shown.entry.at()));
+    let help = one_line(&shown.help().unwrap_or_default());
+    format!("{style}{level}[{kind}]{style:#}: {position}: can only fail; {help}")
+}
+
+/// Also the body of a finding in the formats that can hold a block of text.
+pub fn with_source(report: &Report, shown: &Shown) -> String {
+    let (entry, at) = (shown.entry, shown.entry.at());
+    let file = &report.run.model.files[at.file as usize];
+    let sites = entry.sites().iter().map(|site| site.span).filter(|span| *span != at.span);
+    let mut context: Vec<_> = sites.map(|span| (span, entry.site_label())).collect();
     let hidden_sites = context.len().saturating_sub(MOST_SITES);
     context.truncate(MOST_SITES);
-    context.extend(finding.replaced_by.map(|span| (span, "by this one")));
+    context.extend(entry.finding().and_then(|it| it.replaced_by).map(|span| (span, "by this one")));
 
-    let lead = lead_in(report, finding);
-    let spans = || context.iter().map(|(span, _)| *span).chain([finding.at.span]).chain(lead);
-    let excerpt = Excerpt::around(report, finding.at.file, spans());
-    let label = printable(wording::cause_label(finding));
+    let lead = lead_in(report, entry);
+    let spans = || context.iter().map(|(span, _)| *span).chain([at.span]).chain(lead);
+    let excerpt = Excerpt::around(report, at.file, spans());
+    let range = |span| excerpt.range_of(report.first_line(at.file, span));
+    let label = printable(entry.cause_label());
     let mut snippet = Snippet::source(&excerpt.text)
-        .path(printable(&file.path))
+        .path(one_line(&file.path))
         .line_start(excerpt.first_line as usize)
-        .annotation(
-            AnnotationKind::Primary.span(excerpt.first_line_of(finding.at.span)).label(label),
-        );
+        .annotation(AnnotationKind::Primary.span(range(at.span)).label(label));
     for (span, label) in &context {
-        let span = excerpt.first_line_of(*span);
-        snippet = snippet.annotation(AnnotationKind::Context.span(span).label(*label));
+        snippet = snippet.annotation(AnnotationKind::Context.span(range(*span)).label(*label));
     }
-    let lead = lead.map(|span| AnnotationKind::Visible.span(excerpt.first_line_of(span)));
-    let snippet = snippet.annotations(lead);
-    let severity = match finding.level {
+    let snippet = snippet.annotations(lead.map(|span| AnnotationKind::Visible.span(range(span))));
+    let severity = match entry.level() {
         Level::Error => Severity::ERROR,
         Level::Warning => Severity::WARNING,
         Level::Note => Severity::NOTE,
     };
-    let title = severity.primary_title(wording::title(finding)).id(finding.kind().to_string());
-    let footers = footers(report, finding, hidden_sites).into_iter().map(|(name, text)| {
+    let title = severity.primary_title(entry.title()).id(one_line(entry.kind()));
+    let footers = footers(report, shown, hidden_sites).into_iter().map(|(name, text)| {
         Severity::NOTE.with_name(Some(name)).message(printable(&text).into_owned())
     });
     Renderer::styled().render(&[title.element(snippet).elements(footers)])
 }
 
 /// A bare `return` says little, so the line before it is shown too.
-fn lead_in(report: &Report, finding: &Finding) -> Option<Span> {
-    let lines = report.lines(finding.at.file);
-    let line = lines.line(finding.at.span.start);
+fn lead_in(report: &Report, entry: &Entry) -> Option<Span> {
+    let lines = report.lines(entry.at().file);
+    let line = lines.line(entry.at().span.start);
     let start = lines.start_of(line - 1);
-    (finding.blocker == Some(Blocker::Jump) && line > 1).then_some(Span { start, end: start })
+    (entry.finding()?.blocker == Some(Blocker::Jump) && line > 1)
+        .then_some(Span { start, end: start })
 }
 
-fn footers(report: &Report, finding: &Finding, hidden_sites: usize) -> Vec<(&'static str, String)> {
+fn footers(report: &Report, shown: &Shown, hidden_sites: usize) -> Vec<(&'static str, String)> {
+    let entry = shown.entry;
     let mut footers = Vec::new();
     if hidden_sites > 0 {
         footers.push(("note", format!("and {hidden_sites} more like these")));
     }
-    if let (Kind::SwallowedFailure, Some(message)) = (finding.kind(), &finding.detail) {
+    if let Some(message) = entry.failure() {
         let mut lines: Vec<_> = message.lines().take(MOST_MESSAGE_LINES).collect();
         lines.extend(message.lines().nth(MOST_MESSAGE_LINES).map(|_| "..."));
         footers.push(("failure", lines.join("\n")));
     }
-    footers.extend(report.test_ids(finding).take(MOST_TESTS).map(|id| ("test", id.to_owned())));
+    footers.extend(report.test_ids(entry).take(MOST_TESTS).map(|id| ("test", one_line(id))));
     if let (Some((_, last)), hidden @ 1..) =
-        (footers.last_mut(), finding.tests.len().saturating_sub(MOST_TESTS))
+        (footers.last_mut(), entry.tests().len().saturating_sub(MOST_TESTS))
     {
         write!(last, ", and {hidden} more").ok();
     }
-    footers.push(("help", wording::help(finding).to_owned()));
+    footers.extend(shown.help().map(|help| ("help", help)));
     footers
 }
 
@@ -126,10 +128,7 @@ impl Excerpt {
         Self { text: pieces.join("\r\n"), first_line, start }
     }
 
-    /// A statement of many lines is marked on its first.
-    fn first_line_of(&self, span: Span) -> Range<usize> {
-        let start = (span.start - self.start) as usize;
-        let line = self.text[start..].lines().next().unwrap_or_default().trim_end();
-        start..start + line.len().min(span.range().len())
+    fn range_of(&self, span: Span) -> Range<usize> {
+        (span.start - self.start) as usize..(span.end - self.start) as usize
     }
 }

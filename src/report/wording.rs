@@ -98,3 +98,22 @@ pub fn help(finding: &Finding) -> &'static str {
         Reason::Empty => "write the test, or skip it",
     }
 }
+
+/// The page that `greenrot explain` shows.
+pub fn page(kind: Kind) -> &'static str {
+    match kind {
+        Kind::FullyRotten => include_str!("../../docs/kinds/fully-rotten.md"),
+        Kind::MissedFail => include_str!("../../docs/kinds/missed-fail.md"),
+        Kind::MissedSkip => include_str!("../../docs/kinds/missed-skip.md"),
+        Kind::ContextDependent => include_str!("../../docs/kinds/context-dependent.md"),
+        Kind::CannotFail => include_str!("../../docs/kinds/cannot-fail.md"),
+        Kind::SwallowedFailure => include_str!("../../docs/kinds/swallowed-failure.md"),
+        Kind::NeverRun => include_str!("../../docs/kinds/never-run.md"),
+        Kind::NoAssertion => include_str!("../../docs/kinds/no-assertion.md"),
+    }
+}
+
+/// The second paragraph of each page is its one-line definition.
+pub fn gist(kind: Kind) -> &'static str {
+    page(kind).lines().nth(2).unwrap_or_default()
+}

@@ -4,7 +4,7 @@ use super::identity::{Identity, identify};
 use crate::config::Levels;
 use crate::model::Model;
 use crate::report::wording;
-use crate::verdict::{Finding, Level, Location, Site};
+use crate::verdict::{Finding, Kind, Level, Location, Site};
 
 #[derive(Debug, Clone)]
 pub struct Entry {
@@ -98,6 +98,11 @@ impl Entry {
 
     pub fn detail(&self) -> Option<&str> {
         self.finding()?.detail.as_deref()
+    }
+
+    /// The message of a failure that was swallowed.
+    pub fn failure(&self) -> Option<&str> {
+        self.finding().filter(|it| it.kind() == Kind::SwallowedFailure)?.detail.as_deref()
     }
 
     pub fn title(&self) -> String {

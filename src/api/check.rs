@@ -1,0 +1,125 @@
+//! Running the tests, with the two steps that can be replaced.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, anyhow};
+
+use super::{Result, Run, in_words};
+use crate::cli::with_deep_stacks;
+use crate::config::open_project;
+use crate::lang::{Folders, LANGUAGES, Language, Launch};
+use crate::observe::{observe_with, usual_command};
+use crate::process::{self, Ending};
+use crate::run::{GivenModel, Loaded, Origin};
+
+/// Describes a project's test code in place of greenrot's own front ends.
+///
+/// No probe is injected then: the test command, or an [`Executor`], writes the trace.
+pub trait ModelBuilder: Sync {
+    /// The model of the project in this folder, in the JSON format of `docs/extending.md`.
+    fn build(&self, root: &Path) -> Result<String>;
+}
+
+/// Runs the tests in place of greenrot: in a sandbox, in several steps, or with its own probe.
+pub trait Executor: Sync {
+    /// Returns whether the tests passed, once every trace file is complete.
+    fn execute(&self, job: &Job) -> Result<bool>;
+}
+
+/// What an [`Executor`] is to do.
+pub struct Job<'a> {
+    root: &'a Path,
+    launch: &'a Launch,
+    folders: &'a Folders,
+}
+
+/// What `greenrot check` does before it reports.
+pub struct Check<'a> {
+    dir: PathBuf,
+    command: Vec<String>,
+    model_builder: Option<&'a dyn ModelBuilder>,
+    executor: Option<&'a dyn Executor>,
+}
+
+impl Job<'_> {
+    /// The project's folder.
+    pub fn root(&self) -> &Path {
+        self.root
+    }
+
+    /// The test command, with the folder and the variables that put greenrot's probes in it.
+    ///
+    /// It may be run any number of times; all that it records makes up one run.
+    pub fn command(&self) -> Result<Command> {
+        let (program, arguments) =
+            self.launch.command.split_first().ok_or("no command was given")?;
+        let found = which::which_in(program, self.launch.var("PATH"), self.root);
+        let mut command = Command::new(found.unwrap_or_else(|_| program.into()));
+        command.args(arguments).current_dir(self.root).envs(self.launch.env.iter().cloned());
+        Ok(command)
+    }
+
+    /// Where `*.jsonl` files in the format of `docs/trace-format.md` go.
+    pub fn trace_folder(&self) -> &Path {
+        &self.folders.traces
+    }
+}
+
+impl<'a> Check<'a> {
+    /// A check of the project in this folder, with that project's configuration.
+    pub fn new(dir: impl Into<PathBuf>) -> Self {
+        Self { dir: dir.into(), command: Vec::new(), model_builder: None, executor: None }
+    }
+
+    /// Sets the test command, in place of the configured or the detected one.
+    pub fn command<S: Into<String>>(self, words: impl IntoIterator<Item = S>) -> Self {
+        Self { command: words.into_iter().map(Into::into).collect(), ..self }
+    }
+
+    /// Replaces the front ends.
+    pub fn model_builder(self, builder: &'a dyn ModelBuilder) -> Self {
+        Self { model_builder: Some(builder), ..self }
+    }
+
+    /// Replaces the way that the tests are run.
+    pub fn executor(self, executor: &'a dyn Executor) -> Self {
+        Self { executor: Some(executor), ..self }
+    }
+
+    /// Runs the tests, whose output goes to standard error.
+    ///
+    /// It is an error if no test was observed, and none if tests failed: see [`Run::failure`].
+    pub fn run(self) -> Result<Run> {
+        with_deep_stacks(|| self.observe()).map(Run).map_err(in_words)
+    }
+
+    fn observe(self) -> anyhow::Result<Loaded> {
+        let (project, configuration) = open_project(&self.dir)?;
+        let root = &*project.root;
+        let build = |builder: &dyn ModelBuilder| {
+            let json = builder.build(root).map_err(|error| anyhow!(error))?;
+            GivenModel::parse(&json, root)
+        };
+        let given = self.model_builder.map(build).transpose().context("cannot build the model")?;
+        let given = given.as_ref().map(|given| [given as &dyn Language]);
+        let mut command =
+            if self.command.is_empty() { configuration.command } else { self.command };
+        if command.is_empty() && (given.is_none() || self.executor.is_none()) {
+            command = usual_command(&project)?;
+        }
+        let execute = |launch: &Launch, folders: &Folders| {
+            let Some(executor) = self.executor else {
+                return process::run(launch, root, process::Output::ToStderr);
+            };
+            let passed =
+                executor.execute(&Job { root, launch, folders }).map_err(|it| anyhow!(it))?;
+            Ok(Ending { failure: (!passed).then(|| "failed".to_owned()), interrupted: false })
+        };
+        let languages = given.as_ref().map_or(LANGUAGES, |given| given);
+        let run = observe_with(&project, &command, languages, None, execute)?.require_tests()?;
+        let origin = Origin::of(root, &configuration.levels);
+        let (name, version) = (origin.project.clone(), env!("CARGO_PKG_VERSION").to_owned());
+        Ok(Loaded { name, version, origin, run })
+    }
+}

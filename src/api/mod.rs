@@ -1,0 +1,56 @@
+//! The library's public face. It wraps the internals, so that they stay free to change.
+
+mod analysis;
+mod check;
+mod output;
+
+use std::path::Path;
+
+pub use analysis::{Analyzer, Assertion, Code, Remark, Test};
+pub use check::{Check, Executor, Job, ModelBuilder};
+pub use output::{Finding, Output, Report};
+
+use crate::cli::with_deep_stacks;
+use crate::review::Review;
+use crate::run::{Loaded, merge};
+
+/// What went wrong, in words for the user.
+pub type Error = Box<dyn std::error::Error + Send + Sync>;
+
+/// The result of anything in this library that can fail.
+pub type Result<T> = std::result::Result<T, Error>;
+
+/// One observed test run, or several as one. It holds its source, so it needs no checkout.
+pub struct Run(Loaded);
+
+impl Run {
+    /// Reads runs that [`Run::save`] or `greenrot check --save` wrote, and merges them.
+    pub fn load<P: AsRef<Path>>(paths: impl IntoIterator<Item = P>) -> Result<Self> {
+        let paths: Vec<_> = paths.into_iter().map(|path| path.as_ref().to_owned()).collect();
+        let read = || paths.iter().map(|path| Loaded::read(path)).collect::<anyhow::Result<_>>();
+        with_deep_stacks(|| merge(read()?)).map(Self).map_err(in_words)
+    }
+
+    /// Writes the run for `greenrot report`, `greenrot study` and [`Run::load`].
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        self.0.run.save_with(&self.0.origin, path.as_ref()).map_err(in_words)
+    }
+
+    /// How the test command failed, if it did.
+    pub fn failure(&self) -> Option<&str> {
+        self.0.run.failure.as_deref()
+    }
+
+    /// Judges the run by greenrot's rules and by these analyzers.
+    ///
+    /// The project's levels and its `allow` comments apply.
+    pub fn analyze(&self, analyzers: &[&dyn Analyzer]) -> Report<'_> {
+        let Loaded { run, origin, .. } = &self.0;
+        Report::new(&self.0, Review::of(run, &origin.levels, analysis::consult(analyzers, run)))
+    }
+}
+
+/// A boxed `anyhow::Error` would show only the outermost of its causes.
+fn in_words(error: anyhow::Error) -> Error {
+    format!("{error:#}").into()
+}

@@ -1,0 +1,99 @@
+//! What an output sees of a judged run.
+
+use std::io::Write;
+use std::path::Path;
+
+use super::{Code, Result, in_words};
+use crate::report::{self, Format};
+use crate::review::{Baseline, Entry, Review};
+use crate::run::{Loaded, Run};
+use crate::verdict::{Level, Location};
+
+/// A form of report. Each of greenrot's own is a [`Format`].
+pub trait Output {
+    /// Writes the whole report.
+    fn write(&self, report: &Report, out: &mut dyn Write) -> Result<()>;
+}
+
+/// The findings of a run.
+pub struct Report<'a> {
+    loaded: &'a Loaded,
+    review: Review,
+}
+
+/// One cause, with the sites that it kept from counting and the tests that it affects.
+#[derive(Clone, Copy)]
+pub struct Finding<'a> {
+    run: &'a Run,
+    entry: &'a Entry,
+}
+
+impl<'a> Report<'a> {
+    pub(super) fn new(loaded: &'a Loaded, review: Review) -> Self {
+        Self { loaded, review }
+    }
+
+    /// Leaves out what this baseline holds.
+    pub fn against_baseline(mut self, path: impl AsRef<Path>) -> Result<Self> {
+        Baseline::read(path.as_ref()).map_err(in_words)?.apply(&mut self.review, &self.loaded.run);
+        Ok(self)
+    }
+
+    /// Writes this report's findings as `--write-baseline` does, those of the analyzers too.
+    pub fn write_baseline(&self, path: impl AsRef<Path>) -> Result<()> {
+        let old = Baseline::read_to_replace(path.as_ref()).map_err(in_words)?;
+        old.updated(&self.review, &self.loaded.run).write(path.as_ref()).map_err(in_words)
+    }
+
+    /// Notes included, in the order of their paths and positions.
+    pub fn findings(&self) -> impl Iterator<Item = Finding<'_>> {
+        self.review.entries.iter().map(|entry| Finding { run: &self.loaded.run, entry })
+    }
+}
+
+impl<'a> Finding<'a> {
+    /// Such as `fully-rotten`.
+    pub fn kind(&self) -> &'a str {
+        self.entry.kind()
+    }
+
+    /// Such as `empty-loop`. An analyzer's kind is its own reason.
+    pub fn reason(&self) -> String {
+        self.entry.reason()
+    }
+
+    /// As the project's configuration has it.
+    pub fn level(&self) -> Level {
+        self.entry.level()
+    }
+
+    /// One sentence.
+    pub fn message(&self) -> String {
+        self.entry.title()
+    }
+
+    /// The cause.
+    pub fn at(&self) -> Code<'a> {
+        Code::new(&self.run.model, self.entry.at())
+    }
+
+    /// The assertions and helper calls that did not count.
+    pub fn sites(&self) -> impl Iterator<Item = Code<'a>> + use<'a> {
+        let (model, file) = (&self.run.model, self.entry.at().file);
+        self.entry.sites().iter().map(move |it| Code::new(model, Location { file, span: it.span }))
+    }
+
+    /// The ids of the tests.
+    pub fn tests(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        let tests = &self.run.trace.tests;
+        self.entry.tests().iter().map(|test| tests[*test as usize].id.as_str())
+    }
+}
+
+impl Output for Format {
+    fn write(&self, report: &Report, out: &mut dyn Write) -> Result<()> {
+        let Loaded { run, origin, .. } = report.loaded;
+        let text = report::Report::new(run, origin, &report.review).render_plain(*self);
+        Ok(out.write_all(text.map_err(in_words)?.as_bytes())?)
+    }
+}

@@ -1,0 +1,97 @@
+//! `greenrot study`
+
+use std::path::{Path, PathBuf};
+
+use anstyle::AnsiColor;
+use anyhow::{Context, Result};
+use clap::{ValueEnum, ValueHint};
+
+use super::output::print;
+use super::report::open_all;
+use super::{Exit, say};
+use crate::files::write_atomically;
+use crate::report::count;
+use crate::run::Loaded;
+use crate::study::{Study, Topic};
+use crate::verdict::Level;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A saved run for each project, or its folder; `report A B --save RUN` merges shards first
+    #[arg(value_name = "RUN", required = true)]
+    runs: Vec<PathBuf>,
+    /// The form of the tables
+    #[arg(long, value_name = "F", default_value = "terminal")]
+    format: Format,
+    /// Show this table alone [default: all of them, or `categories` as CSV]
+    #[arg(long)]
+    table: Option<Topic>,
+    /// Also write each table to a CSV file in this folder
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    csv: Option<PathBuf>,
+    /// Count the findings at or above this level
+    #[arg(long, default_value = "note")]
+    level: Level,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Format {
+    #[value(alias = "text")]
+    Terminal,
+    #[value(alias = "md")]
+    Markdown,
+    Csv,
+}
+
+pub fn run(arguments: Arguments) -> Result<Exit> {
+    let mut paths = arguments.runs;
+    let mut seen = std::collections::BTreeSet::new();
+    paths.retain(|path| seen.insert(dunce::canonicalize(path).unwrap_or(path.clone())));
+    let mut study = Study::default();
+    // A study may take in hundreds of projects, so few of their runs are in memory at a time.
+    for paths_now in paths.chunks(rayon::current_num_threads()) {
+        for (path, Loaded { run, origin, .. }) in paths_now.iter().zip(open_all(paths_now)?) {
+            if let Some(failure) = &run.failure {
+                let message = format!("the test command of `{}` {failure}", path.display());
+                say("warning", AnsiColor::Yellow, &message);
+            }
+            let name = if path.is_dir() { origin.project } else { short_name(path, &paths) };
+            study.add(&name, &run, arguments.level);
+        }
+    }
+    if let Some(folder) = &arguments.csv {
+        write_all(&study, folder)?;
+    }
+    let topics = match (arguments.table, arguments.format) {
+        (Some(topic), _) => vec![topic],
+        (None, Format::Csv) => vec![Topic::Categories],
+        (None, _) => Topic::value_variants().to_vec(),
+    };
+    let tables =
+        topics.into_iter().map(|topic| study.table(topic)).map(|table| match arguments.format {
+            Format::Terminal => Ok(table.to_text()),
+            Format::Markdown => Ok(table.to_markdown()),
+            Format::Csv => table.to_csv(),
+        });
+    print(&tables.collect::<Result<Vec<_>>>()?.join("\n")).map(|()| Exit::Clean)
+}
+
+/// A project is called after its file, or after its whole path where that is not enough.
+fn short_name(path: &Path, all: &[PathBuf]) -> String {
+    let is_unique = all.iter().filter(|other| other.file_stem() == path.file_stem()).count() == 1;
+    path.file_stem().filter(|_| is_unique).unwrap_or(path.as_os_str()).display().to_string()
+}
+
+fn write_all(study: &Study, folder: &Path) -> Result<()> {
+    std::fs::create_dir_all(folder)
+        .with_context(|| format!("cannot make the folder `{}`", folder.display()))?;
+    let topics = Topic::value_variants();
+    for topic in topics {
+        let name = topic.to_possible_value().context("a table has no name")?;
+        let path = folder.join(name.get_name()).with_extension("csv");
+        write_atomically(&path, study.table(*topic).to_csv()?.as_bytes())?;
+    }
+    let message = format!("wrote {} to `{}`", count(topics.len(), "table"), folder.display());
+    say("greenrot", AnsiColor::Green, &message);
+    Ok(())
+}

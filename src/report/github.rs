@@ -1,0 +1,55 @@
+//! Workflow commands, which GitHub Actions shows as annotations on the changed lines.
+
+use std::cmp::Reverse;
+
+use super::{Report, printable, summary, without_colour};
+use crate::verdict::{Level, Location};
+
+/// GitHub keeps only the first few of a step's annotations, so errors come first.
+pub fn render(report: &Report) -> String {
+    let mut all = report.shown();
+    all.sort_by_key(|shown| Reverse(shown.entry.level()));
+    let mut out = String::new();
+    if let Some(failure) = summary::command_failure(report) {
+        out += &command("error", &[("title", "greenrot".into())], &without_colour(&failure));
+    }
+    for shown in &all {
+        let entry = shown.entry;
+        let severity = match entry.level() {
+            Level::Error => "error",
+            Level::Warning => "warning",
+            Level::Note => "notice",
+        };
+        let mut properties = place(report, entry.at());
+        properties.push(("title", format!("greenrot {}", entry.kind())));
+        let message = [vec![entry.title()], report.particulars(shown)].concat().join("\n");
+        out += &command(severity, &properties, &message);
+    }
+    for notice in &report.review.notices {
+        let file = || vec![("file", report.repository_path(&notice.path))];
+        let mut properties = notice.at.map_or_else(file, |at| place(report, at));
+        properties.push(("title", format!("greenrot {}", notice.kind.name())));
+        out += &command("warning", &properties, &notice.message);
+    }
+    out
+}
+
+fn place(report: &Report, at: Location) -> Vec<(&'static str, String)> {
+    let start = report.start(at);
+    let end = report.position(at.file, report.first_line(at.file, at.span).end);
+    vec![
+        ("file", report.repository_path(start.path)),
+        ("line", start.line.to_string()),
+        ("col", start.column.to_string()),
+        ("endLine", end.line.to_string()),
+        ("endColumn", end.column.to_string()),
+    ]
+}
+
+fn command(name: &str, properties: &[(&str, String)], message: &str) -> String {
+    let data = |text: &str| printable(text).replace('%', "%25").replace('\n', "%0A");
+    let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
+    let properties: Vec<_> =
+        properties.iter().map(|(key, value)| format!("{key}={}", property(value))).collect();
+    format!("::{name} {}::{}\n", properties.join(","), data(message))
+}

@@ -1,0 +1,78 @@
+//! A run: all that is needed to judge a test command again, on any machine.
+
+mod given_model;
+mod merge;
+mod shards;
+mod state;
+mod stored;
+
+use std::path::Path;
+
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+
+use crate::config::Levels;
+use crate::model::Model;
+use crate::trace::Trace;
+pub use given_model::GivenModel;
+pub use merge::merge;
+pub use state::StateFolder;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Run {
+    /// The test command, as the user gave it or as it was detected.
+    pub command: Vec<String>,
+    /// How the command failed, if it did: "exited with status 1".
+    pub failure: Option<String>,
+    pub model: Model,
+    pub trace: Trace,
+}
+
+/// What a report needs to know of the project, for when the checkout is not at hand.
+#[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Origin {
+    /// The name of the project's folder.
+    pub project: String,
+    /// The way from the root of its git repository to that folder: empty, or ending in `/`.
+    pub prefix: String,
+    pub levels: Levels,
+    /// How many runs were merged into this one; 0 for one that stands alone.
+    pub merged: u32,
+}
+
+/// A run that was read from a file.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Loaded {
+    /// What messages call it.
+    pub name: String,
+    /// The version of greenrot that wrote it.
+    pub version: String,
+    pub origin: Origin,
+    pub run: Run,
+}
+
+impl Origin {
+    pub fn of(root: &Path, levels: &Levels) -> Self {
+        let repository = root.ancestors().find(|folder| folder.join(".git").exists());
+        let way = repository.and_then(|repository| root.strip_prefix(repository).ok());
+        let folders = way.into_iter().flatten().map(|name| format!("{}/", name.display()));
+        Self {
+            project: root.file_name().unwrap_or_default().to_string_lossy().into_owned(),
+            prefix: folders.collect(),
+            levels: levels.clone(),
+            merged: 0,
+        }
+    }
+}
+
+impl Run {
+    /// For the project's own folder, where the origin can be looked up.
+    pub fn save(&self, path: &Path) -> Result<()> {
+        self.save_with(&Origin::default(), path)
+    }
+
+    pub fn load(path: &Path) -> Result<Self> {
+        Ok(Loaded::read(path)?.run)
+    }
+}

@@ -1,0 +1,89 @@
+//! A run as a file.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+use serde::{Deserialize, Serialize};
+
+use super::{Loaded, Origin, Run};
+use crate::files::write_atomically_with;
+use crate::user_text::parse_deep_json;
+
+/// The newest version of the saved-run format. `tests/samples` keeps a run of each version.
+const FORMAT: u32 = 1;
+
+#[derive(Serialize, Deserialize)]
+struct Stored<O, R> {
+    #[serde(rename = "greenrot-run")]
+    format: u32,
+    #[serde(default)]
+    version: String,
+    #[serde(default)]
+    origin: O,
+    run: R,
+}
+
+/// All that every format, past or future, is sure to have.
+#[derive(Deserialize)]
+struct Header {
+    #[serde(rename = "greenrot-run")]
+    format: u32,
+}
+
+impl Run {
+    pub fn save_with(&self, origin: &Origin, path: &Path) -> Result<()> {
+        let version = env!("CARGO_PKG_VERSION").to_owned();
+        let stored = Stored { format: FORMAT, version, origin, run: self };
+        write_atomically_with(path, |out| Ok(serde_json::to_writer(out, &stored)?))
+    }
+
+    /// Whether every index and span is in range, which the verdicts and reports take for granted.
+    fn is_consistent(&self) -> bool {
+        let Self { model, trace, .. } = self;
+        let has_file = |file: &u32| (*file as usize) < model.files.len();
+        model.is_consistent()
+            && trace.watched.keys().all(has_file)
+            && trace.uncollected.iter().all(|it| has_file(&it.file))
+            && trace.unowned.iter().all(|place| model.has_point(*place))
+            && trace.tests.iter().all(|test| {
+                let failures = test.failures.iter().map(|failure| &failure.at);
+                test.hits.is_sorted()
+                    && test.hits.iter().chain(failures).all(|place| model.has_point(*place))
+                    && test.bodies.iter().all(|id| model.has_function(*id))
+                    && test.asserts_disabled.iter().all(has_file)
+            })
+    }
+}
+
+impl Loaded {
+    pub fn read(path: &Path) -> Result<Self> {
+        let name = path.display().to_string();
+        let read = || parse(&std::fs::read(path)?);
+        let Stored { version, origin, run, .. } =
+            read().with_context(|| format!("cannot open the run `{name}`"))?;
+        Ok(Self { name, version, origin, run })
+    }
+}
+
+fn parse(bytes: &[u8]) -> Result<Stored<Origin, Run>> {
+    ensure!(!bytes.trim_ascii().is_empty(), "the file is empty");
+    let stored = match parse_deep_json::<Stored<Origin, Run>>(bytes) {
+        Ok(stored @ Stored { format: FORMAT, .. }) => stored,
+        Err(error) if error.is_eof() => bail!("the file is cut off"),
+        other => match serde_json::from_slice(bytes) {
+            Ok(Header { format }) if format > FORMAT => bail!(
+                "it has format {format}, and this greenrot reads up to {FORMAT}: upgrade greenrot"
+            ),
+            Ok(Header { format: FORMAT }) => other.context("the file is damaged")?,
+            Err(error) if bytes.starts_with(b"{\"greenrot-run\"") => {
+                bail!("the file is damaged: {error}")
+            }
+            _ => bail!("it is not a run that `greenrot check --save` wrote"),
+        },
+    };
+    ensure!(
+        stored.run.is_consistent(),
+        "the file is damaged: it refers to code that it does not hold"
+    );
+    Ok(stored)
+}

@@ -9,8 +9,7 @@ use clap::ValueHint;
 use super::output::OutputArguments;
 use super::{Exit, say};
 use crate::config::open_project;
-use crate::lang::{LANGUAGES, Language};
-use crate::observe::{observe_with, usual_command};
+use crate::observe::{observe, observe_with, usual_command};
 use crate::run::{GivenModel, Origin, StateFolder};
 use crate::{process, user_text};
 
@@ -34,7 +33,6 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
     let presenter = arguments.output.prepare(&configuration, &[])?;
     let given =
         arguments.model.as_deref().map(|path| read_model(path, &project.root)).transpose()?;
-    let given = given.as_ref().map(|given| [given as &dyn Language]);
     let mut command = arguments.command;
     if command.is_empty() {
         command = match configuration.command {
@@ -43,10 +41,13 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
         };
         say("greenrot", AnsiColor::Green, &format!("running `{}`", process::display(&command)));
     }
-    let languages = given.as_ref().map_or(LANGUAGES, |given| given);
-    let observation = observe_with(&project, &command, languages, None, |launch, _| {
-        process::run(launch, &project.root, presenter.for_the_command())
-    });
+    let output = presenter.for_the_command();
+    let observation = match &given {
+        None => observe(&project, &command, output),
+        Some(given) => observe_with(&project, &command, &[given], None, |launch, _| {
+            process::run(launch, &project.root, output)
+        }),
+    };
     let run = observation?.require_tests()?;
     let origin = Origin::of(&project.root, &configuration.levels);
     let (kept, exit) = rayon::join(

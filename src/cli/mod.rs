@@ -1,9 +1,11 @@
 //! The command line: a file for each subcommand.
 
 mod check;
+mod completions;
 mod explain;
 mod output;
 mod report;
+mod study;
 
 use std::process::ExitCode;
 
@@ -30,11 +32,15 @@ enum Command {
     /// Run the project's tests once, and show each assertion that did not count
     #[command(after_help = EXIT_CODES)]
     Check(check::Arguments),
-    /// Show the findings of the last run, or of a saved one, again
+    /// Show the findings of the last run again, or judge saved runs together
     #[command(after_help = EXIT_CODES)]
     Report(report::Arguments),
     /// Say what a kind of finding means, and how to mend it
     Explain(explain::Arguments),
+    /// Count rotten tests over many projects' runs, as tables or CSV
+    Study(study::Arguments),
+    /// Print a script that completes greenrot's commands in a shell
+    Completions(completions::Arguments),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -52,6 +58,8 @@ pub fn main() -> ExitCode {
         Command::Check(arguments) => check::run(arguments),
         Command::Report(arguments) => report::run(arguments),
         Command::Explain(arguments) => explain::run(arguments),
+        Command::Study(arguments) => study::run(arguments),
+        Command::Completions(arguments) => completions::run(arguments),
     });
     let exit = result.unwrap_or_else(|error| {
         say("error", AnsiColor::Red, &format!("{error:#}"));
@@ -62,7 +70,9 @@ pub fn main() -> ExitCode {
 
 /// Front ends recurse once for each level of nesting in a source, and a long chain of operators
 /// has thousands. Stack that is not used costs nothing.
-fn with_deep_stacks(work: impl FnOnce() -> anyhow::Result<Exit> + Send) -> anyhow::Result<Exit> {
+pub fn with_deep_stacks<T: Send>(
+    work: impl FnOnce() -> anyhow::Result<T> + Send,
+) -> anyhow::Result<T> {
     rayon::ThreadPoolBuilder::new().stack_size(64 << 20).build()?.install(work)
 }
 

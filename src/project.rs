@@ -46,8 +46,10 @@ impl Project {
 }
 
 pub fn root_of(dir: &Path) -> Result<PathBuf> {
-    let root = dunce::canonicalize(dir)
-        .with_context(|| format!("cannot open the project folder `{}`", dir.display()))?;
+    let root = dunce::canonicalize(dir).with_context(|| {
+        let hint = which::which(dir).map_or("", |_| " (a test command goes after `--`)");
+        format!("cannot open the project folder `{}`{hint}", dir.display())
+    })?;
     ensure!(root.is_dir(), "`{}` is not a folder", dir.display());
     Ok(root)
 }

@@ -14,13 +14,15 @@ pub fn findings(survey: &Survey) -> Vec<Finding> {
 }
 
 fn finding(survey: &Survey, file: u32, lost: &LostTest) -> Option<Finding> {
-    let mut functions = lost.functions.iter().map(|&index| FunctionId { file, index });
-    if !functions.all(|id| survey.is_watched(id) && !survey.ever_entered(id)) {
+    let functions = || lost.functions.iter().map(|&index| FunctionId { file, index });
+    if !functions().all(|id| survey.is_watched(id) && !survey.ever_entered(id)) {
         return None;
     }
     let (reason, detail, replaced_by) = match &lost.loss {
         Loss::Shadowed { by } => (Reason::Shadowed, None, Some(*by)),
         Loss::NotCollected { why } => (Reason::NotCollected, Some(why.clone()), None),
+        // `def test_suite()` and its like are named as tests, and check nothing.
+        Loss::Suspected if !functions().any(|id| survey.helpers.contains(id)) => return None,
         Loss::Suspected => {
             let mut uncollected = survey.trace.uncollected.iter();
             let evidence = uncollected.find(|it| it.file == file && it.name == lost.name)?;

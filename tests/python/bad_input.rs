@@ -23,7 +23,11 @@ fn no_tests() {
     let project = Project::empty().with("shop.py", "");
     run(&mut project.greenrot(&["check"])).assert_code(2).assert_says("found no tests");
     project.check(pytest("")).assert_code(2).assert_says("no file in the project holds a test");
-    rotten_project().check(pytest("-k nothing")).assert_code(2).assert_says("exited with status 5");
+    rotten_project()
+        .check(pytest("-k nothing"))
+        .assert_code(2)
+        .assert_says("exited with status 5")
+        .assert_says("the probe was in place");
 }
 
 #[test]

@@ -83,6 +83,7 @@ class Plugin:
         self.recorder = recorder
         self.environment = environment
         self.running: dict[str, Progress] = {}
+        self.collectors: set[tuple[object, str]] = set()
         self.tests: dict[tuple[object, str], tuple[str, list[dict[str, object]]]] = {}
 
     def pytest_collection(self, session: Any) -> None:
@@ -101,7 +102,13 @@ class Plugin:
             self.recorder.partial()
             self.recorder.unobserved(report.nodeid, "pytest could not collect it")
 
+    def pytest_collectstart(self, collector: Any) -> None:
+        self.collectors.add((collector.parent, collector.name))
+
     def pytest_collection_finish(self, session: Any) -> None:
+        # Where tests are picked by id, pytest does not look at the other classes.
+        if any("::" in argument for argument in session.config.args):
+            return
         parents = {item.parent for item in session.items}
         modules = {node for parent in parents for node in parent.listchain()}
         for module in modules:
@@ -130,7 +137,7 @@ class Plugin:
     def pytest_sessionfinish(self, session: Any) -> None:
         if session.shouldstop or session.shouldfail:
             self.recorder.partial()
-        self.recorder.flush()
+        self.recorder.flush(always=True)
 
     def pytest_unconfigure(self) -> None:
         self.environment.restore()
@@ -167,20 +174,21 @@ class Plugin:
         path = self.recorder.plan.relative(getattr(loaded, "__file__", None) or "<none>")
         for name, value in list(getattr(loaded, "__dict__", {}).items()):
             if path and issubclass(type(value), type) and value.__module__ == loaded.__name__:
-                why = why_uncollected(module, name, value)
+                why = why_uncollected(module, name, value, (module, name) in self.collectors)
                 if why:
                     record = {"type": "uncollected", "path": path, "name": name, "why": why}
                     self.recorder.trace.queue(record)
 
 
-def why_uncollected(module: Any, name: str, candidate: type) -> str | None:
+def why_uncollected(module: Any, name: str, candidate: type, visited: bool) -> str | None:
+    """`visited`: the class got a collector, which a plugin may give to a class of any name."""
     bases = candidate.__mro__[:-1]
     if type.__subclasses__(candidate) or any(
         "__test__" in vars(base) or base.__module__ == "unittest.case" for base in bases
     ):
         return None
     if not module.classnamefilter(name):
-        return "its name is not one that pytest collects"
+        return None if visited else "its name is not one that pytest collects"
     for constructor in ("__init__", "__new__"):
         if any(constructor in vars(base) for base in bases):
             return f"pytest collects no class that has {constructor}"

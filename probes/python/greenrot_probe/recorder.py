@@ -152,8 +152,9 @@ class Recorder:
         if self.hits:
             self.trace.queue({"type": "hits", "hits": list(self.drain())})
 
-    def flush(self) -> None:
-        if self.hits:
+    def flush(self, always: bool = False) -> None:
+        """A process that has loaded no test code and no runner leaves no file."""
+        if always or self.hits or self.files:
             self.trace.write({"type": "hits", "hits": list(self.drain())})
 
     def note_exception(self, hit: int, fails_in: str) -> None:

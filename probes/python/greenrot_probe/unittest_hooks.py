@@ -129,15 +129,7 @@ class Listener:
         self.partly_skipped = False
         for name in OUTCOMES:
             if hasattr(result, name):
-                self.attributes[name] = self.relay(name, getattr(result, name))
-
-    def relay(self, name: str, method: Callable[..., object]) -> Callable[..., object]:
-        def hear(test: Any, *details: Any) -> object:
-            if test is self.test or getattr(test, "test_case", None) is self.test:
-                self.hear(name, test, details)
-            return method(test, *details)
-
-        return hear
+                self.attributes[name] = Relay(self, name, getattr(result, name))
 
     def hear(self, name: str, test: Any, details: tuple[Any, ...]) -> None:
         error = details[-1] if details and isinstance(details[-1], tuple) else None
@@ -165,6 +157,23 @@ class Listener:
         for name in OUTCOMES:
             self.attributes.pop(name, None)
         self.attributes.update(self.hidden)
+
+
+class Relay:
+    """Stands in for one method of a result object."""
+
+    def __init__(self, listener: Listener, name: str, method: Callable[..., object]) -> None:
+        self.listener, self.name, self.method = listener, name, method
+
+    def __call__(self, test: Any, *details: Any, **options: Any) -> object:
+        own = self.listener.test
+        if test is own or getattr(test, "test_case", None) is own:
+            self.listener.hear(self.name, test, details)
+        return self.method(test, *details, **options)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Django's parallel runner pickles a subtest, and with it the result."""
+        return type(None), ()
 
 
 def is_narrowed(arguments: list[str]) -> bool:

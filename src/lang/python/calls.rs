@@ -121,7 +121,7 @@ impl Resolver<'_> {
             Value::Library(_) if top == "typing" || top == "typing_extensions" => Callee::Doubtful,
             Value::Production(_) if !is_test_support(module) => Callee::Doubtful,
             Value::Unknown
-                if self.layout.production_asserts.contains(name)
+                if self.layout.production_names.contains(name)
                     && !name.starts_with("assert_called") =>
             {
                 Callee::Doubtful

@@ -21,6 +21,9 @@ pub const TOOLS: [&str; 12] = [
 const MANAGERS: [(&str, &str); 3] =
     [("poetry.lock", "poetry"), ("pdm.lock", "pdm"), ("Pipfile", "pipenv")];
 
+pub const PROBE_LOST: &str = "Python: the probe saw no test code run; it needs pytest or unittest, \
+ Python 3.8 or later, and a command that keeps PYTHONPATH";
+
 const BIN: &str = if cfg!(windows) { "Scripts" } else { "bin" };
 
 pub fn is_python_tool(command: &[String]) -> bool {
@@ -93,7 +96,7 @@ pub fn likely_silence(command: &[OsString], files: &[PlannedFile]) -> String {
             "Python: a file that runs as a script cannot be watched; try `python -m unittest {script}`"
         )
     } else {
-        "Python: the probe needs pytest or unittest on Python 3.8 or later, and a command that keeps PYTHONPATH".to_owned()
+        PROBE_LOST.to_owned()
     }
 }
 

@@ -9,7 +9,7 @@ use super::scopes::Binding;
 use crate::model::Flaw;
 
 /// A mock makes these up on request, and what it makes up is true. Each lacks its `assert_`.
-const MOCK_SLIPS: [&str; 9] = [
+pub const MOCK_SLIPS: [&str; 9] = [
     "called_once",
     "called_once_with",
     "called_with",
@@ -157,13 +157,16 @@ impl Flaws<'_> {
         let Some(name) = method.as_attribute_expr().map(|it| it.attr.as_str()) else {
             return false;
         };
-        let sources = &self.resolver.layout.sources;
-        let text = &sources[self.at.file as usize].text;
-        let definitions = || [format!("def {name}("), format!(".{name} =")];
+        let layout = self.resolver.layout;
+        let text = &layout.sources[self.at.file as usize].text;
+        let anywhere = |word: &str| layout.sources.iter().any(|source| source.text.contains(word));
         MOCK_SLIPS.contains(&name)
             && ["mock", "Mock"].iter().any(|word| text.contains(word))
-            && !["kgb", "spy_on", "sinon"].iter().any(|word| text.contains(word))
-            && !definitions().iter().any(|it| sources.iter().any(|source| source.text.contains(it)))
+            && !layout.production_names.contains(name)
+            && !["kgb", "sinon", &format!("def {name}("), &format!(".{name} =")]
+                .into_iter()
+                .any(anywhere)
+            && !(name == "called_once" && !expr.is_call_expr() && anywhere("requests_mock"))
     }
 
     fn is_caught_exception(&self, expr: &Expr) -> bool {

@@ -6,6 +6,7 @@ use ruff_python_ast::{Stmt, StmtClassDef};
 use rustc_hash::FxHashSet;
 
 use super::conventions::Conventions;
+use super::flaws::MOCK_SLIPS;
 use super::source::Source;
 use super::syntax::{fixture_decorator, last_name, statements_of_scope};
 use crate::project::Project;
@@ -13,13 +14,13 @@ use crate::project::Project;
 pub struct Layout {
     /// Sorted by path.
     pub sources: Vec<Source>,
-    /// The functions named `assert...` that production code defines for its own use.
-    pub production_asserts: FxHashSet<String>,
+    /// The functions of production code that are named like an assertion, or like a slip for one.
+    pub production_names: FxHashSet<String>,
 }
 
 enum Sighting {
     TestCode(Box<Source>),
-    Other { path: String, asserts: Vec<String> },
+    Other { path: String, names: Vec<String> },
 }
 
 impl Layout {
@@ -34,13 +35,13 @@ impl Layout {
             project.in_test_roots(path).unwrap_or_else(by_folder)
         };
         let (mut sources, mut companions) = (Vec::new(), Vec::new());
-        let mut production_asserts = FxHashSet::default();
+        let mut production_names = FxHashSet::default();
         for sighting in sightings {
             match sighting {
                 Sighting::TestCode(source) => sources.push(*source),
                 Sighting::Other { path, .. } if in_test_folder(&path) => companions.push(path),
                 Sighting::Other { path, .. } if is_test_support(&path) => {}
-                Sighting::Other { asserts, .. } => production_asserts.extend(asserts),
+                Sighting::Other { names, .. } => production_names.extend(names),
             }
         }
         sources.par_extend(companions.par_iter().map(|path| Source::read(&project.root, path)));
@@ -52,7 +53,7 @@ impl Layout {
                 || !ancestors(&source.path).any(|folder| is_data_folder(file_name(folder)))
         });
         sources.sort_by(|a, b| a.path.cmp(&b.path));
-        Self { sources, production_asserts }
+        Self { sources, production_names }
     }
 }
 
@@ -109,7 +110,10 @@ fn sight(project: &Project, conventions: &Conventions, path: &str) -> Sighting {
             return Sighting::TestCode(Box::new(source));
         }
     }
-    Sighting::Other { path: path.to_owned(), asserts: defined_asserts(&bytes.unwrap_or_default()) }
+    Sighting::Other {
+        path: path.to_owned(),
+        names: assertion_like_names(&bytes.unwrap_or_default()),
+    }
 }
 
 fn holds_tests(class: &StmtClassDef, in_test_file: bool, conventions: &Conventions) -> bool {
@@ -123,14 +127,14 @@ fn holds_tests(class: &StmtClassDef, in_test_file: bool, conventions: &Conventio
     has_tests && (in_test_file || is_test_case)
 }
 
-fn defined_asserts(bytes: &[u8]) -> Vec<String> {
-    let names = memmem::find_iter(bytes, b"def assert").map(|at| {
-        let name = bytes[at + "def ".len()..]
-            .iter()
-            .take_while(|it| it.is_ascii_alphanumeric() || **it == b'_');
-        name.map(|byte| char::from(*byte)).collect()
+fn assertion_like_names(bytes: &[u8]) -> Vec<String> {
+    let names = memmem::find_iter(bytes, b"def ").filter_map(|at| {
+        let rest = &bytes[at + "def ".len()..];
+        let length = rest.iter().position(|it| !it.is_ascii_alphanumeric() && *it != b'_')?;
+        std::str::from_utf8(&rest[..length]).ok()
     });
-    names.collect()
+    let names = names.filter(|name| name.starts_with("assert") || MOCK_SLIPS.contains(name));
+    names.map(String::from).collect()
 }
 
 /// A folder's name is not enough: `django/test` and `numpy/testing` are production code.

@@ -2,6 +2,7 @@
 
 mod calls;
 mod command;
+mod compiled;
 mod conventions;
 mod flaws;
 mod layout;
@@ -14,6 +15,8 @@ mod resolve;
 mod scopes;
 mod source;
 mod syntax;
+
+use std::path::PathBuf;
 
 use anyhow::Result;
 use rayon::prelude::*;
@@ -55,13 +58,25 @@ impl Language for Python {
             probe::install(project, &plan, folders, launch, !claimed)?;
         }
         let silence = command::likely_silence(&launch.command, &plan);
-        Ok(Box::new(Finished { model, silence }))
+        Ok(Box::new(Started { model, silence, traces: folders.traces.clone() }))
     }
 }
 
-impl Prepared for Finished {
+struct Started {
+    model: Model,
+    /// What the command alone suggests, should the probe leave no trace.
+    silence: String,
+    traces: PathBuf,
+}
+
+impl Prepared for Started {
     fn finish(self: Box<Self>) -> Result<Finished> {
-        Ok(*self)
+        let Self { model, mut silence, traces } = *self;
+        if silence == command::PROBE_LOST && std::fs::read_dir(traces)?.next().is_some() {
+            silence =
+                "Python: the probe was in place; the runner's output says what it ran".to_owned();
+        }
+        Ok(Finished { model, silence })
     }
 }
 

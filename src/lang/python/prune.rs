@@ -38,14 +38,18 @@ pub fn file(
             || conventions
                 .is_named_like_a_test(function.name.rsplit('.').next().unwrap_or_default())
     };
+    let mut compiled = vec![false; file.functions.len()];
     let pruner = Pruner { helpers, judged: &judged };
     for (index, function) in file.functions.iter_mut().enumerate() {
-        let is_safe = !notes.compiled.contains(&(index as u32));
+        compiled[index] = notes.compiled.contains(&(index as u32))
+            || function.parent.is_some_and(|parent| compiled[parent as usize]);
+        let is_safe = !compiled[index];
         if judged[index] && is_safe {
             pruner.block(&mut function.body, false);
         } else {
             let entry = function.body.entry.filter(|_| is_safe && needs_entry(function));
             function.body = Block { entry, steps: Vec::new() };
+            function.may_check |= judged[index];
         }
     }
     renumber(file, &notes)

@@ -8,6 +8,9 @@ use ruff_python_ast::{
 use ruff_text_size::{Ranged, TextRange};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::compiled::COMPILERS;
+use super::syntax::last_name;
+
 pub type ScopeId = u32;
 
 pub const MODULE: ScopeId = 0;
@@ -20,6 +23,8 @@ pub struct Scopes<'a> {
     pub star_imports: Vec<Import<'a>>,
     /// Every name and attribute that the module reads or imports.
     pub used_names: FxHashSet<&'a str>,
+    /// The expressions whose `__code__` is read, or that are handed to a compiler.
+    pub inspected: Vec<(&'a Expr, ScopeId)>,
 }
 
 pub struct Scope<'a> {
@@ -76,6 +81,7 @@ impl<'a> Scopes<'a> {
             functions: Vec::new(),
             star_imports: Vec::new(),
             used_names: FxHashSet::default(),
+            inspected: Vec::new(),
         };
         let mut builder = Builder { scopes, current: MODULE };
         builder.visit_body(body);
@@ -293,6 +299,9 @@ impl<'a> Visitor<'a> for Builder<'a> {
             }
             Expr::Attribute(attribute) => {
                 self.scopes.used_names.insert(&attribute.attr);
+                if &attribute.attr == "__code__" {
+                    self.scopes.inspected.push((&attribute.value, self.current));
+                }
                 self.visit_expr(&attribute.value);
             }
             Expr::Lambda(lambda) => {
@@ -309,6 +318,11 @@ impl<'a> Visitor<'a> for Builder<'a> {
             }
             Expr::Call(call) => {
                 self.visit_expr(&call.func);
+                if last_name(&call.func).is_some_and(|name| COMPILERS.contains(&name)) {
+                    self.scopes
+                        .inspected
+                        .extend(call.arguments.args.first().map(|it| (it, self.current)));
+                }
                 for argument in &call.arguments.args {
                     match argument {
                         Expr::Generator(_) => visitor::walk_expr(self, argument),

@@ -26,6 +26,7 @@ impl Lowering<'_, '_> {
             Expr::Lambda(_) | Expr::Generator(_) | Expr::FString(_) | Expr::TString(_) => {
                 self.define_within(expr, point, steps);
             }
+
             Expr::Name(_) | Expr::Attribute(_) if names_a_failure(expr) => {
                 self.function.expects_failure = true
             }
@@ -75,6 +76,7 @@ impl Lowering<'_, '_> {
                 steps,
             );
         }
+
         let keywords = call.arguments.keywords.iter().map(|keyword| &keyword.value);
         for argument in &call.arguments.args {
             match argument {

@@ -11,13 +11,9 @@ use super::plan::Anchor;
 use super::resolve::{At, Resolver};
 use super::scopes::{ScopeKind, Scopes};
 use super::syntax::{decorator, does_nothing, fixture_decorator, keyword, option, span, string};
-use super::{Python, lost};
+use super::{Python, compiled, lost};
 use crate::lang::Language;
 use crate::model::{Block, File, Function, FunctionId, Point, Role, Span, Step, StepKind};
-
-/// Decorators that compile a function's bytecode or source, and would choke on a probe.
-const COMPILERS: [&str; 9] =
-    ["jit", "njit", "vectorize", "guvectorize", "cfunc", "stencil", "script", "compile", "kernel"];
 
 const FIXTURE_NAMES: [&str; 10] = [
     "setUp",
@@ -53,19 +49,19 @@ pub struct Notes {
     pub guards: Vec<(Point, Anchor)>,
     /// A function of this file, and one that it hands on as a value.
     pub references: Vec<(u32, FunctionId)>,
-    /// The functions that a probe would break.
+    /// The functions that a probe would break, and with them all that are written in them.
     pub compiled: Vec<u32>,
 }
 
 pub fn file(resolver: &Resolver, file: u32) -> (File, Notes) {
     let (source, scopes) =
         (&resolver.layout.sources[file as usize], &resolver.scopes[file as usize]);
-    let mut notes = Notes::default();
+    let mut notes = Notes { compiled: compiled::functions(resolver, file), ..Notes::default() };
     let functions = (scopes.functions.iter().zip(0..))
         .map(|(&scope, index)| {
             let function = outline(scopes, scope);
             let at = At { file, scope };
-            notes.compiled.extend(is_compiled(scopes, scope).then_some(index));
+
             Lowering {
                 resolver,
                 scopes,
@@ -168,6 +164,7 @@ impl Lowering<'_, '_> {
         for decorator in &definition.decorator_list {
             self.note_expectation(&decorator.expression);
         }
+
         self.function.may_check |=
             decorator(definition, &["raises", "image_comparison", "check_figures_equal"]).is_some();
         let has_docstring =
@@ -201,13 +198,6 @@ impl Lowering<'_, '_> {
             steps.push(step(span(&scope.range), point, StepKind::Define(index)));
         }
     }
-}
-
-/// Whether a probe in this function, or in one around it, would break it.
-fn is_compiled(scopes: &Scopes, function: u32) -> bool {
-    scopes.outwards(function).any(|id| {
-        matches!(scopes.get(id).kind, ScopeKind::Function(it) if decorator(it, &COMPILERS).is_some())
-    })
 }
 
 fn step(span: Span, point: Point, kind: StepKind) -> Step {

@@ -1,7 +1,9 @@
 import asyncio
 import inspect
+import marshal
 import subprocess
 import sys
+from unittest import mock
 
 import cloudpickle
 import numpy as np
@@ -72,8 +74,30 @@ def test_source_runs_in_another_interpreter():
     def work():
         assert len("x") == 1
 
-    program = "if True:\n" + inspect.getsource(work) + "    work()"
+    run_elsewhere(work)
+
+
+def run_elsewhere(function):
+    program = f"if True:\n{inspect.getsource(function)}    {function.__name__}()"
     subprocess.run([sys.executable, "-c", program], check=True)
+
+
+def test_source_is_compiled_again():
+    def work():
+        assert len("x") == 1
+
+    exec(f"if True:\n{inspect.getsource(work)}    work()")
+
+
+def test_code_is_marshalled():
+    def work():
+        assert ONE == 1
+
+    assert marshal.dumps(work.__code__)
+
+
+def test_an_adapter_really_has_called_once(requests_mock=mock.Mock(called_once=True)):
+    assert requests_mock.called_once
 
 
 @pytest.mark.forked

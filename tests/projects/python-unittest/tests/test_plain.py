@@ -67,3 +67,7 @@ class Asynchronous(unittest.IsolatedAsyncioTestCase):
 
 def test_function_that_unittest_cannot_see():  # expect: never-run not-collected error
     assert ONE == 2
+
+
+def test_suite():
+    return unittest.defaultTestLoader.loadTestsFromName(__name__)

@@ -1,0 +1,40 @@
+//! Functions that must stay as they are written, as something works from their bytecode or source.
+//! A probe would break that, or be left behind by it.
+
+use super::calls::Callee;
+use super::resolve::{At, Resolver};
+use super::scopes::ScopeKind;
+use super::syntax::decorator;
+
+pub const COMPILERS: &[&str] = &[
+    "jit",
+    "njit",
+    "vectorize",
+    "guvectorize",
+    "cfunc",
+    "stencil",
+    "script",
+    "compile",
+    "kernel",
+    "function",
+    "typechecked",
+    "run_in_pyodide",
+    "getsource",
+    "getsourcelines",
+    "dis",
+    "Bytecode",
+];
+
+pub fn functions(resolver: &Resolver, file: u32) -> Vec<u32> {
+    let scopes = &resolver.scopes[file as usize];
+    let decorated = scopes.all.iter().filter(
+        |scope| matches!(scope.kind, ScopeKind::Function(it) if decorator(it, COMPILERS).is_some()),
+    );
+    let mut functions: Vec<u32> = decorated.filter_map(|scope| scope.function).collect();
+    for &(expr, scope) in &scopes.inspected {
+        if let Callee::Functions(targets) = resolver.callee(expr, At { file, scope }) {
+            functions.extend(targets.iter().filter(|it| it.file == file).map(|it| it.index));
+        }
+    }
+    functions
+}

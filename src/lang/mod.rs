@@ -62,6 +62,13 @@ pub struct Finished {
     pub silence: String,
 }
 
+/// For a language that has nothing left to do after the run.
+impl Prepared for Finished {
+    fn finish(self: Box<Self>) -> Result<Finished> {
+        Ok(*self)
+    }
+}
+
 /// The test command, on its way to being started in the project's root.
 #[derive(Debug, Clone)]
 pub struct Launch {

@@ -33,7 +33,8 @@ GreenrotRunner >> run: packages without: testIds bodies: aDictionary trace: aTra
 GreenrotRunner >> withAnAuthorDo: aBlock [
 	"Before Pharo 13, compiling a method asks for the author's name."
 	| author |
-	author := Smalltalk globals at: #Author ifAbsent: [ ^ aBlock value ].
+	author := Smalltalk globals at: #Author ifAbsent: [ nil ].
+	(author respondsTo: #useAuthor:during:) ifFalse: [ ^ aBlock value ].
 	author uniqueInstance ifUnknownAuthorUse: 'greenrot' during: aBlock
 ]
 

@@ -5,8 +5,10 @@ mod support;
 
 mod commands;
 mod findings;
+mod fixes;
 mod images;
 mod recorded;
+mod settings;
 
 use std::process::Command;
 

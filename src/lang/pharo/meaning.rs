@@ -165,7 +165,8 @@ impl Reader<'_> {
     }
 }
 
-fn is_own_class(receiver: &Expr) -> bool {
+/// `self class`
+pub fn is_own_class(receiver: &Expr) -> bool {
     receiver
         .send()
         .is_some_and(|it| it.selector == "class" && it.receiver.variable() == Some("self"))

@@ -4,6 +4,7 @@ mod classes;
 mod command;
 mod control;
 mod fix;
+mod inspected;
 mod lower;
 mod meaning;
 mod probes;

@@ -1,18 +1,18 @@
 //! From the test code's sources to the model, and to what the driver is to do with each method.
 
-use std::collections::BTreeSet;
 use std::ops::Range;
 
 use rayon::prelude::*;
 
 use super::classes::Classes;
+use super::inspected::Inspected;
 use super::lower::lower;
 use super::meaning::{Context, Meanings};
 use super::probes::Probes;
 use super::sources::Source;
 use super::sunit;
 use super::syntax::tonel::{Method, Outline};
-use super::syntax::{Body, ExprKind, parse_body};
+use super::syntax::{Body, parse_body};
 use crate::model::{
     Class, File, Function, FunctionId, Helpers, Loss, LostTest, Model, Point, Role, Span, Step,
     StepKind,
@@ -48,8 +48,7 @@ struct Reader<'a> {
     configured: &'a [String],
     /// For each method of each file, or else why it does not parse.
     bodies: Vec<Vec<Result<Body, String>>>,
-    /// The selectors of methods that tests take as data.
-    inspected: BTreeSet<String>,
+    inspected: Inspected,
 }
 
 impl Suite {
@@ -59,10 +58,7 @@ impl Suite {
         configured: &'a [String],
     ) -> Self {
         let bodies: Vec<_> = sources.par_iter().map(parse_bodies).collect();
-        let mut inspected = BTreeSet::new();
-        for body in bodies.iter().flatten().flatten() {
-            note_inspected(body, &mut inspected);
-        }
+        let inspected = Inspected::by(sources, &bodies);
         let reader = Reader { sources, classes, configured, bodies, inspected };
         // Only calls to helpers get probes, and it takes a model to know the helpers.
         let helpers = Helpers::of(&reader.pass(None).model);
@@ -172,7 +168,7 @@ impl<'a> Reader<'a> {
             Treatment::Compare
         } else if body.any(&|expr| expr.variable() == Some("thisContext")) {
             Treatment::Leave(READS_ITS_CONTEXT.to_owned())
-        } else if self.inspected.contains(&method.selector) {
+        } else if homes.iter().any(|home| self.inspected.contains(home, self.classes)) {
             Treatment::Leave(IS_INSPECTED.to_owned())
         } else {
             Treatment::Instrument(probes)
@@ -187,20 +183,6 @@ fn parse_bodies(source: &Source) -> Vec<Result<Body, String>> {
             .map_err(|error| format!("the method does not parse: {}", error.describe(&source.text)))
     };
     methods.map(parse).collect()
-}
-
-fn note_inspected(body: &Body, inspected: &mut BTreeSet<String>) {
-    body.visit(&mut |expr| {
-        if let Some(send) = expr.send()
-            && matches!(
-                send.selector.as_str(),
-                ">>" | "compiledMethodAt:" | "methodNamed:" | "lookupSelector:" | "sourceCodeAt:"
-            )
-            && let ExprKind::Symbol(selector) = &send.arguments[0].kind
-        {
-            inspected.insert(selector.clone());
-        }
-    });
 }
 
 /// Earlier tests of the same name get a point among this one's, which nothing can hit. So they

@@ -8,8 +8,9 @@ use anyhow::{Context, Result};
 
 use super::output::print;
 use super::{Exit, say};
+use crate::config::open_project;
 use crate::fix::{Options, Session};
-use crate::project::{Project, Settings, root_of};
+use crate::project::root_of;
 use crate::run::{Run, StateFolder};
 use crate::verdict::Level;
 
@@ -45,8 +46,8 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
     let Arguments { dir, wake, todo, notes, diff, whole_suite } = arguments;
     let last_run = StateFolder::nearest(&root_of(&dir)?)?.last_run();
     let root = last_run.ancestors().nth(2).context("the last run is in no project")?;
-    let project = Project::open(root, Settings::default())?;
-    let findings_of = |run: &Run| crate::verdict::judge(&run.model, &run.trace).findings;
+    let (project, configuration) = open_project(root)?;
+    let findings_of = |run: &Run| crate::review::findings(run, &configuration.levels);
     let progress = |message: &str| say("greenrot", AnsiColor::Green, message);
     let todo = todo.then_some(if notes { Level::Note } else { Level::Warning });
     let session =

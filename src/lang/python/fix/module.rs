@@ -1,6 +1,6 @@
 //! A parsed file, and the small edits that all its repairs are made of.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::OnceCell;
 use std::collections::BTreeSet;
 use std::ops::Range;
 
@@ -9,7 +9,7 @@ use ruff_python_ast::{AnyNodeRef, Expr, ModModule, Stmt};
 use ruff_python_parser::Parsed;
 use ruff_text_size::{Ranged, TextSize};
 
-use crate::fix::{Edit, Subject, Text, fresh_name};
+use crate::fix::{Edit, Names, Subject, Text};
 use crate::model::{Catches, File, FunctionId, StepKind};
 use crate::run::Run;
 
@@ -23,8 +23,7 @@ pub struct Module<'a> {
     /// The strings that span lines, whose indentation is data.
     literals: Vec<Range<usize>>,
     quote: char,
-    /// The names that repairs have brought in, each with where it is seen.
-    new_names: RefCell<Vec<(String, Range<usize>)>>,
+    names: Names,
     guarded: OnceCell<BTreeSet<FunctionId>>,
 }
 
@@ -60,8 +59,8 @@ impl<'a> Module<'a> {
         }
         literals.retain(|literal| !text.on_one_line(literal.clone()));
         let quote = if single_over_double > 0 { '\'' } else { '"' };
-        let (new_names, guarded) = Default::default();
-        Ok(Self { run, file, text, parsed, literals, quote, new_names, guarded })
+        let (names, guarded) = Default::default();
+        Ok(Self { run, file, text, parsed, literals, quote, names, guarded })
     }
 
     pub fn body(&self) -> &[Stmt] {
@@ -90,14 +89,7 @@ impl<'a> Module<'a> {
 
     /// A name that nothing in this range uses, and that no other repair will.
     pub fn new_name(&self, wish: &str, joint: &str, within: Range<usize>) -> String {
-        let mut new_names = self.new_names.borrow_mut();
-        let overlaps = |it: &Range<usize>| it.start < within.end && within.start < it.end;
-        let name = fresh_name(wish, joint, |name| {
-            self.text.has_word(within.clone(), name)
-                || new_names.iter().any(|(taken, seen)| taken == name && overlaps(seen))
-        });
-        new_names.push((name.clone(), within));
-        name
+        self.names.fresh(self.text, within, wish, joint)
     }
 
     /// Whether a line that is inserted above this position's is a line of its own to Python.

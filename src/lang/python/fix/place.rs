@@ -5,9 +5,9 @@ use ruff_python_ast::helpers::any_over_body;
 use ruff_python_ast::{AnyNodeRef, ExceptHandler, Expr, ExprCall, Stmt, StmtFunctionDef};
 use ruff_text_size::{Ranged, TextRange};
 
-use super::super::syntax::{blocks, last_name, mentions};
+use super::super::syntax::{blocks, last_name, mentions, span};
 use super::module::{Module, range};
-use crate::model::{Span, StepKind};
+use crate::model::{Span, Step, StepKind};
 use crate::verdict::Finding;
 
 #[derive(Clone)]
@@ -138,21 +138,11 @@ impl<'a> Place<'a> {
 
     /// Whether this statement defines the function of one of the finding's tests.
     pub fn is_test_of(&self, finding: &Finding) -> bool {
-        let run = self.module.run;
-        let mut bodies = finding.tests.iter().flat_map(|it| &run.trace.tests[*it as usize].bodies);
-        bodies.any(|id| {
-            id.file == finding.at.file
-                && run.model.function(*id).span.range() == range(self.statement())
-        })
+        self.module.run.is_test_of(finding, span(self.statement()))
     }
 
-    /// Whether the model has a step of such a kind in this statement, outside nested functions.
-    pub fn has_step(&self, statement: &Stmt, test: impl Fn(&crate::model::Step) -> bool) -> bool {
-        let own = super::super::syntax::span(statement);
-        let holders =
-            self.module.file.functions.iter().filter(|it| it.span.contains(own) && it.span != own);
-        let innermost = holders.min_by_key(|function| function.span.range().len());
-        innermost.is_some_and(|it| it.body.any(&|step| own.contains(step.span) && test(step)))
+    pub fn has_step(&self, statement: &Stmt, test: impl Fn(&Step) -> bool) -> bool {
+        self.module.file.has_step(span(statement), test)
     }
 
     /// Whether a simple statement ends the test or leaves its block.

@@ -1,0 +1,74 @@
+//! A test fails unless its callback is called.
+
+use tree_sitter::Node;
+
+use super::super::syntax::NodeExt;
+use super::idiom::Writer;
+use super::tree::{Ancestry, holds, is_function, is_jump};
+use super::unit::Unit;
+use crate::fix::{Edit, Mend, Repair, one_line};
+use crate::verdict::Finding;
+
+pub fn mend(unit: &Unit, node: Node, finding: &Finding) -> Mend {
+    let is_callback = |it: &Node| is_function(*it) || it.kind() == "method_reference";
+    let callback = node.outwards().find(is_callback).filter(|it| it.functions().next().is_some());
+    let callback = callback.ok_or("a rule, an extension or the runner never calls the test's body")?;
+    if callback.outwards().any(|it| matches!(it.kind(), "if_statement" | "switch_expression")) {
+        return Err("it is written under a condition, so the test may pass without it".into());
+    }
+    let (start, end) = ends_of_test(unit, callback, finding)?;
+    let (mut writer, flag) = (Writer::at(unit, end), unit.new_name("called", callback));
+    let (class, mark) = (writer.class("java.util.concurrent.atomic.AtomicBoolean"), format!("{flag}.set(true);"));
+    let modifier = if unit.has("lambdas") { "" } else { "final " };
+    let mut edits = vec![unit.before(start, &format!("{modifier}{class} {flag} = new {class}();"))?];
+    let what = match callback.kind() {
+        "method_reference" => {
+            edits.push(expand(unit, callback, &mark)?);
+            one_line(unit.code(callback))
+        }
+        kind => {
+            let body = callback.field("body").ok_or("it has no body")?;
+            if body.kind() != "block" && !finding.sites.iter().any(|site| site.span == body.span()) {
+                return Err("the source does not show whether the lambda gives a value; give it a block".into());
+            }
+            edits.extend(unit.prepend(callback, &mark)?);
+            if kind == "lambda_expression" { "the lambda" } else { callback.name(unit.source) }.to_owned()
+        }
+    };
+    edits.push(unit.after(end, &writer.check(&format!("{flag}.get()"), &format!("{what} was never called")))?);
+    Ok(writer.finish(Repair::new("fail unless it is called", edits)))
+}
+
+/// In the test method around this node: the statement that holds it, and the last one.
+pub fn ends_of_test<'t>(unit: &Unit, node: Node<'t>, finding: &Finding) -> Result<(Node<'t>, Node<'t>), &'static str> {
+    let method = node.functions().last().filter(|it| unit.run.is_test_of(finding, it.span()));
+    let method = method.ok_or("it is not written in the test itself, so its call may come after its method has ended")?;
+    let body = method.field("body").ok_or("the test has no body")?;
+    let start = node.outwards().find(|it| it.parent() == Some(body));
+    let end = body.parts().pop().filter(|last| !is_jump(*last));
+    start.zip(end).ok_or("the test hands on a result, so the call may come later")
+}
+
+/// A method reference as a lambda, which needs to know how many arguments there are.
+fn expand(unit: &Unit, reference: Node, mark: &str) -> Result<Edit, &'static str> {
+    let (source, parts) = (unit.source, reference.parts());
+    let [receiver, .., name] = parts[..] else { return Err("it refers to no method") };
+    let (receiver, name) = (unit.code(receiver), unit.code(name));
+    let mut counts = Vec::new();
+    holds(unit.root(), |it| {
+        if it.kind() == "method_declaration" && it.name(source) == name {
+            counts.extend(it.field("parameters").map(|list| list.parts().len()));
+        }
+        false
+    });
+    let wishes: &[&str] = match (name, &counts[..]) {
+        (_, [0]) => &[],
+        (_, [1]) | ("assertTrue" | "assertFalse" | "assertNull" | "assertNotNull", []) => &["value"],
+        (_, [2]) | ("assertEquals" | "assertNotEquals" | "assertSame" | "assertNotSame", []) => &["first", "second"],
+        _ => return Err("the source does not show how many arguments it takes; write it as a lambda"),
+    };
+    let names = wishes.iter().map(|wish| unit.new_name(wish, reference)).collect::<Vec<_>>().join(", ");
+    let head = if wishes.len() == 1 { names.clone() } else { format!("({names})") };
+    let lambda = format!("{head} -> {{\n\t{mark}\n\t{receiver}.{name}({names});\n}}");
+    Ok(Edit::replace(reference.byte_range(), unit.laid_out(reference, &lambda)))
+}

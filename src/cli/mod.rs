@@ -3,6 +3,7 @@
 mod check;
 mod completions;
 mod explain;
+mod fix;
 mod output;
 mod report;
 mod study;
@@ -35,6 +36,9 @@ enum Command {
     /// Show the findings of the last run again, or judge saved runs together
     #[command(after_help = EXIT_CODES)]
     Report(report::Arguments),
+    /// Repair the rotten tests of the last run, and rerun them
+    #[command(after_help = fix::EXIT_CODES)]
+    Fix(fix::Arguments),
     /// Say what a kind of finding means, and how to mend it
     Explain(explain::Arguments),
     /// Count rotten tests over many projects' runs, as tables or CSV
@@ -57,6 +61,7 @@ pub fn main() -> ExitCode {
     let result = with_deep_stacks(|| match command {
         Command::Check(arguments) => check::run(arguments),
         Command::Report(arguments) => report::run(arguments),
+        Command::Fix(arguments) => fix::run(arguments),
         Command::Explain(arguments) => explain::run(arguments),
         Command::Study(arguments) => study::run(arguments),
         Command::Completions(arguments) => completions::run(arguments),

@@ -48,6 +48,9 @@ pub struct File {
     pub comments: Vec<Span>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub classes: Vec<Class>,
+    /// What the run showed the file to be built with, such as "junit-4.13". Only `fix` reads it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub features: Vec<String>,
 }
 
 /// A class, interface or trait. No verdict reads it: it gives `study` the distance to a helper.

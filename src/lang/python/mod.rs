@@ -4,6 +4,7 @@ mod calls;
 mod command;
 mod compiled;
 mod conventions;
+mod fix;
 mod flaws;
 mod layout;
 mod lost;
@@ -43,6 +44,10 @@ impl Language for Python {
 
     fn claims(&self, command: &[String]) -> bool {
         command::is_python_tool(command)
+    }
+
+    fn fixer(&self) -> Option<&'static dyn crate::fix::Fixer> {
+        Some(&fix::PythonFixer)
     }
 
     fn prepare(

@@ -3,7 +3,7 @@
 use super::Reason;
 use super::evidence::{Evidence, Progress};
 use super::grouping::Charge;
-use crate::model::{Block, Catches, Exit, Step, StepKind};
+use crate::model::{Block, Catches, Exit, Handler, Step, StepKind};
 use crate::trace::Failure;
 
 pub fn charges(evidence: &Evidence) -> impl Iterator<Item = Charge> {
@@ -37,13 +37,7 @@ fn find<'a>(
         if can_fail && step.point == Some(failure.at.1) {
             return Some((step, caught));
         }
-        // With nothing before it that could have raised, a `fail` is there to make an exception.
-        if let StepKind::Try { body, .. } = &step.kind
-            && body
-                .steps
-                .first()
-                .is_some_and(|first| first.always_fails() && first.point == Some(failure.at.1))
-        {
+        if matches!(&step.kind, StepKind::Try { body, handlers, .. } if is_a_sample(body, handlers, failure)) {
             return None;
         }
         let caught_here = match &step.kind {
@@ -58,6 +52,19 @@ fn find<'a>(
             let guard = caught_here.filter(|_| position == 0).map(|handler| handler.catches);
             find(progress, block, failure, guard.or(caught))
         })
+    })
+}
+
+/// With nothing before it in its `try` that could have raised, a step that always fails is there
+/// to make an exception. An `assert False` may also sit in a choice; a `fail` there is a check.
+fn is_a_sample(body: &Block, handlers: &[Handler], failure: &Failure) -> bool {
+    let is_it = |step: &Step| step.always_fails() && step.point == Some(failure.at.1);
+    let is_constant = |step: &Step| is_it(step) && step.kind != StepKind::Fail;
+    let is_other = |step: &Step| !is_it(step) && !matches!(step.kind, StepKind::Choice { .. });
+    let names_it = handlers.iter().any(|handler| handler.catches == Catches::FailureByName);
+    let first = body.steps.first();
+    first.is_some_and(|step| {
+        is_it(step) || (step.any(&is_constant) && !step.any(&is_other) && names_it)
     })
 }
 

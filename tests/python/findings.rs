@@ -36,11 +36,10 @@ fn the_edge_cases_score() {
     project.assert_scores(finished.assert_code(1));
     assert_eq!(
         unobserved(&finished, "a process that no probe watched"),
-        [
-            "tests/test_libraries.py::test_a_function_is_pickled_for_another_interpreter",
-            "tests/test_libraries.py::test_source_runs_in_another_interpreter"
-        ]
+        ["tests/test_libraries.py::test_a_function_is_pickled_for_another_interpreter"]
     );
+    let recompiled = "tests/test_libraries.py::test_source_is_compiled_again".to_owned();
+    assert!(unobserved(&finished, "could not be watched").contains(&recompiled));
 }
 
 #[test]

@@ -15,6 +15,9 @@ if TYPE_CHECKING:
 
     from .plan import Plan, PlannedFile
 
+# As far apart as the bases of two files are.
+MOST_POINTS = 1 << 24
+
 # What a function that was pickled by value finds in place of the hits: the same ones if it is
 # still in this process, and otherwise a stand-in that needs no probe.
 UNPICKLE = """(
@@ -73,6 +76,8 @@ class Case:
         # test's own subject, and are meant to fail at times.
         self.inner_runs = 0
         self.allowed_runs = 0
+        # The file and the hits of each function whose source it has read.
+        self.copied: list[tuple[str, set[int]]] = []
         self.children_before = children()
         self.forked = False
         self.unwatched_child = False
@@ -130,6 +135,7 @@ class Recorder:
             self.running.remove(case)
             hits = set() if self.overlapping else self.drain()
             self.queue_unowned()
+            self.give_up_on_copies(case, hits.union(case.failures))
             # A site leaves the hits when it fails, so one that is back has passed since.
             for hit, failure in list(case.failures.items()):
                 if hit not in hits and not self.overlapping:
@@ -141,6 +147,16 @@ class Recorder:
                 record.update(result, type="end")
                 record["unwatched_child"] = spawned or case.unwatched_child or None
             self.trace.write(record)
+
+    def give_up_on_copies(self, case: Case, hits: set[int]) -> None:
+        """Where the source was read and the original never ran, a copy may have."""
+        for filename, numbers in case.copied:
+            file = self.plan.find(filename)
+            if file is not None and hits.isdisjoint(numbers):
+                points = [number - file.base for number in numbers]
+                unwatched = [point for point in points if 0 <= point < MOST_POINTS]
+                if unwatched:
+                    self.watching(file, unwatched, asserts_disabled=False)
 
     def drain(self) -> set[int]:
         """Loses no hit that another thread adds meanwhile."""

@@ -19,8 +19,6 @@ pub const COMPILERS: &[&str] = &[
     "function",
     "typechecked",
     "run_in_pyodide",
-    "getsource",
-    "getsourcelines",
     "dis",
     "Bytecode",
 ];

@@ -33,6 +33,7 @@ const MODULES: &[(&str, &str)] = embed![
     "compiler",
     "imports",
     "bodies",
+    "sources",
     "pytest_rewriter",
     "pytest_plugin",
     "unittest_hooks",

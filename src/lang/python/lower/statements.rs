@@ -11,7 +11,7 @@ use super::super::resolve::Resolver;
 use super::super::syntax::{head, keyword, last_name, span};
 use super::conditions::{catches, waits};
 use super::{Lowering, can_fail, step};
-use crate::model::{Arm, Assertion, Block, Catches, Exit, Handler, Point, Step, StepKind};
+use crate::model::{Arm, Assertion, Block, Catches, Exit, Flaw, Handler, Point, Step, StepKind};
 
 impl Lowering<'_, '_> {
     pub(super) fn block(&mut self, statements: &[Stmt]) -> Block {
@@ -213,7 +213,12 @@ impl Lowering<'_, '_> {
                 with.items.last().map(|last| step(head(with, last), point, StepKind::Plain)),
             );
         }
-        let body = self.guarded_block(&with.body, own.iter().any(can_fail));
+        let expects = own.iter().any(can_fail);
+        let mut body = self.guarded_block(&with.body, expects);
+        // Under `raises`, a lone `warns(None)` is the call that is meant to raise.
+        if let Some(Step { kind: StepKind::Assertion(last), .. }) = body.steps.last_mut() {
+            last.flaw.take_if(|flaw| expects && *flaw == Flaw::Unfinished);
+        }
         steps.append(&mut own);
         let suppressed = with.items.iter().filter_map(|item| item.context_expr.as_call_expr());
         let optional =

@@ -114,3 +114,19 @@ class TestWithUnittest(unittest.TestCase):
         result = unittest.TestResult()
         Inner().run(result)
         self.assertEqual(len(result.failures), 1)
+
+
+def test_a_sample_of_a_failure_under_a_choice():
+    try:
+        if ONE == 2:
+            pass
+        else:
+            assert False
+    except AssertionError as error:
+        caught = error
+    assert caught.__traceback__
+
+
+def test_a_check_that_is_itself_meant_to_raise():
+    with pytest.raises(TypeError):
+        pytest.warns(None)

@@ -57,9 +57,8 @@ GreenrotInstaller >> method: index points: range in: homes was: oldBodies now: n
 ]
 
 { #category : #plan }
-GreenrotInstaller >> leave: name points: range because: cause [
-	fileIsSelected ifTrue: [ self report: name because: cause ].
-	self unwatch: range
+GreenrotInstaller >> leave: name because: cause [
+	fileIsSelected ifTrue: [ self report: name because: cause ]
 ]
 
 { #category : #plan }
@@ -79,7 +78,9 @@ GreenrotInstaller >> method: index at: home was: oldBodies now: newBody [
 	(home at: 2) ifTrue: [ class := class class ].
 	name := class printString , '>>#' , (home at: 3).
 	method := class compiledMethodAt: (home at: 3) asSymbol ifAbsent: [ nil ].
-	(method notNil and: [ bodies includesKey: method ]) ifTrue: [ ^ false ].
+	method ifNotNil: [
+		"A hint without an index says where the method is written, and that nothing watches it."
+		(bodies at: method ifAbsentPut: [ { file first } ]) size > 1 ifTrue: [ ^ false ] ].
 	source := method ifNil: [ String new ] ifNotNil: [ method sourceCode ].
 	(oldBodies anySatisfy: [ :body |
 		body ifNil: [ method isNil ] ifNotNil: [ self is: source like: home last , body ] ]) ifFalse: [

@@ -60,7 +60,8 @@ GreenrotRunner >> runClasses: classes [
 			"The suite of an abstract class is that of its subclasses, which would run twice."
 			self try: [ class isAbstract ifFalse: [ self add: class buildSuite to: suite ] ] for: class name ] ].
 	"A test whose resource is not available fails by itself."
-	[ suite setUp ] on: Error , TestFailure , TestResult skip do: [ :error | error return: nil ].
+	suite resources do: [ :each |
+		[ each isAvailable ] on: Error , TestFailure , TestResult skip do: [ :error | error return: nil ] ].
 	suite tests do: [ :test | self runTest: test ].
 	self try: [ suite tearDown ] for: 'a TestResource'
 ]

@@ -110,7 +110,8 @@ impl Script {
             Treatment::Instrument(probes) => code(&probes.apply(text, method.body, base)),
             Treatment::Leave(cause) => {
                 let (name, cause) = (string(name), string(cause));
-                return self.tell(format!("leave: {name} points: {points} because: {cause}"));
+                self.tell(format!("leave: {name} because: {cause}"));
+"nil".to_owned()
             }
         };
         let bodies: BTreeSet<_> = older.chain([Some(&text[method.body.range()])]).collect();

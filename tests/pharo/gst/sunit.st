@@ -27,8 +27,6 @@ TestResult extend [
 ]
 
 TestSuite extend [
-    setUp [ self resources do: [ :each | each isAvailable ] ]
-
     tearDown [ self resources do: [ :each | each reset ] ]
 ]
 

@@ -108,6 +108,15 @@ fn a_command_that_runs_no_test_names_the_likely_cause() {
 }
 
 #[test]
+fn a_file_with_no_code_does_not_take_the_hits_of_the_next() {
+    let (project, jdk) =
+        beside_a_rotten_test("SoundTest", &test("sound", "assertNotNull(new Simple());"));
+    project.write("test/Simple.java", "class Simple {}");
+    let finished = jdk.compile(&project, &[]).check(&project, &[JUNIT4, "RottenTest", "SoundTest"]);
+    project.assert_scores(finished.assert_code(1));
+}
+
+#[test]
 fn assert_without_ea_cannot_fail() {
     let body = "assert \"\".length() == 1; // expect: cannot-fail disabled error";
     let (project, jdk) = beside_a_rotten_test("KeywordTest", &test("off", body));

@@ -111,7 +111,7 @@ fn lower_file(
     let lowered = lower(context, index, &file.text, &tree);
     (file.functions, file.points) = (lowered.functions, lowered.points);
     file.classes = context.hierarchy.outline(index);
-    file.comments = comments(&tree);
+    file.comments = comments(&tree, &file.text);
     let mut open =
         Open { calls: lowered.calls, suspects: Vec::new(), has_tests: survey.has_tests(index) };
     for (lost, needs) in survey.lost_tests(index) {

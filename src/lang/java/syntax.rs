@@ -46,12 +46,16 @@ pub fn parse(text: &str) -> Result<Tree, String> {
     Err(format!("it could not be parsed as Java, at line {line}"))
 }
 
-pub fn comments(tree: &Tree) -> Vec<Span> {
-    let mut spans = Vec::new();
-    tree.root_node().descend(|node| {
-        spans.extend(node.is_extra().then(|| node.span()));
-        true
-    });
+/// Asks the tree only where a comment could start, which is far quicker than a walk over all of it.
+pub fn comments(tree: &Tree, text: &str) -> Vec<Span> {
+    let mut spans: Vec<Span> = Vec::new();
+    for at in memchr::memchr_iter(b'/', text.as_bytes()) {
+        let is_new = spans.last().is_none_or(|last| last.end as usize <= at);
+        if is_new && matches!(text.as_bytes().get(at + 1), Some(b'/' | b'*')) {
+            let node = tree.root_node().descendant_for_byte_range(at, at + 2);
+            spans.extend(node.filter(Node::is_extra).map(NodeExt::span));
+        }
+    }
     spans
 }
 
@@ -88,10 +92,14 @@ impl<'t> NodeExt<'t> for Node<'t> {
     }
 
     fn parts(self) -> Vec<Node<'t>> {
-        if self.named_child_count() == 0 {
-            return Vec::new();
+        let is_code = |child: &Node| !child.is_extra();
+        match self.named_child_count() {
+            // A cursor costs an allocation, and an index a scan from the first child.
+            count @ ..=3 => {
+                (0..count).filter_map(|at| self.named_child(at as _)).filter(is_code).collect()
+            }
+            _ => self.named_children(&mut self.walk()).filter(is_code).collect(),
         }
-        self.named_children(&mut self.walk()).filter(|child| !child.is_extra()).collect()
     }
 
     fn text(self, source: &str) -> &str {

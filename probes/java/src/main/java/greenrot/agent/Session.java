@@ -42,7 +42,7 @@ public final class Session {
           return new Trace(read.traces, folder);
         }
       });
-      Recorder.open(trace, read.points);
+      Recorder.open(trace);
     }
     return trace;
   }

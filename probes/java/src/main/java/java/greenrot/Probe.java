@@ -3,6 +3,7 @@ package java.greenrot;
 import greenrot.agent.Session;
 import greenrot.agent.record.ChildProcesses;
 import greenrot.agent.record.Recorder;
+import greenrot.agent.record.Seen;
 import greenrot.agent.runners.Runner;
 import java.util.Map;
 
@@ -16,18 +17,14 @@ public final class Probe {
   private Probe() {}
 
   public static void hit(int point) {
-    if (!Recorder.isKnown(point)) {
-      try {
-        Recorder.hit(point);
-      } catch (StackOverflowError | OutOfMemoryError e) {
-        Recorder.lostSomething = true;
-      }
+    if (!Seen.POINTS[point]) {
+      record(point);
     }
   }
 
   /** The start of an `assert` statement, with its class's own switch. */
   public static void keyword(boolean disabled, int point) {
-    if (disabled && !Recorder.isKnown(point)) {
+    if (disabled && !Seen.POINTS[point]) {
       Session.trace().assertsDisabled(Session.plan().sourceOf(point));
     }
     hit(point);
@@ -59,6 +56,15 @@ public final class Probe {
       return ChildProcesses.starting(command, environment);
     } catch (RuntimeException e) {
       return environment;
+    }
+  }
+
+  /** Apart from `hit`, which has to be small enough to be inlined anywhere. */
+  private static void record(int point) {
+    try {
+      Recorder.hit(point);
+    } catch (StackOverflowError | OutOfMemoryError e) {
+      Recorder.lostSomething = true;
     }
   }
 }

@@ -69,7 +69,8 @@ public final class Plan {
     int base = 0;
     for (int i = 0; i < sources.length; i++) {
       sources[i] = new Source(in, root, i, base);
-      base += sources[i].points;
+      // The trace knows a file by its base, so even one with no points needs its own.
+      base += Math.max(1, sources[i].points);
       for (String name : in.strings()) {
         if (!byTopLevelClass.containsKey(name)) {
           byTopLevelClass.put(name, new ArrayList<Source>(1));

@@ -21,21 +21,16 @@ public final class Recorder {
   private static final BitSet OWNERLESS = new BitSet();
 
   private static Trace trace;
-  /** For each point, the epoch in which it was last recorded. An epoch has one possible owner. */
-  private static int[] stamps;
-  private static volatile int epoch = 1;
   private static volatile boolean parallel;
   /** For each site that can fail, the entry of the outermost function that it is written in. */
   private static int[] outermostEntries;
 
   private Recorder() {}
 
-  public static void open(Trace opened, int points) {
+  public static void open(Trace opened) {
     synchronized (LOCK) {
       trace = opened;
-      stamps = new int[points];
-      outermostEntries = new int[points];
-      epoch++;
+      outermostEntries = new int[Seen.POINTS.length];
     }
   }
 
@@ -43,10 +38,6 @@ public final class Recorder {
     synchronized (LOCK) {
       outermostEntries[site] = entry;
     }
-  }
-
-  public static boolean isKnown(int point) {
-    return epoch == stamps[point];
   }
 
   public static void hit(int point) {
@@ -74,7 +65,7 @@ public final class Recorder {
         OWNERLESS.set(point);
       }
       if (!parallel) {
-        stamps[point] = epoch;
+        Seen.mark(point);
       }
     }
   }
@@ -127,7 +118,7 @@ public final class Recorder {
         }
       }
       owner.failures.put(site, new Failure(thrown));
-      stamps[site] = 0;
+      Seen.POINTS[site] = false;
     }
   }
 
@@ -166,7 +157,7 @@ public final class Recorder {
       }
       OPEN.add(scope);
       CURRENT.set(scope);
-      epoch++;
+      Seen.clear();
       if (owner != null) {
         scope.caseId = start(owner);
       }
@@ -193,7 +184,7 @@ public final class Recorder {
       }
       scope.ended = true;
       OPEN.remove(scope);
-      epoch++;
+      Seen.clear();
       // Tests check that their threads leave nothing behind.
       if (current() == null) {
         CURRENT.remove();
@@ -230,7 +221,7 @@ public final class Recorder {
       trace.unobserved(scope.test.id, "the agent ran out of stack, memory or disk space");
       // Each point counts as hit by someone, which blocks every finding about what did not run.
       BitSet all = new BitSet();
-      all.set(0, stamps.length);
+      all.set(0, Seen.POINTS.length);
       synchronized (LOCK) {
         all.andNot(OWNERLESS);
         OWNERLESS.or(all);

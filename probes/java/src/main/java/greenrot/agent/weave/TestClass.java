@@ -40,12 +40,12 @@ final class TestClass {
   }
 
   /** Null leaves the class as it is. */
-  byte[] instrument(List<Source> candidates, byte[] bytes) throws IOException {
+  byte[] instrument(List<Source> candidates, byte[] bytes, boolean isRedefined) throws IOException {
     Source source = origin.nearest(candidates);
     try {
       ClassReader reader = new ClassReader(bytes);
       ClassNode type = read(reader);
-      if (!isWritten(type) || Probes.areIn(type)) {
+      if (!isWritten(type) || isRedefined && Probes.areIn(type)) {
         return null;
       }
       if (source == null) {

@@ -15,7 +15,7 @@ public final class Transformer implements ClassFileTransformer {
 
   @Override
   public byte[] transform(
-      final ClassLoader loader, final String name, Class<?> redefined, final ProtectionDomain domain, final byte[] bytes) {
+      final ClassLoader loader, final String name, final Class<?> redefined, final ProtectionDomain domain, final byte[] bytes) {
     if (name == null) {
       return null;
     }
@@ -38,7 +38,7 @@ public final class Transformer implements ClassFileTransformer {
     return Session.privileged(new Session.IoAction<byte[]>() {
       @Override
       public byte[] perform() throws IOException {
-        return new TestClass(loader, name, new Origin(domain, name)).instrument(sources, bytes);
+        return new TestClass(loader, name, new Origin(domain, name)).instrument(sources, bytes, redefined != null);
       }
     });
   }

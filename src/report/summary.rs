@@ -14,6 +14,8 @@ use crate::verdict::Level;
 const MOST_CAUSES: usize = 6;
 const MOST_NOTICES: usize = 10;
 const MOST_SUBJECTS: usize = 2;
+const LEFT_OUT: &str = "these runs may leave tests out, so findings in helpers are excused; \
+                        `--complete` says that they do not";
 
 pub fn style(level: Level) -> Style {
     let color = match level {
@@ -37,6 +39,9 @@ pub fn render(report: &Report, shown: &[Shown]) -> String {
     lines.extend(accepted(report));
     lines.extend(repairs(shown));
     lines.extend(not_observed(report));
+    if report.origin.merged > 1 && report.run.trace.partial {
+        lines.push(LEFT_OUT.to_owned());
+    }
     lines.extend(command_failure(report));
     if !report.notes && entries.iter().any(|entry| entry.level() == Level::Note) {
         lines.push("`greenrot report --notes` shows the notes".to_owned());

@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashSet;
 
 use super::Run;
-use crate::model::{FunctionId, Helpers, Model, Role, StepKind};
+use crate::model::{FunctionId, Helpers, Loss, LostTest, Model, Role, StepKind};
 use crate::trace::{Outcome, Trace};
 
 /// How much of the suite one run took on.
@@ -52,7 +52,12 @@ fn unexplained(model: &Model, trace: &Trace) -> impl Iterator<Item = FunctionId>
         });
     }
     for (file, source) in (0..).zip(&model.files) {
-        let lost = source.lost_tests.iter().flat_map(|lost| &lost.functions);
+        let is_uncollected = |lost: &LostTest| {
+            trace.uncollected.iter().any(|it| it.file == file && it.name == lost.name)
+        };
+        let lost = (source.lost_tests.iter())
+            .filter(|lost| lost.loss != Loss::Suspected || is_uncollected(lost))
+            .flat_map(|lost| &lost.functions);
         explained.extend(lost.map(|&index| FunctionId { file, index }));
     }
     let hits: FxHashSet<_> =

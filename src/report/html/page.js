@@ -63,6 +63,7 @@ function drawHeader() {
 }
 
 function drawChart() {
+  byId("hint").hidden = !findings.length;
   const kinds = new Set([...data.kinds, ...findings.map((it) => it.kind)]);
   const rows = [...kinds].map((kind) => [kind, findings.filter((it) => it.kind === kind)]);
   const longest = Math.max(...rows.map(([, some]) => some.length));
@@ -152,14 +153,14 @@ function drawRows() {
         "aria-selected": position === state.position,
         "aria-posinset": position + 1,
         "aria-setsize": state.visible.length,
-        title: `${finding.level}: ${finding.path}:${finding.line}`,
+        title: `${finding.path}:${finding.line}`,
       },
       make("p", {}, make("span", { class: "name" }, finding.function || finding.title)),
       make(
         "p",
         {},
-        make("span", { class: "tag" }, finding.kind),
-        make("span", { class: "place" }, `${finding.path.split("/").pop()}:${finding.line}`),
+        make("span", { class: "tag" }, finding.level),
+        make("span", { class: "place" }, `${finding.kind} · ${finding.path.split("/").pop()}:${finding.line}`),
       ),
     );
     row.style.top = `${position * ROW_HEIGHT}px`;

@@ -9,7 +9,7 @@ use memchr::memmem;
 
 use super::{Acceptance, Accepted, Entry, Notice, NoticeKind, Reach, Review};
 use crate::config::rule_names;
-use crate::model::{FunctionId, LineIndex, Model};
+use crate::model::{FunctionId, LineIndex, Model, Span};
 use crate::run::Run;
 use crate::user_text::suggest;
 use crate::verdict::Location;
@@ -51,8 +51,7 @@ fn read(model: &Model, review: &mut Review) -> Vec<Allow> {
     let mut allows = Vec::new();
     for (position, file) in (0..).zip(&model.files) {
         let lines = LazyCell::new(|| LineIndex::new(&file.text));
-        let is_marked =
-            |it: &&crate::model::Span| finder.find(file.text[it.range()].as_bytes()).is_some();
+        let is_marked = |it: &&Span| finder.find(file.text[it.range()].as_bytes()).is_some();
         for &span in file.comments.iter().filter(is_marked) {
             let at = Location { file: position, span };
             let mut object = |message: String| {
@@ -97,7 +96,9 @@ fn remainder(entry: &Entry, allows: &[Allow], run: &Run) -> Result<Entry, String
             true
         })
     };
-    let at_cause = is_allowed(at.file, &|scope| scope.covers(file, at.span));
+    let at_cause = is_allowed(at.file, &|scope| {
+        scope.covers(file, at.span) || (entry.sites().is_empty() && scope.is_inside(at.span))
+    });
     let mut sites = entry.sites().to_vec();
     sites.retain(|site| !is_allowed(at.file, &|scope| scope.covers(file, site.span)));
     let mut tests = entry.tests().to_vec();

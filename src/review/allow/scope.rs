@@ -8,8 +8,8 @@ pub struct Scope {
     line: Span,
     /// The functions and classes whose heads are on that line.
     definitions: Vec<Span>,
-    /// The name of the innermost function that holds the comment.
-    holder: Option<Span>,
+    /// The names of the functions that hold the comment, or end just before it.
+    holders: Vec<Span>,
 }
 
 impl Scope {
@@ -21,12 +21,13 @@ impl Scope {
         let heads = file.functions.iter().filter(|it| overlap(head(file, it), line));
         let classes = file.classes.iter().map(|class| class.span);
         let classes = classes.filter(|class| lines.line(class.start) == number);
-        let holders = file.functions.iter().filter(|it| it.span.contains(comment));
+        let own_line = Span { start: lines.start_of(own), end: comment.end };
+        let holders = file.functions.iter().filter(|it| overlap(it.span, own_line));
         Self {
             comment,
             line,
             definitions: heads.map(|function| function.span).chain(classes).collect(),
-            holder: holders.min_by_key(|it| it.span.range().len()).map(|it| it.name_span),
+            holders: holders.map(|function| function.name_span).collect(),
         }
     }
 
@@ -36,7 +37,12 @@ impl Scope {
         let closes = |c: char| c.is_whitespace() || ")],:;{".contains(c);
         let trails =
             self.line.contains(self.comment) && between.is_some_and(|it| it.chars().all(closes));
-        overlap(span, self.line) || trails || self.defines(span) || self.holder == Some(span)
+        overlap(span, self.line) || trails || self.defines(span)
+    }
+
+    /// Whether the comment is anywhere in the function that has its name here.
+    pub fn is_inside(&self, name: Span) -> bool {
+        self.holders.contains(&name)
     }
 
     /// Whether the comment is on the head of a function or class that holds the span.

@@ -1,0 +1,75 @@
+#!/usr/bin/env bash
+# The steps of action.yml. It keeps to bash 3.2, which is what macOS has.
+set -euo pipefail
+home=$RUNNER_TEMP/greenrot-install
+
+# A greenrot on PATH is used as it is. Otherwise the build is cached by the sources' checksum.
+locate() {
+  command -v greenrot >/dev/null && return
+  cd "$GITHUB_ACTION_PATH"
+  local sum
+  sum=$(find Cargo.* build.rs src probes docs/kinds -type f -exec cksum {} + | sort | git hash-object --stdin)
+  echo "key=$sum" >>"$GITHUB_OUTPUT"
+}
+
+install() {
+  if [[ ! -d $home/bin ]]; then
+    cargo install --locked --path "$GITHUB_ACTION_PATH" --root "$home" --target-dir "$RUNNER_TEMP/greenrot-target"
+  fi
+  echo "$home/bin" >>"$GITHUB_PATH"
+}
+
+# Runs the tests, and leaves the run in $1. Findings are not its business.
+record() {
+  local arguments=(check --save "$1" --fail-on never --no-baseline --output "$RUNNER_TEMP/greenrot.txt" --) word
+  if [[ -n $INPUT_COMMAND ]]; then
+    xargs printf '%s\0' <<<"$INPUT_COMMAND" >"$RUNNER_TEMP/greenrot-command" || return 2
+    while IFS= read -r -d '' word; do
+      arguments+=("$word")
+    done <"$RUNNER_TEMP/greenrot-command"
+  fi
+  greenrot "${arguments[@]}"
+}
+
+# A report beside the one that decides. A failed test command (3) does not stop it.
+also() {
+  greenrot "$@" --fail-on never 2>"$RUNNER_TEMP/greenrot.log" || [[ $? == 3 ]] || {
+    cat "$RUNNER_TEMP/greenrot.log" >&2
+    return 2
+  }
+}
+
+run() {
+  if [[ -n $INPUT_RUNS && -n $INPUT_SAVE$INPUT_COMMAND ]]; then
+    echo "::error::greenrot: 'runs' judges saved runs, and cannot go with 'save' or 'command'"
+    return 2
+  fi
+  if [[ -n $INPUT_SAVE ]]; then
+    mkdir -p -- "$(dirname -- "$INPUT_SAVE")"
+    record "$INPUT_SAVE"
+    return
+  fi
+
+  local report=(report) pattern path
+  if [[ -n $INPUT_RUNS ]]; then
+    while read -r pattern; do
+      # A pattern that matches nothing stays as it is, for greenrot to refuse.
+      local IFS=$'\n'
+      for path in $pattern; do
+        report+=("$path")
+      done
+    done <<<"$INPUT_RUNS"
+  else
+    record "$RUNNER_TEMP/greenrot-run.json" || [[ $? == 3 ]] || return 2
+    report+=("$RUNNER_TEMP/greenrot-run.json")
+  fi
+  [[ -z $INPUT_BASELINE ]] || report+=("--baseline=$INPUT_BASELINE")
+
+  also "${report[@]}" --format markdown >>"$GITHUB_STEP_SUMMARY"
+  [[ -z $INPUT_HTML ]] || also "${report[@]}" --format html "--output=$INPUT_HTML"
+  [[ -z $INPUT_SARIF ]] || also "${report[@]}" --format sarif "--output=$INPUT_SARIF"
+  [[ -z $INPUT_FAIL_ON ]] || report+=("--fail-on=$INPUT_FAIL_ON")
+  greenrot "${report[@]}" --format github
+}
+
+"$1"

@@ -1,0 +1,82 @@
+//! The GitHub Action, and the recipes in `docs/ci.md`.
+
+use std::path::Path;
+
+use crate::suites::{ROTTEN_TEST, pytest, report, script};
+use crate::support::{Finished, Project, repository, run, tool};
+
+#[test]
+fn the_action_and_the_recipes_pass_actionlint_and_their_schemas() {
+    let actionlint = tool("adopt/actionlint").canonicalize().unwrap();
+    script(
+        &Project::empty(),
+        "lint_ci.py",
+        &[repository().to_str().unwrap(), actionlint.to_str().unwrap()],
+    );
+}
+
+/// Runs a step of the action as a runner would, with greenrot on PATH or not.
+fn step(project: &Project, runner: &Project, name: &str, inputs: &[(&str, &str)]) -> Finished {
+    let mut bash = project.command("bash");
+    bash.arg(repository().join("scripts/action.sh")).arg(name);
+    for input in ["COMMAND", "BASELINE", "FAIL_ON", "SAVE", "RUNS", "HTML", "SARIF"] {
+        let given = inputs.iter().find(|(name, _)| *name == input);
+        bash.env(format!("INPUT_{input}"), given.map_or("", |(_, value)| value));
+    }
+    for file in ["GITHUB_OUTPUT", "GITHUB_PATH", "GITHUB_STEP_SUMMARY"] {
+        runner.write(file, "");
+        bash.env(file, runner.root.join(file));
+    }
+    let installed = Path::new(env!("CARGO_BIN_EXE_greenrot")).parent().filter(|_| name == "run");
+    let path = installed.into_iter().chain(["/usr/bin", "/bin"].map(Path::new));
+    bash.env("PATH", std::env::join_paths(path).unwrap());
+    run(bash.env("GITHUB_ACTION_PATH", repository()).env("RUNNER_TEMP", &runner.root))
+}
+
+#[test]
+fn the_action_annotates_summarises_and_merges() {
+    let (project, runner) =
+        (Project::empty().with("test_a.py", ROTTEN_TEST), Project::named("runner temp"));
+    let action = |inputs: &[(&str, &str)]| step(&project, &runner, "run", inputs);
+    let command = format!("{} -k 'old or $(touch injected)' -k \"old or red\"", pytest().join(" "));
+
+    let plain = action(&[("COMMAND", &command), ("HTML", "a b.html"), ("SARIF", "a.sarif")]);
+    plain.assert_code(1).assert_says("::error file=test_a.py,line=2,");
+    assert!(runner.read("GITHUB_STEP_SUMMARY").contains("### error fully-rotten at `test_a.py:2`"));
+    assert_eq!(
+        project.files().into_iter().filter(|it| !it.contains("cache")).collect::<Vec<_>>(),
+        ["a b.html", "a.sarif", "test_a.py"]
+    );
+
+    for name in ["my runs/1.json", "my runs/2.json"] {
+        let saved = action(&[("COMMAND", &command), ("SAVE", name)]);
+        assert!(!saved.assert_code(0).stdout.contains("::error"));
+    }
+    let runs = ("RUNS", "my runs/*.json\n");
+    action(&[runs]).assert_code(1).assert_says("in 2 runs");
+    action(&[runs, ("FAIL_ON", "never")]).assert_code(0);
+    report(&project, &["--write-baseline", "known.jsonl"]).assert_code(0);
+    action(&[runs, ("BASELINE", "known.jsonl")]).assert_code(0);
+    action(&[("RUNS", "none/*.json")])
+        .assert_code(2)
+        .assert_says("cannot open the run `none/*.json`");
+    action(&[runs, ("SAVE", "run.json")]).assert_code(2);
+
+    project.write("test_b.py", "def test_red():\n    assert 0\n");
+    action(&[("COMMAND", &command)]).assert_code(3).assert_says("::error file=test_a.py");
+    action(&[("COMMAND", &command), ("SAVE", "run.json")]).assert_code(3);
+    action(&[("COMMAND", "true")]).assert_code(2).assert_says("no test was observed");
+}
+
+#[test]
+fn the_action_caches_its_build_by_the_sources() {
+    let (project, runner) =
+        (Project::empty(), Project::empty().with("greenrot-install/bin/greenrot", ""));
+    step(&project, &runner, "locate", &[]).assert_code(0);
+    assert_eq!(
+        runner.read("GITHUB_OUTPUT").trim_end().strip_prefix("key=").map(str::len),
+        Some(40)
+    );
+    step(&project, &runner, "install", &[]).assert_code(0);
+    assert!(runner.read("GITHUB_PATH").ends_with("greenrot-install/bin\n"));
+}

@@ -1,0 +1,112 @@
+//! Each format, read back by a parser, a schema or a browser that is not ours.
+
+use crate::suites::{ROTTEN_TEST, check, pytest, report, script};
+use crate::support::{Project, repository, tool};
+
+const FORMATS: [&str; 8] =
+    ["terminal", "json", "html", "markdown", "sarif", "github", "gitlab", "junit"];
+
+/// Markup of every format, in a file's name, in a test's name, in source and in a message.
+const MARKUP_FILE: &str = "tests/test_<b>&'%0A,é [x](y)|`.py";
+const MARKUP: &str = r#"
+def test_caught():
+    try:
+        assert False is True, "</script><img src=x onerror=alert(1)> ]]> {0} \x1b[2J\x00\uffff\n::error::x\n```\n# @here"
+    except Exception:
+        pass
+
+globals()["test_<i>\n::warning::y</i> */*data*/"] = test_caught
+
+def test_source():
+    print("😀"); assert len("😀<!--")
+    for x in "</script>```\"😀"[:0]:  # greenrot: allow(smoke) <u>why</u>
+        assert x == "<svg onload=alert(2)>"
+"#;
+
+fn write_all(project: &Project, options: &[&str]) {
+    for format in FORMATS {
+        let file = format!("report.{format}");
+        let to_file =
+            report(project, &[options, &["--format", format, "--output", &file]].concat());
+        let printed = report(project, &[options, &["--format", format]].concat());
+        assert_eq!((printed.code, printed.stdout), (to_file.code, project.read(&file)), "{format}");
+    }
+}
+
+fn read_back(project: &Project, prefix: &str) {
+    let (ours, sarif) =
+        (repository().join("schemas/report.schema.json"), tool("adopt/sarif-2.1.0.json"));
+    script(project, "read_formats.py", &[ours.to_str().unwrap(), sarif.to_str().unwrap(), prefix]);
+}
+
+fn browse(project: &Project, scenario: &str) {
+    script(project, "browse.py", &[tool("adopt/chromium").to_str().unwrap(), scenario]);
+}
+
+#[test]
+fn every_format_holds_the_findings_with_paths_from_the_repository_s_root() {
+    let project = Project::sample("python-shop").with("tests/test_gone.py", ROTTEN_TEST);
+    std::fs::create_dir(project.root.with_file_name(".git")).unwrap();
+    let first =
+        [pytest(), vec!["tests/test_gone.py".into(), "tests/test_toothless.py".into()]].concat();
+    check(&project, &["--write-baseline", "known.jsonl"], &first).assert_code(0);
+    std::fs::remove_file(project.root.join("tests/test_gone.py")).unwrap();
+    check(&project, &[], &pytest()).assert_code(1);
+    write_all(&project, &["--baseline", "known.jsonl"]);
+    read_back(&project, "project/");
+    browse(&project, "shop");
+}
+
+#[test]
+fn names_and_source_stay_text_in_every_format() {
+    let project = Project::named("<h1>")
+        .with(MARKUP_FILE, MARKUP)
+        .with("tests/test_red.py", "def test_red():\n    assert 0\n");
+    let finished = check(&project, &[], &pytest());
+    assert_eq!(finished.assert_code(3).findings().len(), 2, "{}", finished.stdout);
+    write_all(&project, &[]);
+    read_back(&project, "");
+    browse(&project, "markup");
+}
+
+#[test]
+fn a_clean_run_is_valid_in_every_format() {
+    let project = Project::empty().with("test_a.py", "def test_a():\n    assert len('a') == 1\n");
+    check(&project, &[], &pytest()).assert_code(0);
+    write_all(&project, &[]);
+    read_back(&project, "");
+    browse(&project, "clean");
+}
+
+#[test]
+fn the_page_takes_5000_findings_and_markdown_still_fits_a_comment() {
+    let project = Project::empty();
+    for file in 0..50 {
+        let loops = "    for item in []:\n        assert item\n".repeat(10);
+        let tests: String = (0..10).map(|test| format!("def test_{test}():\n{loops}\n")).collect();
+        project.write(&format!("tests/test_{file:02}.py"), tests);
+    }
+    let mut html =
+        project.greenrot(&["check", "--format", "html", "--output", "report.html", "--"]);
+    crate::support::run(html.args(pytest())).assert_code(1).assert_says("5000 errors");
+    browse(&project, "many");
+    let markdown = report(&project, &["--format", "markdown"]);
+    assert!(
+        markdown.assert_says("more findings: `--format html` shows them all").stdout.len() < 65_536
+    );
+}
+
+#[test]
+fn completions_are_scripts_that_know_the_options() {
+    let project = Project::empty();
+    for shell in ["zsh", "fish", "powershell", "elvish", "bash"] {
+        let script = crate::support::run(&mut project.greenrot(&["completions", shell]));
+        project.write("completions", &script.assert_code(0).assert_says("write-baseline").stdout);
+    }
+    let complete = "source ./completions; COMP_WORDS=(greenrot report --format sa) COMP_CWORD=3; \
+                    _greenrot greenrot sa --format; echo \"${COMPREPLY[@]}\"";
+    assert_eq!(
+        crate::support::run(project.command("bash").args(["-c", complete])).stdout,
+        "sarif\n"
+    );
+}

@@ -11,7 +11,7 @@ const MARKUP_FILE: &str = "tests/test_<b>&'%0A,é [x](y)|`.py";
 const MARKUP: &str = r#"
 def test_caught():
     try:
-        assert False is True, "</script><img src=x onerror=alert(1)> ]]> {0} \x1b[2J\x00\uffff\n::error::x\n```\n# @here"
+        assert len("a") == 2, "</script><img src=x onerror=alert(1)> ]]> {0} \x1b[2J\x00\uffff\n::error::x\n```\n# @here"
     except Exception:
         pass
 

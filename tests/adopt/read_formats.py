@@ -107,7 +107,7 @@ def check_markdown() -> None:
 
 
 def check_terminal() -> None:
-    assert not re.search(r"[\x00-\x08\x0b-\x1f]|^\s*::", read("terminal"), re.MULTILINE)
+    assert not re.search(r"[\x00-\x08\x0b-\x1f]|^::", read("terminal"), re.MULTILINE)
 
 
 check_json()

@@ -118,7 +118,10 @@ impl Process {
             Record::File { path, hash, base, unwatched, asserts_disabled } => {
                 match positions.get(path.as_str()) {
                     Some(&file) if model.files[file as usize].hash == hash => {
-                        self.bases.insert(base, file);
+                        // A file with no points may have the same base as the next.
+                        self.bases.extend(
+                            (model.files[file as usize].points > 0).then_some((base, file)),
+                        );
                         self.trace.watched.entry(file).or_default().extend(unwatched);
                         self.asserts_disabled.extend(asserts_disabled.then_some(file));
                     }

@@ -28,7 +28,7 @@ impl Conventions {
     pub fn of(project: &Project) -> Self {
         let mut sections = CONFIGURATIONS.iter().filter_map(|(file, section)| {
             let text = std::fs::read(project.root.join(file)).ok()?;
-            let text = String::from_utf8_lossy(&text);
+            let text = String::from_utf8_lossy(&text).replace("\r\n", "\n").replace('\r', "\n");
             let text = text.trim_start_matches('\u{feff}');
             if file.ends_with(".toml") {
                 toml_section(text, section)
@@ -121,4 +121,34 @@ fn ini_section(text: &str, section: &str) -> Option<Options> {
             .map(|(key, value)| (key.to_owned(), shlex::split(value).unwrap_or_default()))
             .collect(),
     )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Conventions;
+    use crate::project::{Project, Settings};
+
+    #[test]
+    fn every_configuration_file_is_read_with_any_line_end() {
+        let files = [
+            ("pytest.ini", "[pytest]\npython_files =\n  # why\n  check_*.py\n  spec_*.py\n"),
+            ("tox.ini", "[tox]\nnot ini\n[pytest]\npython_files = spec_*.py\n[flake8]\n"),
+            ("setup.cfg", "[tool:pytest]\npython_files: spec_*.py\n"),
+            (
+                "pyproject.toml",
+                "\u{feff}[tool.pytest.ini_options]\npython_files = 'a.py spec_*.py'\n",
+            ),
+            ("pyproject.toml", "[tool.pytest]\npython_files = ['spec_*.py']\n"),
+        ];
+        for (name, text) in files {
+            for line_end in ["\n", "\r\n", "\r"] {
+                let folder = tempfile::tempdir().unwrap();
+                std::fs::write(folder.path().join(name), text.replace('\n', line_end)).unwrap();
+                let project = Project::open(folder.path(), Settings::default()).unwrap();
+                let conventions = Conventions::of(&project);
+                assert!(conventions.is_named_like_a_test_file("a/spec_it.py"), "{text:?}");
+                assert!(!conventions.is_named_like_a_test_file("spec_a/it.py"), "{text:?}");
+            }
+        }
+    }
 }

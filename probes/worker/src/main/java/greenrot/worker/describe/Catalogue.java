@@ -1,0 +1,193 @@
+package greenrot.worker.describe;
+
+import greenrot.worker.load.SubjectLoader;
+import greenrot.worker.wire.Json;
+import java.io.File;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Executable;
+import java.lang.reflect.Field;
+import java.lang.reflect.GenericArrayType;
+import java.lang.reflect.Member;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.Type;
+import java.lang.reflect.TypeVariable;
+import java.lang.reflect.WildcardType;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+
+/** Numbers classes and members, and describes them with their generic types. */
+final class Catalogue {
+  /** Why tests may use a member. */
+  enum Role {
+    /** The class under test declares it. */
+    TARGET,
+    /** A hidden class inside the class under test overrides it. */
+    OVERRIDDEN,
+    /** It belongs to another class of the user's. */
+    HELPER,
+    /** It is the JDK's way to make an input. */
+    MAKER
+  }
+
+  /** The search can write these with no help, so they are always there. `api.rs` names them. */
+  private static final Class<?>[] BUILT_IN = {
+    Object.class, String.class, Class.class, File.class, Boolean.class, Character.class, Byte.class,
+    Short.class, Integer.class, Long.class, Float.class, Double.class, ArrayList.class,
+    LinkedHashSet.class, java.util.LinkedList.class, TreeSet.class, LinkedHashMap.class,
+    TreeMap.class
+  };
+
+  final List<Object> classes = new ArrayList<>();
+  final List<Object> members = new ArrayList<>();
+  private final Map<Class<?>, Integer> ids = new HashMap<>();
+  private final Set<String> known = new HashSet<>();
+  private final Access access;
+
+  Catalogue(Access access) {
+    this.access = access;
+    Stream.of(BUILT_IN).forEach(this::idOf);
+  }
+
+  int idOf(Class<?> type) {
+    Integer id = ids.get(type);
+    if (id != null) {
+      return id;
+    }
+    Map<String, Object> described =
+        Json.object(
+            "name", type.getName(),
+            "source_name", access.canName(type) ? type.getCanonicalName() : null,
+            "is_users", SubjectLoader.isUsers(type));
+    ids.put(type, classes.size());
+    classes.add(described);
+    try {
+      List<Type> parents = new ArrayList<>(Arrays.asList(type.getGenericInterfaces()));
+      if (type.getSuperclass() != null) {
+        parents.add(0, type.getGenericSuperclass());
+      }
+      described.put("variables", variables(type.getTypeParameters()));
+      described.put("parents", types(parents.toArray(new Type[0])));
+    } catch (LinkageError | TypeNotPresentException needsAMissingClass) {
+      described.put("variables", Collections.emptyList());
+      described.put("parents", Collections.emptyList());
+    }
+    return ids.get(type);
+  }
+
+  /** False if it is there already, or if it takes a type that a test cannot name. */
+  boolean add(Class<?> owner, Member member, Role role) {
+    Executable code = member instanceof Executable ? (Executable) member : null;
+    Class<?>[] erased = code == null ? new Class<?>[0] : code.getParameterTypes();
+    if (!known.add(owner + " " + member) || !Stream.of(erased).allMatch(access::canName)) {
+      return false;
+    }
+    boolean isStatic = Modifier.isStatic(member.getModifiers());
+    boolean isInner = owner.isMemberClass() && !Modifier.isStatic(owner.getModifiers());
+    String kind = isStatic ? "static" : "instance";
+    String descriptor = "";
+    Type result = owner;
+    if (member instanceof Field) {
+      kind = "constant";
+      result = ((Field) member).getGenericType();
+    } else if (member instanceof Method) {
+      descriptor = org.objectweb.asm.Type.getMethodDescriptor((Method) member);
+      result = ((Method) member).getGenericReturnType();
+    } else {
+      kind = isInner ? "inner-constructor" : "constructor";
+      descriptor = org.objectweb.asm.Type.getConstructorDescriptor((Constructor<?>) member);
+    }
+    Type[] generic = code == null ? erased : code.getGenericParameterTypes();
+    members.add(
+        Json.object(
+            "owner", idOf(owner),
+            "declarer", idOf(member.getDeclaringClass()),
+            "kind", kind,
+            "role", role.name().toLowerCase(Locale.ROOT),
+            "name", member instanceof Constructor ? "<init>" : member.getName(),
+            "descriptor", descriptor,
+            "variables", variables(code == null ? new TypeVariable<?>[0] : code.getTypeParameters()),
+            "parameters", types(generic.length == erased.length ? generic : erased),
+            "erased_parameters", types(erased),
+            "result", result == void.class ? null : type(result),
+            "erased_result", result == void.class ? null : type(Universe.resultOf(member)),
+            "is_overloaded", code != null && isOverloaded(owner, code),
+            "throws", code != null && code.getExceptionTypes().length > 0));
+    return true;
+  }
+
+  private boolean isOverloaded(Class<?> owner, Executable code) {
+    List<Executable> rivals = new ArrayList<>();
+    if (code instanceof Constructor) {
+      rivals.addAll(Arrays.asList(owner.getDeclaredConstructors()));
+    } else {
+      Access.lineage(owner).forEach(it -> rivals.addAll(Arrays.asList(it.getDeclaredMethods())));
+    }
+    return code.isVarArgs()
+        || rivals.stream()
+            .anyMatch(
+                it ->
+                    it.getName().equals(code.getName())
+                        && access.canUse(it)
+                        && it.getParameterCount() == code.getParameterCount()
+                        && !Arrays.equals(it.getParameterTypes(), code.getParameterTypes()));
+  }
+
+  private List<Object> variables(TypeVariable<?>[] variables) {
+    List<Object> described = new ArrayList<>();
+    for (TypeVariable<?> variable : variables) {
+      described.add(Json.object("name", nameOf(variable), "bounds", types(variable.getBounds())));
+    }
+    return described;
+  }
+
+  /** A method's variable may have the name of one of its class's. */
+  private static String nameOf(TypeVariable<?> variable) {
+    return variable.getName() + (variable.getGenericDeclaration() instanceof Class ? "" : "'");
+  }
+
+  private List<Object> types(Type[] types) {
+    List<Object> described = new ArrayList<>();
+    for (Type type : types) {
+      described.add(type(type));
+    }
+    return described;
+  }
+
+  private Object type(Type type) {
+    if (type instanceof ParameterizedType) {
+      ParameterizedType generic = (ParameterizedType) type;
+      int id = idOf((Class<?>) generic.getRawType());
+      return Json.object("class", Arrays.asList(id, types(generic.getActualTypeArguments())));
+    } else if (type instanceof TypeVariable) {
+      return Json.object("variable", nameOf((TypeVariable<?>) type));
+    } else if (type instanceof GenericArrayType) {
+      return Json.object("array", type(((GenericArrayType) type).getGenericComponentType()));
+    } else if (type instanceof WildcardType) {
+      WildcardType wildcard = (WildcardType) type;
+      return wildcard.getLowerBounds().length > 0
+          ? Json.object("super", type(wildcard.getLowerBounds()[0]))
+          : Json.object("extends", type(wildcard.getUpperBounds()[0]));
+    }
+    Class<?> plain = (Class<?>) type;
+    if (plain.isArray()) {
+      return Json.object("array", type(plain.getComponentType()));
+    }
+    return plain.isPrimitive()
+        ? Json.object("primitive", plain.getName())
+        : Json.object("class", Arrays.asList(idOf(plain), Collections.emptyList()));
+  }
+}

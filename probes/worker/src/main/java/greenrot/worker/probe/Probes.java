@@ -1,0 +1,95 @@
+package greenrot.worker.probe;
+
+import greenrot.worker.wire.Json;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** The probes of the class under test. Every worker numbers them alike. */
+public final class Probes {
+  /** A method or constructor of the class under test, or of a class inside it. */
+  public static final class Routine {
+    public int id;
+    public String owner;
+    public String name;
+    public String descriptor;
+    public boolean isPublic;
+    public int entry;
+    /** The probes of `method` and `method-no-exception`, or -1. */
+    public int called = -1;
+
+    public int returned = -1;
+    public Outputs outputs;
+  }
+
+  /** Something that a test can meet. With no criterion it only guides the search. */
+  public static final class Probe {
+    public Routine routine;
+    public String criterion;
+    public boolean isOutcome;
+    /** The outcomes, or the method's entry, that decide whether it is reached. */
+    public final Set<Integer> parents = new TreeSet<>();
+  }
+
+  public final List<Routine> routines = new ArrayList<>();
+  public final List<Probe> all = new ArrayList<>();
+  public final List<int[]> switches = new ArrayList<>();
+  private final Collection<String> criteria;
+
+  public Probes(Collection<String> criteria) {
+    this.criteria = criteria;
+  }
+
+  public boolean wants(String criterion) {
+    return criteria.contains(criterion);
+  }
+
+  public int add(Routine routine, String criterion, Collection<Integer> parents) {
+    Probe probe = new Probe();
+    probe.routine = routine;
+    probe.criterion = wants(criterion) ? criterion : null;
+    probe.parents.addAll(parents);
+    all.add(probe);
+    return all.size() - 1;
+  }
+
+  /** Adds an outcome and its direct twin. */
+  public int addOutcome(Routine routine, boolean isGoal) {
+    int id = add(routine, isGoal ? "branch" : "", Collections.emptySet());
+    add(routine, isGoal ? "direct-branch" : "", Collections.emptySet());
+    all.get(id).isOutcome = true;
+    return id;
+  }
+
+  public void addParents(int outcome, Collection<Integer> parents) {
+    for (int parent : parents) {
+      all.get(outcome).parents.add(parent);
+      all.get(outcome + 1).parents.add(parent + 1);
+    }
+  }
+
+  public List<Object> describe() {
+    List<Object> described = new ArrayList<>();
+    for (Probe probe : all) {
+      described.add(
+          Json.object(
+              "routine", probe.routine.id,
+              "criterion", probe.criterion,
+              "is_outcome", probe.isOutcome,
+              "is_entry", probe.routine.entry == described.size(),
+              "parents", probe.parents));
+    }
+    return described;
+  }
+
+  public List<Object> describeRoutines() {
+    List<Object> described = new ArrayList<>();
+    for (Routine routine : routines) {
+      described.add(Json.object("name", routine.name, "descriptor", routine.descriptor));
+    }
+    return described;
+  }
+}

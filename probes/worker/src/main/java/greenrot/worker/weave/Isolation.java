@@ -1,0 +1,114 @@
+package greenrot.worker.weave;
+
+import greenrot.worker.probe.Fuel;
+import greenrot.worker.probe.Statics;
+import greenrot.worker.probe.Trace;
+import greenrot.worker.probe.World;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.FieldInsnNode;
+import org.objectweb.asm.tree.InsnList;
+import org.objectweb.asm.tree.InsnNode;
+import org.objectweb.asm.tree.JumpInsnNode;
+import org.objectweb.asm.tree.LabelNode;
+import org.objectweb.asm.tree.MethodInsnNode;
+import org.objectweb.asm.tree.MethodNode;
+
+/** What every class of the user's gets: fuel, saved static state, and the world's clock. */
+public final class Isolation implements Opcodes {
+  private static final List<String> REPLACED =
+      Arrays.asList(
+          "java/lang/System.currentTimeMillis",
+          "java/lang/System.nanoTime",
+          "java/lang/Math.random",
+          "java/lang/StrictMath.random",
+          "java/util/UUID.randomUUID");
+  private static final List<String> SETTINGS =
+      Arrays.asList(
+          "java/lang/System.setProperty",
+          "java/lang/System.clearProperty",
+          "java/lang/System.setProperties",
+          "java/lang/System.setIn",
+          "java/lang/System.setOut",
+          "java/lang/System.setErr",
+          "java/util/Locale.setDefault",
+          "java/util/TimeZone.setDefault");
+
+  private Isolation() {}
+
+  /** A class that cannot be woven runs as it is, with the watchdog as its only bound. */
+  public static byte[] weave(byte[] original) {
+    try {
+      ClassNode node = new ClassNode();
+      new ClassReader(original).accept(node, 0);
+      node.methods.forEach(method -> weave(method, false));
+      return bytesOf(node);
+    } catch (RuntimeException tooLargeOrTooNew) {
+      return original;
+    }
+  }
+
+  static byte[] bytesOf(ClassNode node) {
+    ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
+    node.accept(writer);
+    return writer.toByteArray();
+  }
+
+  static void weave(MethodNode method, boolean isTraced) {
+    InsnList code = method.instructions;
+    if (code.size() == 0) {
+      return;
+    }
+    boolean isInitialiser = method.name.equals("<clinit>");
+    Set<LabelNode> passed = new HashSet<>();
+    for (AbstractInsnNode insn : code.toArray()) {
+      int opcode = insn.getOpcode();
+      if (insn instanceof LabelNode) {
+        passed.add((LabelNode) insn);
+      } else if (insn instanceof JumpInsnNode && passed.contains(((JumpInsnNode) insn).label)) {
+        code.insertBefore(insn, Emit.call(Fuel.class, "step"));
+      } else if (opcode == NEWARRAY || opcode == ANEWARRAY) {
+        code.insertBefore(insn, Emit.all(new InsnNode(DUP), Emit.call(Fuel.class, "allocate")));
+      } else if (opcode == ATHROW) {
+        code.insertBefore(insn, Emit.all(new InsnNode(DUP), Emit.call(Trace.class, "throwing")));
+      } else if (opcode == GETSTATIC || opcode == PUTSTATIC) {
+        FieldInsnNode field = (FieldInsnNode) insn;
+        if (!field.owner.startsWith("java/") && !field.name.startsWith("$")) {
+          int id = Statics.idOf(field.owner, field.name);
+          code.insertBefore(insn, Emit.all(id, Emit.call(Statics.class, "use")));
+        }
+      } else if (insn instanceof MethodInsnNode) {
+        weaveCall(code, (MethodInsnNode) insn);
+      } else if (opcode == RETURN && isInitialiser) {
+        code.insertBefore(insn, Emit.call(Statics.class, "endInitialiser"));
+      }
+    }
+    if (isInitialiser) {
+      code.insert(Emit.call(Statics.class, "beginInitialiser"));
+    } else if ((method.access & ACC_BRIDGE) == 0) {
+      code.insert(Emit.call(Fuel.class, isTraced ? "step" : "enter"));
+    }
+  }
+
+  private static void weaveCall(InsnList code, MethodInsnNode call) {
+    String name = call.owner + "." + call.name;
+    if (REPLACED.contains(name)) {
+      code.set(call, Emit.call(World.class, call.name));
+    } else if (SETTINGS.contains(name)) {
+      code.insertBefore(call, Emit.call(Statics.class, "useSettings"));
+    } else if (name.equals("java/util/Random.<init>") && call.desc.equals("()V")) {
+      code.insertBefore(call, Emit.call(World.class, "seed"));
+      call.desc = "(J)V";
+    } else if (call.owner.startsWith("java/") && call.owner.endsWith("Random")
+        || name.equals("java/util/Collections.shuffle")) {
+      code.insertBefore(call, Emit.call(World.class, "consult"));
+    }
+  }
+}

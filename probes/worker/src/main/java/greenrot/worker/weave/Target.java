@@ -1,0 +1,147 @@
+package greenrot.worker.weave;
+
+import greenrot.worker.load.ClassPath;
+import greenrot.worker.probe.Outputs;
+import greenrot.worker.probe.Probes;
+import greenrot.worker.wire.Refusal;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import org.objectweb.asm.ClassTooLargeException;
+import org.objectweb.asm.MethodTooLargeException;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.InnerClassNode;
+import org.objectweb.asm.tree.MethodInsnNode;
+import org.objectweb.asm.tree.MethodNode;
+
+/** The class under test and the classes inside it, woven with the probes of every criterion. */
+public final class Target implements Opcodes {
+  public final String name;
+  public final Probes probes;
+  /** By internal name. */
+  public final Map<String, byte[]> woven = new TreeMap<>();
+
+  private final Map<String, ClassNode> nodes = new TreeMap<>();
+  private final List<TracedMethod> methods = new ArrayList<>();
+
+  public Target(ClassPath path, String className, Collection<String> criteria) {
+    name = className.replace('.', '/');
+    probes = new Probes(criteria);
+    collect(path, name);
+    for (ClassNode node : nodes.values()) {
+      for (MethodNode method : node.methods) {
+        if (isWritten(node, method)) {
+          methods.add(new TracedMethod(node, method, probes));
+        }
+      }
+    }
+    linkPrivateCalls();
+    Getters getters = new Getters(path);
+    Map<Integer, Integer> lines = new HashMap<>();
+    Set<MethodNode> traced = new HashSet<>();
+    for (TracedMethod method : methods) {
+      method.weave(lines);
+      traced.add(method.method);
+      if (isCallable(method)) {
+        addCallGoals(method.routine, getters);
+      }
+    }
+    if (probes.wants("weak-mutation")) {
+      Mutants.weave(methods, probes);
+    }
+    for (ClassNode node : nodes.values()) {
+      node.methods.forEach(method -> Isolation.weave(method, traced.contains(method)));
+      try {
+        woven.put(node.name, Isolation.bytesOf(node));
+      } catch (MethodTooLargeException | ClassTooLargeException error) {
+        throw new Refusal(
+            "`" + className + "` is too large for its probes; try fewer criteria: " + error);
+      }
+    }
+  }
+
+  private void collect(ClassPath path, String each) {
+    ClassNode node = nodes.containsKey(each) ? null : path.node(each);
+    if (node == null || (node.access & ACC_SYNTHETIC) != 0) {
+      return;
+    }
+    nodes.put(each, node);
+    for (InnerClassNode inner : node.innerClasses) {
+      if (inner.name.startsWith(name + "$")) {
+        collect(path, inner.name);
+      }
+    }
+  }
+
+  /** Whether someone wrote the method, and a test can run it more than once. */
+  public static boolean isWritten(ClassNode node, MethodNode method) {
+    boolean isEnums =
+        (node.access & ACC_ENUM) != 0
+            && (method.name.equals("<init>")
+                || method.name.equals("values") && method.desc.startsWith("()")
+                || method.name.equals("valueOf") && method.desc.startsWith("(Ljava/lang/String;)"));
+    return method.instructions.size() > 0
+        && !isEnums
+        && !method.name.equals("<clinit>")
+        && ((method.access & ACC_SYNTHETIC) == 0 || method.name.startsWith("lambda$"));
+  }
+
+  /** A private method is as near as the branches around its calls. */
+  private void linkPrivateCalls() {
+    Map<String, TracedMethod> hidden = new HashMap<>();
+    for (TracedMethod method : methods) {
+      if ((method.method.access & ACC_PRIVATE) != 0) {
+        hidden.put(method.owner.name + method.method.name + method.method.desc, method);
+      }
+    }
+    for (TracedMethod caller : methods) {
+      for (AbstractInsnNode insn : caller.original) {
+        if (insn instanceof MethodInsnNode) {
+          MethodInsnNode call = (MethodInsnNode) insn;
+          TracedMethod callee = hidden.get(call.owner + call.name + call.desc);
+          if (callee != null && callee != caller) {
+            probes.addParents(callee.routine.entry, caller.flow.parentsOf(insn));
+          }
+        }
+      }
+    }
+  }
+
+  private boolean isCallable(TracedMethod traced) {
+    if ((traced.method.access & ACC_PRIVATE) != 0
+        || traced.method.name.equals("<init>") && (traced.owner.access & ACC_ABSTRACT) != 0) {
+      return false;
+    }
+    for (InnerClassNode inner : traced.owner.innerClasses) {
+      boolean encloses = (traced.owner.name + "$").startsWith(inner.name + "$");
+      if (encloses && (inner.outerName == null || (inner.access & ACC_PRIVATE) != 0)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private void addCallGoals(Probes.Routine routine, Getters getters) {
+    Set<Integer> none = Collections.emptySet();
+    if (probes.wants("method")) {
+      routine.called = probes.add(routine, "method", none);
+    }
+    if (probes.wants("method-no-exception")) {
+      routine.returned = probes.add(routine, "method-no-exception", none);
+    }
+    Type result = Type.getReturnType(routine.descriptor);
+    if (probes.wants("output") && result.getSort() != Type.VOID && !routine.name.equals("hashCode")) {
+      routine.outputs = new Outputs(result, getters.of(result));
+      routine.outputs.register(probes, routine);
+    }
+  }
+}

@@ -27,6 +27,8 @@ pub enum Harm {
     },
     /// How the command failed, where it used to succeed and no test accounts for that.
     CommandFails(String),
+    /// The compiler refused an edited file, and the command went on with its old build.
+    DoesNotCompile,
 }
 
 impl Harm {
@@ -35,7 +37,7 @@ impl Harm {
             Self::Fails { test, .. } | Self::IsSkipped { test } | Self::IsMissing { test } => {
                 Subject::Test(test.clone())
             }
-            Self::CommandFails(_) => Subject::Command,
+            Self::CommandFails(_) | Self::DoesNotCompile => Subject::Command,
         }
     }
 }
@@ -113,4 +115,26 @@ pub fn harms(
 fn lost_its_file(test: &Test, after: &Run, changes: &[&Change]) -> bool {
     changes.iter().any(|change| test.path.as_ref() == Some(&change.target.identity.path))
         && !after.trace.tests.iter().any(|other| other.path == test.path)
+}
+
+/// Whether the file's tests ran, but not from its present text: the command does not compile it.
+pub fn ran_an_older_build(before: &Run, after: &Run, path: &str) -> bool {
+    let is_watched =
+        |run: &Run| run.trace.watched.keys().any(|it| run.model.files[*it as usize].path == path);
+    let is_unobserved = after.trace.unobserved.values().any(|subjects| subjects.contains(path));
+    is_watched(before) && !is_watched(after) && is_unobserved
+}
+
+/// The lines of a command's output that speak of an error.
+pub fn error_lines(output: &[u8]) -> Vec<String> {
+    let plain = anstream::adapter::strip_str(&String::from_utf8_lossy(output)).to_string();
+    let is_a_rule = |line: &str| line.starts_with(['=', '_', '!']);
+    let lines =
+        plain.lines().filter(|it| it.to_ascii_lowercase().contains("error") && !is_a_rule(it));
+    lines.map(|line| line.trim().chars().take(400).collect()).collect()
+}
+
+/// Whether a line names the file as a compiler does, with a position after it.
+pub fn is_about(line: &str, path: &str) -> bool {
+    line.contains(&format!("{}:", path.rsplit('/').next().unwrap_or(path)))
 }

@@ -67,6 +67,8 @@ pub struct Repair {
     pub imports: Vec<String>,
     /// The name of a test or test class that the runner will see for the first time.
     pub new_test: Option<String>,
+    /// What to try if it does not compile, where only the compiler knows which of two is right.
+    pub second_try: Option<Box<Repair>>,
 }
 
 /// What a text imports and uses, so that an import which the edits orphan can be dropped.
@@ -101,6 +103,13 @@ impl Repair {
     pub fn importing(mut self, imports: impl IntoIterator<Item = String>) -> Self {
         self.imports.extend(imports);
         self
+    }
+
+    /// `more` edits make the second try.
+    pub fn or_else_with(self, more: impl IntoIterator<Item = Edit>) -> Self {
+        let mut second = self.clone();
+        second.edits.extend(more);
+        Self { second_try: (second != self).then(|| Box::new(second)), ..self }
     }
 
     pub fn adding_test(self, name: impl Into<String>) -> Self {

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
-use super::{Edit, Fixer, Mend, Mode, Repair, Subject, Text};
+use super::{Fixer, Mend, Mender, Mode, Repair, Subject, Text};
 use crate::lang::LANGUAGES;
-use crate::model::{File, Helpers, Span};
+use crate::model::{File, Helpers};
 use crate::run::Run;
 use crate::verdict::Finding;
 
@@ -63,7 +63,7 @@ pub(super) fn advise(run: &Run, findings: &[Finding], parse_all: bool) -> Vec<Ad
             };
             let place = mender.comment_place(finding.at.span.start as usize);
             let mend = mode.map(|mode| {
-                (mode, mender.mend(finding).map(|repair| keep_comments(file, place, repair)))
+                (mode, mender.mend(finding).map(|repair| keep_comments(file, &**mender, repair)))
             });
             (position, Advice { mend, comment_place: Some(place) })
         };
@@ -76,18 +76,24 @@ pub(super) fn advise(run: &Run, findings: &[Finding], parse_all: bool) -> Vec<Ad
 }
 
 /// A comment inside code that a repair rewrites moves to the line above the statement.
-fn keep_comments(file: &File, place: usize, mut repair: Repair) -> Repair {
+fn keep_comments(file: &File, mender: &dyn Mender, mut repair: Repair) -> Repair {
     let text = Text(&file.text);
-    let is_lost = |comment: &&Span| {
-        let mut lines = file.text[comment.range()].lines();
-        repair.edits.iter().any(|edit| edit.overlaps(&Edit::delete(comment.range())))
-            && !lines.all(|line| repair.edits.iter().any(|edit| edit.new.contains(line.trim())))
+    let is_copied = |comment: &str| {
+        comment.lines().all(|line| repair.edits.iter().any(|edit| edit.new.contains(line.trim())))
     };
-    let lost: Vec<_> =
-        file.comments.iter().filter(is_lost).map(|it| &file.text[it.range()]).collect();
-    if !lost.is_empty() {
-        repair.edits.insert(0, text.insert_above(place, text.indent(place), &lost.join("\n")));
+    let mut rescues = Vec::new();
+    for edit in repair.edits.iter().filter(|edit| !edit.range.is_empty()) {
+        let first = file.comments.partition_point(|it| it.range().start < edit.range.start);
+        let inside =
+            file.comments[first..].iter().take_while(|it| it.range().end <= edit.range.end);
+        for comment in inside.map(|it| &file.text[it.range()]).filter(|it| !is_copied(it)) {
+            let place = mender.comment_place(edit.range.start);
+            let indent = if comment.contains('\n') { "" } else { text.indent(place) };
+            rescues.push(text.insert_above(place, indent, comment));
+        }
     }
+    repair.edits.splice(..0, rescues);
+    repair.second_try = repair.second_try.map(|it| Box::new(keep_comments(file, mender, *it)));
     repair
 }
 

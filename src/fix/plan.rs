@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::offers::{Advice, advise, fixer_of};
 use super::rewrite::rewrite;
 use super::{Edit, Mode, Repair, Text, todo};
-use crate::model::{File, LineIndex, Span};
+use crate::model::{File, LineIndex, Span, Step, StepKind};
 use crate::run::Run;
 use crate::verdict::{Finding, Level, Reason};
 
@@ -58,8 +58,8 @@ pub struct Plan {
     pub asleep: usize,
 }
 
-/// The changes that were rolled back, and are not to be tried again.
-pub type GivenUp = BTreeSet<(Identity, Option<Mode>)>;
+/// The changes that were rolled back, each with whether its second try is still to come.
+pub type GivenUp = BTreeMap<(Identity, Option<Mode>), bool>;
 
 impl Identity {
     pub fn of(run: &Run, finding: &Finding) -> Self {
@@ -80,8 +80,18 @@ impl Plan {
     pub fn new(run: &Run, findings: &[Finding], options: Options, given_up: &GivenUp) -> Self {
         let mut plan = Self::default();
         let advice = advise(run, findings, options.todo.is_some());
+        let is_let_through = |(finding, advice): &(&Finding, &Advice)| {
+            finding.reason == Reason::Caught
+                && matches!(advice.mend, Some((Mode::Wake, Ok(_))))
+                && !given_up.contains_key(&(Identity::of(run, finding), Some(Mode::Wake)))
+        };
+        let let_through = findings.iter().zip(&advice).filter(is_let_through);
+        let unmuted: BTreeSet<u32> = let_through.flat_map(|(it, _)| it.tests.clone()).collect();
         let mut by_file: BTreeMap<u32, Vec<_>> = BTreeMap::new();
         for (finding, advice) in findings.iter().zip(advice) {
+            if options.wake && follows_a_failure(run, finding, &unmuted) {
+                continue;
+            }
             by_file.entry(finding.at.file).or_default().push((finding, advice));
         }
         let mut by_file: Vec<_> = by_file.into_iter().collect();
@@ -105,14 +115,17 @@ impl Plan {
         let mut comments: Vec<Change> = Vec::new();
         for (finding, advice) in findings {
             let target = Target::of(run, finding, &lines);
-            let is_open = |mode| !given_up.contains(&(target.identity.clone(), mode));
+            let past = |mode| given_up.get(&(target.identity.clone(), mode)).copied();
             let place = fixer_of(file).ok().zip(advice.comment_place);
             match advice.mend {
                 Some((Mode::Wake, mend)) if !options.wake => {
                     self.asleep += usize::from(mend.is_ok())
                 }
-                Some((mode, _)) if !is_open(Some(mode)) => {}
+                Some((mode, _)) if past(Some(mode)) == Some(false) => {}
                 Some((mode, Ok(mut repair))) => {
+                    if past(Some(mode)).is_some() {
+                        repair = repair.second_try.take().map_or(repair, |it| *it);
+                    }
                     let old = place.and_then(|(fixer, at)| todo::remove(fixer, text, at, finding));
                     let old = old.filter(|old| !repair.edits.iter().any(|it| it.overlaps(old)));
                     repair.edits.extend(old);
@@ -127,7 +140,8 @@ impl Plan {
                 Some((_, Err(why))) => self.left_alone.push((target.clone(), why)),
                 None => {}
             }
-            let wanted = options.todo.is_some_and(|level| finding.level >= level) && is_open(None);
+            let wanted =
+                options.todo.is_some_and(|level| finding.level >= level) && past(None).is_none();
             let place = place.filter(|_| wanted);
             if let Some(edit) = place.and_then(|(fixer, at)| todo::add(fixer, text, at, finding)) {
                 let repair = Repair::new("add a TODO comment", [edit]);
@@ -165,6 +179,17 @@ impl Plan {
         }
         self.changes.append(&mut changes);
     }
+}
+
+/// Whether what raised is a check, in tests whose swallowed failure another edit lets through.
+/// That edit mends this finding too.
+fn follows_a_failure(run: &Run, finding: &Finding, unmuted: &BTreeSet<u32>) -> bool {
+    let may_fail = |step: &Step| {
+        matches!(step.kind, StepKind::Assertion(_) | StepKind::Fail | StepKind::Call { .. })
+    };
+    finding.reason == Reason::AfterException
+        && finding.tests.iter().all(|test| unmuted.contains(test))
+        && run.model.files[finding.at.file as usize].has_step(finding.at.span, may_fail)
 }
 
 impl Target {

@@ -5,10 +5,11 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow};
 
-use super::harm::{Subject, find_test, tests_of};
+use super::harm::{Subject, find_test, ran_an_older_build, tests_of};
 use super::narrowing::touches;
 use super::patch;
 use super::plan::{GivenUp, Options, Plan};
+use super::sift::Rejection;
 use super::summary::Summary;
 use super::workspace::{CHANGED, Texts, Workspace};
 use crate::project::Project;
@@ -33,8 +34,6 @@ pub struct Session<'a> {
     /// What has been run with no edit.
     pub(super) sound: BTreeSet<Subject>,
     pub(super) log: PathBuf,
-    /// What the command printed in the last run that showed harm.
-    pub(super) output: Vec<u8>,
     last_run: PathBuf,
     refused: BTreeMap<String, &'static str>,
 }
@@ -59,7 +58,6 @@ impl<'a> Session<'a> {
             unreliable: BTreeSet::new(),
             sound: BTreeSet::new(),
             log: last_run.with_file_name("fix.log"),
-            output: Vec::new(),
             last_run,
             refused: BTreeMap::new(),
         }
@@ -108,12 +106,17 @@ impl<'a> Session<'a> {
             let sifted = self.sift(&run, &plan.changes)?;
             self.texts = self.texts_with(&run, &sifted.kept)?;
             self.workspace.write(&self.texts)?;
-            for (change, why) in sifted.rolled_back {
+            for Rejection { change, why, is_unbuilt } in sifted.rolled_back {
+                let tries_again = is_unbuilt && change.repair.second_try.is_some();
                 let identities = change.also_mends.iter().chain([&change.target.identity]);
-                given_up.extend(identities.map(|identity| (identity.clone(), change.mode)));
-                summary.rolled_back.push((change.clone(), why));
+                given_up.extend(identities.map(|it| ((it.clone(), change.mode), tries_again)));
+                summary.rolled_back.extend((!tries_again).then(|| (change.clone(), why)));
             }
             if let Some(after) = sifted.run {
+                let paths = sifted.kept.iter().map(|it| &it.target.identity.path);
+                summary
+                    .untested
+                    .extend(paths.filter(|it| ran_an_older_build(&run, &after, it)).cloned());
                 let kept = sifted.kept.into_iter();
                 summary.kept.extend(kept.map(|it| (it.clone(), tests_of(it, &run, &after))));
                 run = after;

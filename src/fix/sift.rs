@@ -1,23 +1,32 @@
 //! Finds the changes of a round that can stay, with few runs of the tests.
 
+use std::collections::BTreeMap;
+
 use anyhow::Result;
 
 use super::Mode;
-use super::harm::{Harm, Subject, find_test, tests_of};
+use super::harm::{Harm, Subject, find_test, is_about, ran_an_older_build, tests_of};
 use super::narrowing::entered;
 use super::plan::{Change, Identity};
 use super::session::Session;
-use super::trial::Trial;
+use super::trial::{Damage, Trial};
+use super::workspace::Texts;
 use crate::report::count;
 use crate::run::Run;
 
 #[derive(Default)]
 pub struct Sifted<'a> {
     pub kept: Vec<&'a Change>,
-    /// Each with the reason why.
-    pub rolled_back: Vec<(&'a Change, String)>,
+    pub rolled_back: Vec<Rejection<'a>>,
     /// The whole suite as it is with the kept changes, if there are any.
     pub run: Option<Run>,
+}
+
+pub struct Rejection<'a> {
+    pub change: &'a Change,
+    pub why: String,
+    /// With the change, the tests did not compile or could not be collected.
+    pub is_unbuilt: bool,
 }
 
 impl Session<'_> {
@@ -25,36 +34,47 @@ impl Session<'_> {
     pub(super) fn sift<'a>(&mut self, before: &Run, changes: &'a [Change]) -> Result<Sifted<'a>> {
         let mut sifted = Sifted::default();
         let mut groups = vec![changes.iter().collect::<Vec<_>>()];
+        let mut harmful: BTreeMap<Vec<usize>, Damage> = BTreeMap::new();
         while let Some(mut group) = groups.pop() {
             if group.is_empty() {
                 continue;
             }
             // In the order of the plan, as insertions at one place keep theirs.
-            let is_in =
-                |it: &&Change| sifted.kept.iter().chain(&group).any(|own| std::ptr::eq(*own, *it));
-            let tried: Vec<_> = changes.iter().filter(is_in).collect();
-            match self.try_out(before, &tried)? {
+            let is_in = |it: &usize| {
+                sifted.kept.iter().chain(&group).any(|own| std::ptr::eq(*own, &changes[*it]))
+            };
+            let positions: Vec<_> = (0..changes.len()).filter(is_in).collect();
+            let tried: Vec<_> = positions.iter().map(|it| &changes[*it]).collect();
+            let trial = match harmful.get(&positions) {
+                Some(damage) => Trial::Harmful(damage.clone()),
+                None => self.try_out(before, &tried)?,
+            };
+            match trial {
                 Trial::Harmless(after) => {
                     let useless = self.without_effect(before, &after, &group);
                     if useless.is_empty() {
                         (sifted.kept, sifted.run) = (tried, Some(*after));
                     } else {
-                        group.retain(|it| !useless.iter().any(|(own, _)| std::ptr::eq(*own, *it)));
+                        group.retain(|it| !useless.iter().any(|own| std::ptr::eq(own.change, *it)));
                         sifted.rolled_back.extend(useless);
                         groups.push(group);
                     }
                 }
-                Trial::Harmful(harms) if group.len() == 1 => {
-                    sifted.rolled_back.push((group[0], self.explain(&harms)));
+                Trial::Harmful(damage) if group.len() == 1 => {
+                    sifted.rolled_back.push(damage.blame(group[0]))
                 }
-                Trial::Harmful(harms) => {
+                Trial::Harmful(damage) => {
+                    let texts = self.texts_with(before, &tried)?;
+                    let suspicion = |change: &&Change| damage.suspicion(before, change, &texts);
+                    let highest = group.iter().map(suspicion).max();
                     let (mut suspects, mut others): (Vec<_>, Vec<_>) =
-                        group.iter().partition(|change| self.is_suspect(before, change, &harms));
-                    if suspects.is_empty() || others.is_empty() {
+                        group.iter().partition(|it| Some(suspicion(it)) == highest);
+                    if others.is_empty() {
                         suspects = group.split_off(group.len() / 2);
                         others = group;
                     }
                     groups.extend([suspects, others]);
+                    harmful.insert(positions, damage);
                 }
             }
         }
@@ -67,7 +87,7 @@ impl Session<'_> {
         before: &Run,
         after: &Run,
         changes: &[&'a Change],
-    ) -> Vec<(&'a Change, String)> {
+    ) -> Vec<Rejection<'a>> {
         let identities = |run: &Run| -> Vec<_> {
             (self.findings_of)(run).iter().map(|finding| Identity::of(run, finding)).collect()
         };
@@ -75,62 +95,81 @@ impl Session<'_> {
         let why = |change: &Change| {
             let times =
                 |all: &[Identity]| all.iter().filter(|it| **it == change.target.identity).count();
-            if change.repair.new_test.is_some() && tests_of(change, before, after).is_empty() {
+            if ran_an_older_build(before, after, &change.target.identity.path) {
+                None
+            } else if change.repair.new_test.is_some() && tests_of(change, before, after).is_empty()
+            {
                 Some("the runner still does not run the test")
             } else {
                 (change.mode == Some(Mode::Wake) && times(&new) >= times(&old))
                     .then_some("the test still passes, and the assertion still does not count")
             }
         };
-        changes.iter().filter_map(|change| Some((*change, why(change)?.to_owned()))).collect()
+        changes
+            .iter()
+            .filter_map(|change| {
+                Some(Rejection { change, why: why(change)?.to_owned(), is_unbuilt: false })
+            })
+            .collect()
+    }
+}
+
+impl Damage {
+    fn is_unbuilt(&self) -> bool {
+        self.harms.iter().any(|harm| matches!(harm, Harm::IsMissing { .. } | Harm::DoesNotCompile))
     }
 
-    fn is_suspect(&self, before: &Run, change: &Change, harms: &[Harm]) -> bool {
-        let file_name = change.target.identity.path.rsplit('/').next().unwrap_or_default();
-        harms.iter().any(|harm| match harm {
+    /// How plainly the damage points at a change. `texts` are the files as they were tried.
+    fn suspicion(&self, before: &Run, change: &Change, texts: &Texts) -> u8 {
+        let path = &change.target.identity.path;
+        let was_entered = self.harms.iter().any(|harm| match harm {
             Harm::Fails { test, .. } | Harm::IsSkipped { test } => {
                 find_test(before, test).is_some_and(|test| entered(before, test, change))
             }
             _ => false,
-        }) || (harms.iter().any(|harm| matches!(harm, Harm::IsMissing { .. }))
-            && self.error_lines().iter().any(|line| line.contains(file_name)))
+        });
+        let name = path.rsplit('/').next().unwrap_or(path);
+        let mut errors = self
+            .errors
+            .iter()
+            .filter(|_| self.is_unbuilt())
+            .filter_map(|line| Some(line.split_once(name)?.1))
+            .peekable();
+        let names_its_file = errors.peek().is_some();
+        let names_its_line = errors.any(|position| {
+            let number =
+                position.trim_start_matches([':', '[']).split(|c: char| !c.is_ascii_digit()).next();
+            let line = number
+                .and_then(|it| texts[path].lines().nth(it.parse::<usize>().ok()?.checked_sub(1)?));
+            let file = &before.model.files[change.target.file as usize];
+            let holder = file.functions.iter().find(|it| it.span.contains(change.target.span));
+            let old = holder.map(|it| &file.text[it.span.range()]);
+            let mut own = change.repair.edits.iter().map(|edit| edit.new.as_str()).chain(old);
+            line.is_some_and(|line| own.any(|code| code.contains(line.trim())))
+        });
+        2 * u8::from(was_entered || names_its_line) + u8::from(names_its_file)
     }
 
-    fn explain(&self, harms: &[Harm]) -> String {
-        let others = harms[1..].iter().filter(|harm| harm.subject() != Subject::Command).count();
+    fn blame<'a>(&self, change: &'a Change) -> Rejection<'a> {
+        let others =
+            self.harms[1..].iter().filter(|harm| harm.subject() != Subject::Command).count();
         let others =
             if others > 0 { format!(" (and {})", count(others, "other")) } else { String::new() };
-        let errors = self.error_lines();
-        let error = errors.iter().find(|line| self.names_an_edited_file(line)).or(errors.first());
+        let path = &change.target.identity.path;
+        let error = self.errors.iter().find(|line| is_about(line, path)).or(self.errors.first());
         let error = error.map(|line| format!("\n{line}")).unwrap_or_default();
-        match &harms[0] {
+        let why = match &self.harms[0] {
             Harm::Fails { test, message } => {
                 let message = message.as_ref().map(|it| format!("\n{it}")).unwrap_or_default();
                 format!("it turns {test} red{others}{message}")
             }
             Harm::IsSkipped { test } => format!("{test} is skipped with it{others}"),
-            Harm::IsMissing { test } => {
-                format!("it breaks compilation or collection: {test} no longer runs{others}{error}")
-            }
+            Harm::IsMissing { test } => format!(
+                "it breaks compilation or collection, so that {test} no longer runs{others}{error}"
+            ),
+            Harm::DoesNotCompile => format!("it breaks compilation{error}"),
             Harm::CommandFails(failure) => format!("with it, the test command {failure}{error}"),
-        }
-    }
-
-    /// A compiler's form, `File.java:12`, as a runner also names files whose tests merely ran.
-    fn names_an_edited_file(&self, line: &str) -> bool {
-        let paths = self.workspace.original_texts().into_keys();
-        paths
-            .into_iter()
-            .any(|path| line.contains(&format!("{}:", path.rsplit('/').next().unwrap_or(&path))))
-    }
-
-    /// The lines of the last harmful run's output that speak of an error.
-    fn error_lines(&self) -> Vec<String> {
-        let output = String::from_utf8_lossy(&self.output);
-        let plain = anstream::adapter::strip_str(&output).to_string();
-        let is_rule = |line: &str| line.starts_with(['=', '_', '!']);
-        let lines =
-            plain.lines().filter(|it| it.to_ascii_lowercase().contains("error") && !is_rule(it));
-        lines.map(|line| line.trim().chars().take(300).collect()).collect()
+        };
+        Rejection { change, why, is_unbuilt: self.is_unbuilt() }
     }
 }

@@ -1,27 +1,27 @@
 //! Joins a narrowed rerun to the run before it, so that the result is of the whole suite.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use crate::model::{File, FunctionId, Point, Span};
+use crate::model::{File, FunctionId, Model, Point, Span, StepKind};
 use crate::run::Run;
 use crate::trace::{Failure, Test, Uncollected};
 
 /// Adds to `new` what `old` knows of the tests that were left out. `None` if one of them ran code
 /// that is no longer the same, so that only a run of the whole suite can tell.
 pub fn splice(old: &Run, mut new: Run, left_out: &BTreeSet<String>) -> Option<Run> {
-    let positions: Vec<Option<u32>> = (old.model.files.iter())
-        .map(|file| {
-            let position = new.model.files.iter().position(|it| it.path == file.path)?;
-            is_same(file, &new.model.files[position]).then_some(position as u32)
-        })
-        .collect();
-    let moved = |file: u32| positions[file as usize];
-    let trace = &mut new.trace;
-    let ran: BTreeSet<_> = trace.tests.iter().map(|test| test.id.clone()).collect();
+    let ran: BTreeSet<_> = new.trace.tests.iter().map(|test| test.id.clone()).collect();
     let is_carried = |id: &String| left_out.contains(id) && !ran.contains(id);
     if !left_out.iter().any(is_carried) {
         return Some(new);
     }
+    adopt_unwatched_files(&mut new, old);
+    let paths = positions(&new.model);
+    let same = |file: &File| {
+        paths.get(&*file.path).copied().filter(|it| is_same(file, &new.model.files[*it as usize]))
+    };
+    let positions: Vec<Option<u32>> = old.model.files.iter().map(same).collect();
+    let moved = |file: u32| positions[file as usize];
+    let trace = &mut new.trace;
     for test in old.trace.tests.iter().filter(|test| is_carried(&test.id)) {
         trace.tests.push(carry(test, moved)?);
     }
@@ -44,6 +44,49 @@ pub fn splice(old: &Run, mut new: Run, left_out: &BTreeSet<String>) -> Option<Ru
         }
     }
     Some(new)
+}
+
+/// A front end may learn of a file while it runs, as Java's does which overload a call means. So a
+/// file that only `other` watched is taken as `other` has it.
+pub fn adopt_unwatched_files(run: &mut Run, other: &Run) {
+    let paths = positions(&run.model);
+    let position = |file: u32| paths.get(&*other.model.files[file as usize].path).copied();
+    let namesake = |id: &FunctionId| {
+        let (file, functions) =
+            (position(id.file)?, &other.model.files[id.file as usize].functions);
+        let name = &functions[id.index as usize].name;
+        let earlier = functions[..id.index as usize].iter().filter(|it| it.name == *name).count();
+        let all = (0..).zip(&run.model.files[file as usize].functions);
+        all.filter(|(_, it)| it.name == *name)
+            .nth(earlier)
+            .map(|(index, _)| FunctionId { file, index })
+    };
+    let mut adopted = Vec::new();
+    for &file in other.trace.watched.keys() {
+        let known = &other.model.files[file as usize];
+        let Some(own) = position(file).filter(|it| !run.trace.watched.contains_key(it)) else {
+            continue;
+        };
+        let present = &run.model.files[own as usize];
+        if present.hash == known.hash && present.functions.len() == known.functions.len() {
+            let mut copy = known.clone();
+            for function in &mut copy.functions {
+                function.body.visit_mut(&mut |step| {
+                    if let StepKind::Call { targets } = &mut step.kind {
+                        *targets = targets.iter().filter_map(namesake).collect();
+                    }
+                });
+            }
+            adopted.push((own, copy));
+        }
+    }
+    for (position, file) in adopted {
+        run.model.files[position as usize] = file;
+    }
+}
+
+fn positions(model: &Model) -> BTreeMap<&str, u32> {
+    model.files.iter().map(|file| file.path.as_str()).zip(0..).collect()
 }
 
 fn carry(test: &Test, moved: impl Fn(u32) -> Option<u32>) -> Option<Test> {

@@ -19,6 +19,8 @@ pub struct Summary {
     pub(super) rolled_back: Vec<(Change, String)>,
     /// Those tests, as they ended up.
     pub(super) tests: BTreeMap<String, Test>,
+    /// The edited files that the command ran from an older build.
+    pub(super) untested: BTreeSet<String>,
     /// How many edits a patch holds.
     pub(super) previewed: usize,
     pub(super) left_alone: Vec<(Target, String)>,
@@ -67,6 +69,13 @@ impl Summary {
         out += &list("now skipped", AnsiColor::Yellow, &skipped);
         out += &list("now checks, and passes", AnsiColor::Green, &green);
         out += &list("now fails: it hid a bug or a wrong expectation", AnsiColor::Red, &red);
+        if !self.untested.is_empty() {
+            let style = AnsiColor::Yellow.on_default().bold();
+            out += &format!(
+                "\n{style}not tested, as the command does not compile them:{style:#} compile, and run `greenrot check`\n"
+            );
+            out.extend(self.untested.iter().map(|path| format!("  {}\n", printable(path))));
+        }
         if !out.is_empty() {
             out.push('\n');
         }
@@ -104,7 +113,9 @@ impl Summary {
     }
 
     fn tests_of(&self, mode: Mode) -> Vec<&Test> {
-        let changes = self.kept.iter().filter(|(change, _)| change.mode == Some(mode));
+        let changes = self.kept.iter().filter(|(it, _)| {
+            it.mode == Some(mode) && !self.untested.contains(&it.target.identity.path)
+        });
         let ids: BTreeSet<_> = changes.flat_map(|(_, tests)| tests).collect();
         ids.into_iter().filter_map(|id| self.tests.get(id)).collect()
     }

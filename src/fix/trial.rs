@@ -5,23 +5,33 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::{Result, bail, ensure};
 
 use super::Rerun;
-use super::harm::{Harm, Subject, find_test, harms, red_cases};
+use super::harm::{
+    Harm, Subject, error_lines, find_test, harms, is_about, ran_an_older_build, red_cases, tests_of,
+};
 use super::narrowing::{is_opaque, reaches_any_test, touches};
 use super::plan::Change;
 use super::rewrite::rewrite;
 use super::session::Session;
-use super::splice::splice;
+use super::splice::{adopt_unwatched_files, splice};
 use super::workspace::Texts;
 use crate::lang::LANGUAGES;
 use crate::observe::observe_with;
 use crate::process::{self, Output};
 use crate::report::count;
 use crate::run::Run;
+use crate::trace::Test;
 
 pub enum Trial {
     /// The whole suite as it is with the changes.
     Harmless(Box<Run>),
-    Harmful(Vec<Harm>),
+    Harmful(Damage),
+}
+
+#[derive(Clone)]
+pub struct Damage {
+    pub harms: Vec<Harm>,
+    /// What the command said of errors.
+    pub errors: Vec<String>,
 }
 
 impl Session<'_> {
@@ -32,15 +42,30 @@ impl Session<'_> {
         let after =
             self.run_all(before, &rerun, &format!("with {}", count(changes.len(), "edit")))?;
         let mut found = harms(before, &after, &rerun.wanted, changes);
+        let errors = error_lines(&std::fs::read(&rerun.log).unwrap_or_default());
+        let uncompiled = changes.iter().map(|it| &it.target.identity.path).find(|path| {
+            ran_an_older_build(before, &after, path)
+                && errors.iter().any(|line| is_about(line, path))
+        });
+        found.extend(uncompiled.map(|_| Harm::DoesNotCompile));
         found.retain(|harm| !self.unreliable.contains(&harm.subject()));
         if found.is_empty() {
-            if let Some(run) = splice(before, after, &rerun.left_out) {
+            // A filter on classes can bring in tests that the user's own command leaves out.
+            let expected: BTreeSet<_> =
+                changes.iter().flat_map(|it| tests_of(it, before, &after)).collect();
+            let is_foreign = |test: &Test| {
+                find_test(before, &test.id).is_none()
+                    && !expected.contains(&test.id)
+                    && !touches(&after, test, &self.stale)
+            };
+            let is_faithful =
+                rerun.left_out.is_empty() || !after.trace.tests.iter().any(is_foreign);
+            if let Some(run) = splice(before, after, &rerun.left_out).filter(|_| is_faithful) {
                 return Ok(Trial::Harmless(Box::new(conclude(before, run, &rerun))));
             }
             self.options.whole_suite = true;
             return self.try_out(before, changes);
         }
-        self.output = std::fs::read(&rerun.log).unwrap_or_default();
         if !found.iter().all(|harm| self.sound.contains(&harm.subject())) {
             if !self.holds_without_edits(before, &rerun)? && !rerun.left_out.is_empty() {
                 self.options.whole_suite = true;
@@ -51,7 +76,7 @@ impl Session<'_> {
             }
             found.retain(|harm| !self.unreliable.contains(&harm.subject()));
         }
-        Ok(Trial::Harmful(found))
+        Ok(Trial::Harmful(Damage { harms: found, errors }))
     }
 
     /// The texts of all edited files: those of earlier rounds, and these changes on top.
@@ -132,9 +157,15 @@ impl Session<'_> {
             let left_out = ran.chain(rerun.left_out.clone()).collect();
             let rest = Rerun { wanted, left_out, ..rerun.clone() };
             let mut more = self.run_once(before, &rest, "that a failure kept from running")?;
-            if more.model != run.model {
+            if !more.model.files.iter().map(|it| &it.hash).eq(run
+                .model
+                .files
+                .iter()
+                .map(|it| &it.hash))
+            {
                 break;
             }
+            adopt_unwatched_files(&mut run, &more);
             more.trace.tests.retain(|test| find_test(&run, &test.id).is_none());
             stopped = more.trace.tests.iter().any(|test| red_cases(test) > 0);
             run.trace.merge(more.trace);

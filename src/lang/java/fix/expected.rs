@@ -20,9 +20,12 @@ struct Expectation<'t> {
 
 pub fn mend(unit: &Unit, raising: Node, method: Node, finding: &Finding) -> Mend {
     let expectation = by_annotation(unit, method).or_else(|| by_rule(unit, raising));
-    let Expectation { class, message, removal: mut edits } = expectation.ok_or("the exception is caught outside this method")??;
+    let Expectation { class, message, removal: mut edits } =
+        expectation.ok_or("the exception is caught outside this method")??;
     let later = following(raising);
-    if raising.around().any(|(outer, _)| is_loop(outer)) || finding.sites.iter().any(|it| raising.span().contains(it.span)) {
+    if raising.around().any(|(outer, _)| is_loop(outer))
+        || finding.sites.iter().any(|it| raising.span().contains(it.span))
+    {
         return Err("the assertion shares a loop or a statement with the line that throws".into());
     }
     ensure_bound(unit, raising, &later)?;
@@ -31,48 +34,70 @@ pub fn mend(unit: &Unit, raising: Node, method: Node, finding: &Finding) -> Mend
     }
     let mut writer = Writer::at(unit, raising);
     let name = class.parts().first().map_or("", |it| unit.code(*it));
-    let caught = unit.new_name("expected", raising);
-    let check = message.map(|it| writer.assert_true(&format!("{caught}.getMessage().contains({})", unit.code(it)), None) + ";");
+    let caught = unit.new_name("caught", raising);
+    let check = message.map(|it| {
+        writer.assert_true(&format!("{caught}.getMessage().contains({})", unit.code(it)), None)
+            + ";"
+    });
     let class_with_it = match writer.framework {
         Framework::JUnit4 if unit.has("junit-4.13") => Some("org.junit.Assert"),
-        Framework::TestNg if unit.has("testng-6.11") => Some("org.testng.Assert"),
+        Framework::TestNg if unit.has("testng-assert-throws") => Some("org.testng.Assert"),
         _ => None,
     };
-    let summary = match (class_with_it.filter(|_| unit.has("lambdas")), as_lambda(unit, raising, method)) {
-        (Some(library), Some(code)) => {
-            let variable = if check.is_some() { format!("{name} {caught} = ") } else { String::new() };
-            let call = writer.member(library, "assertThrows");
-            edits.push(Edit::replace(raising.start_byte()..code.start_byte(), format!("{variable}{call}({}, () -> ", unit.code(class))));
-            edits.push(Edit::replace(code.end_byte()..raising.end_byte(), ");"));
-            edits.extend(check.map(|check| unit.after(raising, &check)).transpose()?);
-            "expect the exception of the line that throws it, with `assertThrows`"
-        }
-        _ if is_jump(raising) || matches!(name, "Throwable" | "Error" | "AssertionError") => {
-            return Err("it cannot be put in a `try` that tells its exception from a `fail`".into());
-        }
-        _ => {
-            let fail = writer.fail(&format!("{} was not thrown", simple_name(name)));
-            let handler = check.unwrap_or_else(|| "// The test goes on.".to_owned());
-            let closing = format!("\n\t{fail}\n}}{}catch ({name} {caught}) {{\n\t{handler}\n}}", if unit.brace_gap(raising) == " " { " " } else { "\n" });
-            let end = raising.end_byte();
-            edits.push(Edit::insert(raising.start_byte(), unit.laid_out(raising, "try {\n\t")));
-            edits.extend(unit.deepen(raising, raising.start_byte() + 1..end));
-            edits.push(Edit::insert(if unit.ends_line(end) { unit.text.line_end(end) } else { end }, unit.laid_out(raising, &closing)));
-            "expect the exception of the line that throws it, with a `try`"
-        }
-    };
+    let summary =
+        match (class_with_it.filter(|_| unit.has("lambdas")), as_lambda(unit, raising, method)) {
+            (Some(library), Some(code)) => {
+                let variable =
+                    if check.is_some() { format!("{name} {caught} = ") } else { String::new() };
+                let call = writer.member(library, "assertThrows");
+                edits.push(Edit::replace(
+                    raising.start_byte()..code.start_byte(),
+                    format!("{variable}{call}({}, () -> ", unit.code(class)),
+                ));
+                edits.push(Edit::replace(code.end_byte()..raising.end_byte(), ");"));
+                edits.extend(check.map(|check| unit.after(raising, &check)).transpose()?);
+                "expect the exception of the line that throws it, with `assertThrows`"
+            }
+            _ if is_jump(raising) || matches!(name, "Throwable" | "Error" | "AssertionError") => {
+                return Err(
+                    "it cannot be put in a `try` that tells its exception from a `fail`".into()
+                );
+            }
+            _ => {
+                let fail = writer.fail(&format!("{} was not thrown", simple_name(name)));
+                let handler = check.unwrap_or_else(|| "// The test goes on.".to_owned());
+                let closing = format!(
+                    "\n\t{fail}\n}}{}catch ({name} {caught}) {{\n\t{handler}\n}}",
+                    if unit.brace_gap(raising) == " " { " " } else { "\n" }
+                );
+                let end = raising.end_byte();
+                edits.push(Edit::insert(raising.start_byte(), unit.laid_out(raising, "try {\n\t")));
+                edits.extend(unit.deepen(raising, raising.start_byte() + 1..end));
+                edits.push(Edit::insert(
+                    if unit.ends_line(end) { unit.text.line_end(end) } else { end },
+                    unit.laid_out(raising, &closing),
+                ));
+                "expect the exception of the line that throws it, with a `try`"
+            }
+        };
     Ok(writer.finish(Repair::new(summary, edits)))
 }
 
 /// `@Test(expected = X.class)`, or TestNG's `expectedExceptions`.
-fn by_annotation<'t>(unit: &Unit, method: Node<'t>) -> Option<Result<Expectation<'t>, &'static str>> {
-    let annotation = annotations(method).into_iter().find(|it| simple_name(it.name(unit.source)) == "Test")?;
+fn by_annotation<'t>(
+    unit: &Unit,
+    method: Node<'t>,
+) -> Option<Result<Expectation<'t>, &'static str>> {
+    let annotation =
+        annotations(method).into_iter().find(|it| simple_name(it.name(unit.source)) == "Test")?;
     let (list, pairs) = (annotation.field("arguments")?, annotation.arguments());
     let key = |pair: &Node| pair.field("key").map_or("", |key| unit.code(key));
-    let position = pairs.iter().position(|it| matches!(key(it), "expected" | "expectedExceptions"))?;
+    let position =
+        pairs.iter().position(|it| matches!(key(it), "expected" | "expectedExceptions"))?;
     let value = pairs[position].field("value")?;
     let classes = if value.kind() == "class_literal" { vec![value] } else { value.parts() };
-    let ([class], false) = (&classes[..], pairs.iter().any(|it| key(it).ends_with("RegExp"))) else {
+    let ([class], false) = (&classes[..], pairs.iter().any(|it| key(it).ends_with("RegExp")))
+    else {
         return Some(Err("its annotation expects more than `assertThrows` can say"));
     };
     let removal = match (position.checked_sub(1), pairs.get(position + 1)) {
@@ -86,18 +111,31 @@ fn by_annotation<'t>(unit: &Unit, method: Node<'t>) -> Option<Result<Expectation
 /// The calls to an `ExpectedException` that come before the line that throws.
 fn by_rule<'t>(unit: &Unit, raising: Node<'t>) -> Option<Result<Expectation<'t>, &'static str>> {
     let earlier = raising.parent()?.parts().into_iter().take_while(|it| *it != raising);
-    let calls = earlier.filter(|it| it.kind() == "expression_statement").filter_map(|it| Some((it, it.parts().pop()?)));
-    let is_of_the_rule = |call: &Node| call.field("object").is_some() && ["expect", "expectMessage", "expectCause"].contains(&call.name(unit.source));
-    let calls: Vec<_> = calls.filter(|(_, call)| unit.source.contains("ExpectedException") && is_of_the_rule(call)).collect();
+    let calls = earlier
+        .filter(|it| it.kind() == "expression_statement")
+        .filter_map(|it| Some((it, it.parts().pop()?)));
+    let is_of_the_rule = |call: &Node| {
+        call.field("object").is_some()
+            && ["expect", "expectMessage", "expectCause"].contains(&call.name(unit.source))
+    };
+    let calls: Vec<_> = calls
+        .filter(|(_, call)| unit.source.contains("ExpectedException") && is_of_the_rule(call))
+        .collect();
     let argument = |name: &str, kind: &str| {
         let mut own = calls.iter().filter(|(_, call)| call.name(unit.source) == name);
         own.find_map(|(_, call)| call.arguments().pop().filter(|it| it.kind() == kind))
     };
     calls.first()?;
     let message = argument("expectMessage", "string_literal");
-    let class = argument("expect", "class_literal").filter(|_| calls.len() == 1 + usize::from(message.is_some()));
-    let removal: Result<Vec<_>, _> = calls.iter().map(|(statement, _)| Ok(unit.cut(&[*statement], "")?.0)).collect();
-    Some(class.ok_or("its rule expects more than `assertThrows` can say").and_then(|class| Ok(Expectation { class, message, removal: removal? })))
+    let class = argument("expect", "class_literal")
+        .filter(|_| calls.len() == 1 + usize::from(message.is_some()));
+    let removal: Result<Vec<_>, &str> =
+        calls.iter().map(|(statement, _)| Ok(unit.cut(&[*statement], "")?.0)).collect();
+    Some(
+        class
+            .ok_or("its rule expects more than `assertThrows` can say")
+            .and_then(|class| Ok(Expectation { class, message, removal: removal? })),
+    )
 }
 
 /// The statement's expression, if a lambda can have it for its body.
@@ -109,7 +147,18 @@ fn as_lambda<'t>(unit: &Unit, statement: Node<'t>, method: Node) -> Option<Node<
         _ => return None,
     };
     // A lambda can use only variables that never change.
-    let is_local = |name: &&str| holds(method, |it| matches!(it.kind(), "variable_declarator" | "formal_parameter") && it.name(source) == *name);
-    let changes = assigned(method, source).into_iter().filter(is_local).any(|name| uses(code, name, source));
-    (!changes && matches!(code.kind(), "method_invocation" | "object_creation_expression" | "assignment_expression")).then_some(code)
+    let is_local = |name: &&str| {
+        holds(method, |it| {
+            matches!(it.kind(), "variable_declarator" | "formal_parameter")
+                && it.name(source) == *name
+        })
+    };
+    let changes =
+        assigned(method, source).into_iter().filter(is_local).any(|name| uses(code, name, source));
+    (!changes
+        && matches!(
+            code.kind(),
+            "method_invocation" | "object_creation_expression" | "assignment_expression"
+        ))
+    .then_some(code)
 }

@@ -9,18 +9,30 @@ use super::tree::{Ancestry, caught_types, holds};
 use super::unit::{Unit, string};
 use crate::fix::{Edit, Mend, Repair};
 
-const DESCRIBING: [&str; 6] = ["as", "describedAs", "withFailMessage", "overridingErrorMessage", "assertWithMessage", "withMessage"];
+const DESCRIBING: [&str; 6] = [
+    "as",
+    "describedAs",
+    "withFailMessage",
+    "overridingErrorMessage",
+    "assertWithMessage",
+    "withMessage",
+];
 
 pub fn mend(unit: &Unit, site: Node) -> Mend {
     let (source, mut writer) = (unit.source, Writer::at(unit, site));
     let (operands, message) = match site.kind() {
-        "assert_statement" => (site.parts()[..1].to_vec(), site.parts().get(1).map(|it| as_text(unit, *it))),
+        "assert_statement" => {
+            (site.parts()[..1].to_vec(), site.parts().get(1).map(|it| as_text(unit, *it)))
+        }
         "method_invocation" => parts_of_call(unit, &writer, site),
         _ => return Err("it is no plain assertion".into()),
     };
     let runs_code = |it: Node| match it.kind() {
         "method_invocation" => !["is", "equalTo"].contains(&it.name(source)),
-        kind => matches!(kind, "object_creation_expression" | "assignment_expression" | "update_expression"),
+        kind => matches!(
+            kind,
+            "object_creation_expression" | "assignment_expression" | "update_expression"
+        ),
     };
     if operands.iter().any(|operand| holds(*operand, runs_code)) {
         return Err("its condition runs code, which `fail` would not".into());
@@ -29,15 +41,26 @@ pub fn mend(unit: &Unit, site: Node) -> Mend {
     let class = writer.class_of(first).filter(|class| is_classic(class) || class == ASSERTJ);
     let receiver = first.field("object").map(|it| unit.code(it));
     // A variable of soft assertions has a `fail` of its own, which lets the test go on too.
-    let is_soft = receiver.is_some_and(|it| !it.contains('.') && it.starts_with(char::is_lowercase));
+    let is_soft =
+        receiver.is_some_and(|it| !it.contains('.') && it.starts_with(char::is_lowercase));
     let (fail, fail_class) = match (receiver, &class) {
         (Some(receiver), Some(class)) => (format!("{receiver}.fail"), class.as_str()),
         (Some(receiver), None) if is_soft => (format!("{receiver}.fail"), ASSERTJ),
-        (None, None) if site.kind() != "assert_statement" && first.name(source) != "assertThat" && site == first => ("fail".to_owned(), ""),
+        (None, None)
+            if site.kind() != "assert_statement"
+                && first.name(source) != "assertThat"
+                && site == first =>
+        {
+            ("fail".to_owned(), "")
+        }
         _ => (writer.member(writer.fail_class(), "fail"), writer.fail_class()),
     };
-    let throws_the_same = first.name(source) != "assertEquals" && (fail_class.is_empty() || class.as_deref() == Some(fail_class));
-    let misses_it = |name: &&str| is_failure_type(name) && (*name != "AssertionError" || writer.framework == Framework::JUnit3);
+    let throws_the_same = first.name(source) != "assertEquals"
+        && (fail_class.is_empty() || class.as_deref() == Some(fail_class));
+    let misses_it = |name: &&str| {
+        is_failure_type(name)
+            && (*name != "AssertionError" || writer.framework == Framework::JUnit3)
+    };
     let mut caught = site.handlers().into_iter().flat_map(|handler| caught_types(handler, source));
     if let Some(name) = caught.find(misses_it).filter(|_| !throws_the_same) {
         return Err(format!("a handler around it catches {name}, which `fail` may not throw"));
@@ -54,19 +77,33 @@ pub fn mend(unit: &Unit, site: Node) -> Mend {
 }
 
 /// What a call or a chain of calls checks, and its message as code.
-fn parts_of_call<'t>(unit: &Unit, writer: &Writer, call: Node<'t>) -> (Vec<Node<'t>>, Option<String>) {
+fn parts_of_call<'t>(
+    unit: &Unit,
+    writer: &Writer,
+    call: Node<'t>,
+) -> (Vec<Node<'t>>, Option<String>) {
     let (source, links) = (unit.source, chain(call));
     if links.len() > 1 {
-        let (describing, checking): (Vec<Node>, Vec<Node>) = links.iter().partition(|it| DESCRIBING.contains(&it.name(source)));
+        let (describing, checking): (Vec<Node>, Vec<Node>) =
+            links.iter().partition(|it| DESCRIBING.contains(&it.name(source)));
         let message = describing.last().map(|link| match &link.arguments()[..] {
-            [only] if only.kind() == "lambda_expression" => only.field("body").map_or(String::new(), |it| unit.code(it).to_owned()),
+            [only] if only.kind() == "lambda_expression" => {
+                only.field("body").map_or(String::new(), |it| unit.code(it).to_owned())
+            }
             [only] => unit.code(*only).to_owned(),
-            _ => format!("String.format{}", link.field("arguments").map_or("()", |it| unit.code(it))),
+            _ => {
+                format!("String.format{}", link.field("arguments").map_or("()", |it| unit.code(it)))
+            }
         });
         return (checking.into_iter().flat_map(NodeExt::arguments).collect(), message);
     }
     let mut operands = call.arguments();
-    let is_truth = |it: &Node| matches!(unit.code(it.bare()).trim_start_matches('!'), "true" | "false" | "Boolean.TRUE" | "Boolean.FALSE");
+    let is_truth = |it: &Node| {
+        matches!(
+            unit.code(it.bare()).trim_start_matches('!'),
+            "true" | "false" | "Boolean.TRUE" | "Boolean.FALSE"
+        )
+    };
     let position = match (call.name(source), &operands[..]) {
         ("assertTrue" | "assertFalse", [first, _]) => Some(usize::from(is_truth(first))),
         ("assertThat", [_, second]) => is_truth(second).then_some(0),

@@ -20,7 +20,8 @@ pub fn empty_loop(unit: &Unit, node: Node) -> Mend {
     };
     // In nested loops, one round of the inner one is all that the assertions need.
     let is_part = |it: &Node| is_loop(*it) || it.kind() == "labeled_statement";
-    let around = node.around().map(|(outer, _)| outer).take_while(|it| is_part(it) || it.kind() == "block");
+    let around =
+        node.around().map(|(outer, _)| outer).take_while(|it| is_part(it) || it.kind() == "block");
     let outermost = around.filter(is_part).last().unwrap_or(node);
     let flag = unit.new_name("looped", node);
     let mut edits = vec![unit.before(outermost, &format!("boolean {flag} = false;"))?];
@@ -31,32 +32,49 @@ pub fn empty_loop(unit: &Unit, node: Node) -> Mend {
 
 pub fn no_exception(unit: &Unit, handler: Node) -> Mend {
     let (source, mut writer) = (unit.source, Writer::at(unit, handler));
-    let attempt = handler.parent().filter(|_| handler.kind() == "catch_clause").ok_or("it is no `catch`")?;
-    let last_of = |clause: Node<'_>| clause.field("body").and_then(|body| statements_of(body).pop()).map(|it| (is_jump(it), it.kind() == "throw_statement" || unit.always_fails(it)));
+    let attempt =
+        handler.parent().filter(|_| handler.kind() == "catch_clause").ok_or("it is no `catch`")?;
+    let last_of = |clause: Node<'_>| {
+        clause
+            .field("body")
+            .and_then(|body| statements_of(body).pop())
+            .map(|it| (is_jump(it), it.kind() == "throw_statement" || unit.always_fails(it)))
+    };
     if last_of(attempt).is_some_and(|(jumps, _)| jumps) {
         return Err("the `try` ends by leaving, so a `fail` after it would never be reached".into());
     }
     let all = handlers_of(attempt);
-    let expected: Vec<_> = all.iter().copied().filter(|it| !last_of(*it).is_some_and(|(_, fails)| fails)).collect();
+    let expected: Vec<_> =
+        all.iter().copied().filter(|it| !last_of(*it).is_some_and(|(_, fails)| fails)).collect();
     let expected = if expected.is_empty() { &all } else { &expected };
     let names: Vec<_> = expected.iter().flat_map(|it| caught_types(*it, source)).collect();
     let message = format!("{} was not thrown", names.join(" or "));
-    let takes_a_failure = |it: &&str| matches!(catches(it), Catches::Everything | Catches::FailureByName);
-    let edits = if all.iter().flat_map(|it| caught_types(*it, source)).any(|it| takes_a_failure(&it)) {
-        let flag = unit.shared_name("thrown", attempt);
-        let mut edits = flag_handlers(unit, attempt, expected, &flag)?;
-        edits.push(unit.after(attempt, &writer.check(&flag, &message))?);
-        edits
-    } else {
-        let last = attempt.field("body").and_then(|body| body.parts().pop()).ok_or("the `try` is empty")?;
-        vec![unit.after(last, &writer.fail(&message))?]
-    };
+    let takes_a_failure =
+        |it: &&str| matches!(catches(it), Catches::Everything | Catches::FailureByName);
+    let edits =
+        if all.iter().flat_map(|it| caught_types(*it, source)).any(|it| takes_a_failure(&it)) {
+            let flag = unit.shared_name("thrown", attempt);
+            let mut edits = flag_handlers(unit, attempt, expected, &flag)?;
+            edits.push(unit.after(attempt, &writer.check(&flag, &message))?);
+            edits
+        } else {
+            let last = attempt
+                .field("body")
+                .and_then(|body| body.parts().pop())
+                .ok_or("the `try` is empty")?;
+            vec![unit.after(last, &writer.fail(&message))?]
+        };
     Ok(writer.finish(Repair::new("fail when the exception does not come", edits)))
 }
 
 /// Declares a flag before the `try`, and sets it in these handlers. It takes the place of a `fail`
 /// inside the `try`, which they would catch.
-pub fn flag_handlers(unit: &Unit, attempt: Node, handlers: &[Node], flag: &str) -> Result<Vec<Edit>, &'static str> {
+pub fn flag_handlers(
+    unit: &Unit,
+    attempt: Node,
+    handlers: &[Node],
+    flag: &str,
+) -> Result<Vec<Edit>, &'static str> {
     let mut edits = vec![unit.before(attempt, &format!("boolean {flag} = false;"))?];
     for handler in handlers {
         edits.extend(unit.prepend(*handler, &format!("{flag} = true;"))?);

@@ -65,23 +65,34 @@ impl<'a> Writer<'a> {
         let classes = || node.outwards().filter(|it| it.kind() == "class_declaration");
         let bases = || classes().filter_map(|class| class.field("superclass")?.parts().pop());
         let is_test_case = bases().any(|base| simple_name(base.text(source)) == "TestCase");
-        let has_own_runner = classes().flat_map(annotations).any(|it| it.name(source).ends_with("RunWith"));
+        let has_own_runner =
+            classes().flat_map(annotations).any(|it| it.name(source).ends_with("RunWith"));
         let of_annotation = |it: Node| {
             let name = Some(it.name(source)).filter(|name| name.ends_with("Test"))?;
-            Framework::of(name).or_else(|| unit.origins(name, false).find_map(|owner| Framework::of(&format!("{owner}."))))
+            Framework::of(name).or_else(|| {
+                unit.origins(name, false).find_map(|owner| Framework::of(&format!("{owner}.")))
+            })
         };
         let annotated = node.outwards().flat_map(annotations).find_map(of_annotation);
-        let is_plain_test = node.functions().last().is_some_and(|it| it.name(source).starts_with("test") && annotations(it).is_empty());
-        let has_no_other = || !unit.imports.iter().any(|it| it.name() == "Test" && it.owner() != "junit.framework");
+        let is_plain_test = node
+            .functions()
+            .last()
+            .is_some_and(|it| it.name(source).starts_with("test") && annotations(it).is_empty());
+        let has_no_other = || {
+            !unit.imports.iter().any(|it| it.name() == "Test" && it.owner() != "junit.framework")
+        };
         let imported = || unit.imports.iter().find_map(|it| Framework::of(&it.path));
         let elsewhere = || {
-            let is_used = |package: &str| unit.run.model.files.iter().any(|file| file.text.contains(package));
+            let is_used =
+                |package: &str| unit.run.model.files.iter().any(|file| file.text.contains(package));
             PACKAGES.iter().find(|(_, package)| is_used(package)).map(|(it, _)| *it)
         };
         let framework = match annotated {
             Some(Framework::JUnit4) | None if is_test_case && !has_own_runner => Framework::JUnit3,
             Some(framework) => framework,
-            None if is_plain_test && bases().next().is_some() && has_no_other() => Framework::JUnit3,
+            None if is_plain_test && bases().next().is_some() && has_no_other() => {
+                Framework::JUnit3
+            }
             None => imported().or_else(elsewhere).unwrap_or(Framework::JUnit4),
         };
         let inherits = is_test_case || (framework == Framework::JUnit3 && bases().next().is_some());
@@ -119,7 +130,8 @@ impl<'a> Writer<'a> {
         let statics = || unit.imports.iter().filter(|it| it.is_static);
         let is_taken = is_hidden || statics().any(|it| it.name() == name);
         let qualifies = |class: &str| unit.imports.iter().any(|it| it.path == class);
-        let is_the_habit = (qualifies(class) || qualifies(self.framework.assertions())) && !statics().any(|it| it.owner() == class);
+        let is_the_habit = (qualifies(class) || qualifies(self.framework.assertions()))
+            && !statics().any(|it| it.owner() == class);
         if is_taken || is_the_habit {
             return format!("{}.{name}", self.class(class));
         }
@@ -129,7 +141,12 @@ impl<'a> Writer<'a> {
 
     /// The class of plain assertions that the file uses, or else that of its framework.
     pub fn assertions(&self) -> &'static str {
-        let is_imported = |class: &&str| self.unit.imports.iter().any(|it| it.path == *class || (it.is_static && it.owner() == *class));
+        let is_imported = |class: &&str| {
+            self.unit
+                .imports
+                .iter()
+                .any(|it| it.path == *class || (it.is_static && it.owner() == *class))
+        };
         let own = Some(self.framework.assertions()).filter(|it| is_imported(it) || self.inherits);
         let mut classic = CLASSIC.iter().map(|(class, _)| *class).chain([ASSERTJ]);
         own.or_else(|| classic.find(is_imported)).unwrap_or(self.framework.assertions())
@@ -138,7 +155,8 @@ impl<'a> Writer<'a> {
     /// The class whose `fail` the file has already, or else `assertions`.
     pub fn fail_class(&self) -> &'static str {
         let known = || CLASSIC.iter().map(|(class, _)| *class).chain([ASSERTJ]);
-        let imported = self.unit.origins("fail", true).find_map(|owner| known().find(|it| *it == owner));
+        let imported =
+            self.unit.origins("fail", true).find_map(|owner| known().find(|it| *it == owner));
         imported.filter(|_| !self.inherits).unwrap_or_else(|| self.assertions())
     }
 
@@ -149,14 +167,24 @@ impl<'a> Writer<'a> {
 
     /// An assertion, without its semicolon. `message` is code.
     pub fn assert_true(&mut self, condition: &str, message: Option<&str>) -> String {
-        let imported = self.unit.origins("assertTrue", true).find_map(|owner| CLASSIC.iter().find(|(it, _)| *it == owner));
-        let class = imported.filter(|_| !self.inherits).map_or_else(|| self.assertions(), |(class, _)| *class);
+        let imported = self
+            .unit
+            .origins("assertTrue", true)
+            .find_map(|owner| CLASSIC.iter().find(|(it, _)| *it == owner));
+        let class = imported
+            .filter(|_| !self.inherits)
+            .map_or_else(|| self.assertions(), |(class, _)| *class);
         if class == ASSERTJ {
             let description = message.map(|it| format!(".as({it})")).unwrap_or_default();
-            return format!("{}({condition}){description}.isTrue()", self.member(class, "assertThat"));
+            return format!(
+                "{}({condition}){description}.isTrue()",
+                self.member(class, "assertThat")
+            );
         }
         let arguments = match message {
-            Some(message) if self.inherits || takes_message_first(class) => format!("{message}, {condition}"),
+            Some(message) if self.inherits || takes_message_first(class) => {
+                format!("{message}, {condition}")
+            }
             Some(message) => format!("{condition}, {message}"),
             None => condition.to_owned(),
         };
@@ -183,10 +211,16 @@ impl<'a> Writer<'a> {
         let (unit, name) = (self.unit, call.name(self.unit.source));
         match call.field("object").map(|object| unit.code(object)) {
             Some(class) if class.contains('.') => Some(class.to_owned()),
-            Some(class) => unit.origins(class, false).next().map(|package| format!("{package}.{class}")),
-            None if self.inherits && name != "assertThat" => Some(Framework::JUnit3.assertions().to_owned()),
+            Some(class) => {
+                unit.origins(class, false).next().map(|package| format!("{package}.{class}"))
+            }
+            None if self.inherits && name != "assertThat" => {
+                Some(Framework::JUnit3.assertions().to_owned())
+            }
             None => {
-                let has_it = |owner: &&str| is_classic(owner) || (name == "assertThat" && owner.contains("Assert"));
+                let has_it = |owner: &&str| {
+                    is_classic(owner) || (name == "assertThat" && owner.contains("Assert"))
+                };
                 unit.origins(name, true).find(has_it).map(String::from)
             }
         }
@@ -196,7 +230,10 @@ impl<'a> Writer<'a> {
     pub fn has_message_first(&self, call: Node) -> bool {
         match self.class_of(call) {
             Some(class) if is_classic(&class) => takes_message_first(&class),
-            _ => call.name(self.unit.source) == "assertThat" || matches!(self.framework, Framework::JUnit3 | Framework::JUnit4),
+            _ => {
+                call.name(self.unit.source) == "assertThat"
+                    || matches!(self.framework, Framework::JUnit3 | Framework::JUnit4)
+            }
         }
     }
 }
@@ -220,7 +257,16 @@ fn takes_message_first(class: &str) -> bool {
 
 /// An expression as a string: itself, if it certainly is one.
 pub fn as_text(unit: &Unit, expr: Node) -> String {
-    let mut operands = std::iter::successors(Some(expr.bare()), |it| it.field("left").filter(|_| it.field("operator").is_some_and(|it| it.kind() == "+")));
-    let is_text = |it: Node| it.kind() == "string_literal" || ["toString", "getMessage", "format"].contains(&it.name(unit.source));
-    if operands.any(|it| is_text(it) || it.field("right").is_some_and(is_text)) { unit.code(expr).to_owned() } else { format!("String.valueOf({})", unit.code(expr)) }
+    let mut operands = std::iter::successors(Some(expr.bare()), |it| {
+        it.field("left").filter(|_| it.field("operator").is_some_and(|it| it.kind() == "+"))
+    });
+    let is_text = |it: Node| {
+        it.kind() == "string_literal"
+            || ["toString", "getMessage", "format"].contains(&it.name(unit.source))
+    };
+    if operands.any(|it| is_text(it) || it.field("right").is_some_and(is_text)) {
+        unit.code(expr).to_owned()
+    } else {
+        format!("String.valueOf({})", unit.code(expr))
+    }
 }

@@ -27,13 +27,16 @@ impl Import {
 }
 
 pub fn of(tree: &Tree, source: &str) -> Vec<Import> {
-    let declarations = tree.root_node().parts().into_iter().filter(|it| it.kind() == "import_declaration");
+    let declarations =
+        tree.root_node().parts().into_iter().filter(|it| it.kind() == "import_declaration");
     declarations
         .map(|declaration| {
             let parts: Vec<_> = declaration.parts().iter().map(|part| part.text(source)).collect();
             Import {
                 path: parts.join(".").split_whitespace().collect(),
-                is_static: declaration.children(&mut declaration.walk()).any(|it| it.kind() == "static"),
+                is_static: declaration
+                    .children(&mut declaration.walk())
+                    .any(|it| it.kind() == "static"),
                 range: declaration.byte_range(),
             }
         })
@@ -43,18 +46,22 @@ pub fn of(tree: &Tree, source: &str) -> Vec<Import> {
 /// `import` is `a.B` or `static a.B.c`. It goes in order among those of its kind.
 pub fn add(source: &str, import: &str) -> Option<Edit> {
     let (tree, text) = (parse(source).ok()?, Text(source));
-    let (is_static, path) = import.strip_prefix("static ").map_or((false, import), |path| (true, path));
+    let (is_static, path) =
+        import.strip_prefix("static ").map_or((false, import), |path| (true, path));
     let all = of(&tree, source);
     let kin: Vec<_> = all.iter().filter(|it| it.is_static == is_static).collect();
     if kin.iter().any(|it| it.path == path) {
         return None;
     }
     let line = format!("import {import};");
-    let shared = |it: &&&Import| it.path.split('.').zip(path.split('.')).take_while(|(a, b)| a == b).count();
+    let shared =
+        |it: &&&Import| it.path.split('.').zip(path.split('.')).take_while(|(a, b)| a == b).count();
     let closest = kin.iter().map(|it| shared(&it)).max().unwrap_or_default();
     let family: Vec<_> = kin.iter().filter(|it| shared(it) == closest).collect();
     let below = |end: usize, gap: &str| match source[end..text.line_end(end)].trim() {
-        rest if rest.is_empty() || rest.starts_with("//") => text.insert_below(end, "", &format!("{gap}{line}")),
+        rest if rest.is_empty() || rest.starts_with("//") => {
+            text.insert_below(end, "", &format!("{gap}{line}"))
+        }
         _ => Edit::insert(end, format!(" {line}")),
     };
     let above = |start: usize, gap: &str| Edit::insert(start, format!("{line}\n{gap}"));
@@ -85,10 +92,14 @@ pub fn outline(source: &str) -> Result<Outline, String> {
     });
     for import in of(&tree, source) {
         let is_alone = text.line(import.range.start).trim() == &source[import.range.clone()];
-        let mut removal = if is_alone { text.lines(import.range.clone()) } else { import.range.clone() };
+        let mut removal =
+            if is_alone { text.lines(import.range.clone()) } else { import.range.clone() };
         // The last of a paragraph takes one of the blank lines around it along.
         let is_blank = |at: usize| text.line(at).trim().is_empty();
-        if is_alone && is_blank(removal.end) && text.previous_line(removal.start).is_none_or(is_blank) {
+        if is_alone
+            && is_blank(removal.end)
+            && text.previous_line(removal.start).is_none_or(is_blank)
+        {
             removal.end = text.next_line(removal.end);
         }
         outline.imports.push((import.name().to_owned(), Span::new(removal.start, removal.end)));

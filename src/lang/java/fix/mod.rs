@@ -70,7 +70,9 @@ impl Mender for Unit<'_> {
     fn comment_place(&self, offset: usize) -> usize {
         let node = self.root().descendant_for_byte_range(offset, offset);
         let holders = node.into_iter().flat_map(Ancestry::outwards).filter(|node| {
-            is_statement(*node) || node.kind() == "catch_clause" || node.kind().ends_with("_declaration")
+            is_statement(*node)
+                || node.kind() == "catch_clause"
+                || node.kind().ends_with("_declaration")
         });
         let mut starts = holders.map(|node| node.start_byte());
         starts.find(|at| self.text.starts_line(*at)).unwrap_or(0)

@@ -22,33 +22,51 @@ pub fn early_return(unit: &Unit, exit: Node) -> Mend {
     } else if exit.around().any(|(outer, _)| is_loop(outer)) {
         return Err("a `return` from a loop may mean that the test found what it sought".into());
     }
-    let mut conditions: Vec<_> = exit.around().filter_map(|(outer, inner)| what_holds(unit, outer, inner)).collect();
+    let mut conditions: Vec<_> =
+        exit.around().filter_map(|(outer, inner)| what_holds(unit, outer, inner)).collect();
     conditions.reverse();
     let reason = match &conditions[..] {
         [] => "the test returns before its assertions".to_owned(),
         [only] => only.clone(),
-        several => several.iter().map(|it| if it.contains("||") { format!("({it})") } else { it.clone() }).collect::<Vec<_>>().join(" && "),
+        several => several
+            .iter()
+            .map(|it| if it.contains("||") { format!("({it})") } else { it.clone() })
+            .collect::<Vec<_>>()
+            .join(" && "),
     };
     let lone = exit.around().map(|(outer, _)| outer).take(2).find(|it| is_lone_if(*it));
-    let lone = lone.filter(|it| it.field("consequence").map(statements_of) == Some(vec![exit]) && !binds(*it));
-    let edit = match (writer.framework, lone.and_then(|it| Some((it, it.field("condition")?.bare())))) {
-        (Framework::TestNg, _) => Edit::replace(exit.byte_range(), throw_skip(&mut writer, &reason)),
-        (_, Some((choice, condition))) => {
-            Edit::replace(choice.byte_range(), assumption(unit, &mut writer, Some((condition, false)), &reason))
-        }
-        // The compiler may need the `return` to see that a variable is assigned further down.
-        (_, None) => {
-            let skip = assumption(unit, &mut writer, None, &reason);
-            unit.before(exit, &skip).unwrap_or_else(|_| Edit::replace(exit.byte_range(), format!("{{ {skip} return; }}")))
-        }
+    let lone = lone
+        .filter(|it| it.field("consequence").map(statements_of) == Some(vec![exit]) && !binds(*it));
+    let edit =
+        match (writer.framework, lone.and_then(|it| Some((it, it.field("condition")?.bare())))) {
+            (Framework::TestNg, _) => {
+                Edit::replace(exit.byte_range(), throw_skip(&mut writer, &reason))
+            }
+            (_, Some((choice, condition))) => Edit::replace(
+                choice.byte_range(),
+                assumption(unit, &mut writer, Some((condition, false)), &reason),
+            ),
+            // The compiler may need the `return` to see that a variable is assigned further down.
+            (_, None) => {
+                let skip = assumption(unit, &mut writer, None, &reason);
+                unit.before(exit, &skip).unwrap_or_else(|_| {
+                    Edit::replace(exit.byte_range(), format!("{{ {skip} return; }}"))
+                })
+            }
+        };
+    let summary = if writer.framework == Framework::TestNg {
+        "throw a `SkipException`"
+    } else {
+        "use an assumption"
     };
-    let summary = if writer.framework == Framework::TestNg { "throw a `SkipException`" } else { "use an assumption" };
     Ok(writer.finish(Repair::new(summary, [edit])))
 }
 
 pub fn whole_body(unit: &Unit, choice: Node) -> Mend {
     let mut writer = Writer::at(unit, choice);
-    let (Some(condition), Some(body), true) = (choice.field("condition"), choice.field("consequence"), is_lone_if(choice)) else {
+    let (Some(condition), Some(body), true) =
+        (choice.field("condition"), choice.field("consequence"), is_lone_if(choice))
+    else {
         return Err("its condition is not that of an `if`".into());
     };
     let reason = format!("needs {}", one_line(unit.code(condition.bare())));
@@ -56,28 +74,57 @@ pub fn whole_body(unit: &Unit, choice: Node) -> Mend {
         Framework::JUnit3 => return Err(NO_SKIP.into()),
         Framework::JUnit4 | Framework::Jupiter if !binds(choice) => {
             let check = assumption(unit, &mut writer, Some((condition.bare(), true)), &reason);
-            let inside = if body.kind() == "block" { body.start_byte() + 1..body.end_byte() - 1 } else { body.byte_range() };
+            let inside = if body.kind() == "block" {
+                body.start_byte() + 1..body.end_byte() - 1
+            } else {
+                body.byte_range()
+            };
             let statements = statements_of(body);
             let first = statements.first().filter(|it| unit.text.starts_line(it.start_byte()));
             let change = (unit.indent(first.copied().unwrap_or(choice)), unit.indent(choice));
             let code = unit.text.reindented(inside, change, &[]);
-            let gap = if code.trim_start_matches([' ', '\t']).starts_with(['\n', '\r']) || code.trim_start().starts_with("//") { "" } else { "\n" };
+            let gap = if code.trim_start_matches([' ', '\t']).starts_with(['\n', '\r'])
+                || code.trim_start().starts_with("//")
+            {
+                ""
+            } else {
+                "\n"
+            };
             let code = if gap.is_empty() { code.trim_end() } else { code.trim() };
-            Edit::replace(choice.byte_range(), format!("{check}{}{code}", unit.laid_out(choice, gap)))
+            Edit::replace(
+                choice.byte_range(),
+                format!("{check}{}{code}", unit.laid_out(choice, gap)),
+            )
         }
-        _ if body.kind() != "block" => return Err("its branch has no braces to put an `else` after".into()),
+        _ if body.kind() != "block" => {
+            return Err("its branch has no braces to put an `else` after".into());
+        }
         framework => {
-            let skip = if framework == Framework::TestNg { throw_skip(&mut writer, &reason) } else { assumption(unit, &mut writer, None, &reason) };
-            Edit::insert(choice.end_byte(), unit.brace_gap(choice) + &unit.laid_out(choice, &format!("else {{\n\t{skip}\n}}")))
+            let skip = if framework == Framework::TestNg {
+                throw_skip(&mut writer, &reason)
+            } else {
+                assumption(unit, &mut writer, None, &reason)
+            };
+            Edit::insert(
+                choice.end_byte(),
+                unit.brace_gap(choice) + &unit.laid_out(choice, &format!("else {{\n\t{skip}\n}}")),
+            )
         }
     };
     Ok(writer.finish(Repair::new("skip the test where the condition does not hold", [edit])))
 }
 
 /// A statement that skips the test unless the condition has this value; with none, it always does.
-fn assumption(unit: &Unit, writer: &mut Writer, wanted: Option<(Node, bool)>, reason: &str) -> String {
+fn assumption(
+    unit: &Unit,
+    writer: &mut Writer,
+    wanted: Option<(Node, bool)>,
+    reason: &str,
+) -> String {
     let (code, value) = match wanted {
-        Some((it, value)) if it.kind() == "unary_expression" => (it.field("operand").map_or("", |it| unit.code(it.bare())), !value),
+        Some((it, value)) if it.kind() == "unary_expression" => {
+            (it.field("operand").map_or("", |it| unit.code(it.bare())), !value)
+        }
         Some((it, value)) => (unit.code(it), value),
         None => ("false", true),
     };
@@ -102,7 +149,10 @@ fn is_lone_if(node: Node) -> bool {
 
 /// Whether the condition has a pattern, whose variable an assumption would not hand on.
 fn binds(choice: Node) -> bool {
-    let has_pattern = |it: Node| it.kind() == "instanceof_expression" && (it.field("name").is_some() || it.field("pattern").is_some());
+    let has_pattern = |it: Node| {
+        it.kind() == "instanceof_expression"
+            && (it.field("name").is_some() || it.field("pattern").is_some())
+    };
     choice.field("condition").is_some_and(|condition| holds(condition, has_pattern))
 }
 
@@ -112,8 +162,12 @@ fn what_holds(unit: &Unit, outer: Node, inner: Node) -> Option<String> {
     match outer.kind() {
         "if_statement" if outer.field("consequence") == Some(inner) => condition(),
         "if_statement" if inner.kind() != "if_statement" => Some(format!("!({})", condition()?)),
-        "catch_clause" => Some(format!("{} was thrown", caught_types(outer, unit.source).join(" or "))),
-        "switch_block_statement_group" | "switch_rule" => Some(one_line(unit.code(outer.part("switch_label")?))),
+        "catch_clause" => {
+            Some(format!("{} was thrown", caught_types(outer, unit.source).join(" or ")))
+        }
+        "switch_block_statement_group" | "switch_rule" => {
+            Some(one_line(unit.code(outer.part("switch_label")?)))
+        }
         _ => None,
     }
 }

@@ -14,17 +14,34 @@ use crate::model::Catches;
 use crate::verdict::{Finding, Reason};
 
 pub fn mend(unit: &Unit, site: Node, finding: &Finding) -> Mend {
-    let callers = if finding.reason == Reason::Caught { calls_in_tests(unit, site, finding) } else { Vec::new() };
-    let takes = |handler: Node, what: Catches| caught_types(handler, unit.source).iter().any(|it| catches(it) == what);
+    let callers = if finding.reason == Reason::Caught {
+        calls_in_tests(unit, site, finding)
+    } else {
+        Vec::new()
+    };
+    let takes = |handler: Node, what: Catches| {
+        caught_types(handler, unit.source).iter().any(|it| catches(it) == what)
+    };
     let mut handlers = [site].into_iter().chain(callers).flat_map(Ancestry::handlers);
-    match handlers.find(|it| takes(*it, Catches::Everything) || takes(*it, Catches::FailureByName)) {
-        Some(handler) if takes(handler, Catches::FailureByName) => fail_outside(unit, site, handler),
+    match handlers.find(|it| takes(*it, Catches::Everything) || takes(*it, Catches::FailureByName))
+    {
+        Some(handler) if takes(handler, Catches::FailureByName) => {
+            fail_outside(unit, site, handler)
+        }
         Some(handler) => {
             let mut writer = Writer::at(unit, site);
             let (class, name) = (writer.failure_type(site), unit.shared_name("failure", handler));
-            let clause = unit.laid_out(handler, &format!("catch ({class} {name}) {{\n\tthrow {name};\n}}"));
-            let gap = if unit.text.starts_line(handler.start_byte()) { unit.laid_out(handler, "\n") } else { " ".into() };
-            Ok(writer.finish(Repair::new("let the failure past the handler", [Edit::insert(handler.start_byte(), clause + &gap)])))
+            let clause =
+                unit.laid_out(handler, &format!("catch ({class} {name}) {{\n\tthrow {name};\n}}"));
+            let gap = if unit.text.starts_line(handler.start_byte()) {
+                unit.laid_out(handler, "\n")
+            } else {
+                " ".into()
+            };
+            Ok(writer.finish(Repair::new(
+                "let the failure past the handler",
+                [Edit::insert(handler.start_byte(), clause + &gap)],
+            )))
         }
         None => hand_back(unit, site, finding),
     }
@@ -46,9 +63,16 @@ fn calls_in_tests<'t>(unit: &'t Unit, site: Node, finding: &Finding) -> Vec<Node
 
 /// The `fail` at the end of a `try` that expects an assertion to fail.
 fn fail_outside(unit: &Unit, site: Node, handler: Node) -> Mend {
-    let (Some(attempt), Some(statement)) = (handler.parent(), site.statement()) else { return Err("it is in no `try`".into()) };
-    if statement.parent() != attempt.field("body") || !following(statement).is_empty() || !unit.always_fails(statement) {
-        return Err("the handler asks for this very failure; only the test's author can tell why".into());
+    let (Some(attempt), Some(statement)) = (handler.parent(), site.statement()) else {
+        return Err("it is in no `try`".into());
+    };
+    if statement.parent() != attempt.field("body")
+        || !following(statement).is_empty()
+        || !unit.always_fails(statement)
+    {
+        return Err(
+            "the handler asks for this very failure; only the test's author can tell why".into()
+        );
     }
     let flag = unit.new_name("thrown", attempt);
     let mut edits = flag_handlers(unit, attempt, &handlers_of(attempt), &flag)?;
@@ -62,18 +86,28 @@ fn fail_outside(unit: &Unit, site: Node, handler: Node) -> Mend {
 fn hand_back(unit: &Unit, site: Node, finding: &Finding) -> Mend {
     if site.functions().count() < 2 {
         return Err(match finding.reason {
-            Reason::OtherThread => "it is not written inside the test, which has no way to get at its failure",
+            Reason::OtherThread => {
+                "it is not written inside the test, which has no way to get at its failure"
+            }
             _ => "its failure is caught outside this method",
-        }.into());
+        }
+        .into());
     }
     let (start, end) = ends_of_test(unit, site, finding)?;
     let mut writer = Writer::at(unit, end);
-    let (class, holder) = (writer.failure_type(site), writer.class("java.util.concurrent.atomic.AtomicReference"));
+    let (class, holder) =
+        (writer.failure_type(site), writer.class("java.util.concurrent.atomic.AtomicReference"));
     let [failure, error] = ["failure", "error"].map(|wish| unit.new_name(wish, site));
-    let (modifier, argument) = if unit.has("lambdas") { ("", "") } else { ("final ", class.as_str()) };
-    let mut edits = vec![unit.before(start, &format!("{modifier}{holder}<{class}> {failure} = new {holder}<{argument}>();"))?];
+    let (modifier, argument) =
+        if unit.has("lambdas") { ("", "") } else { ("final ", class.as_str()) };
+    let mut edits = vec![unit.before(
+        start,
+        &format!("{modifier}{holder}<{class}> {failure} = new {holder}<{argument}>();"),
+    )?];
     let gap = if unit.brace_gap(site) == " " { " " } else { "\n" };
-    let closing = format!("\n}}{gap}catch ({class} {error}) {{\n\t{failure}.set({error});\n\tthrow {error};\n}}");
+    let closing = format!(
+        "\n}}{gap}catch ({class} {error}) {{\n\t{failure}.set({error});\n\tthrow {error};\n}}"
+    );
     match site.statement() {
         Some(statement) if statement.kind() == "local_variable_declaration" => {
             return Err("it declares a variable, which a `try` around it would hide".into());
@@ -82,11 +116,18 @@ fn hand_back(unit: &Unit, site: Node, finding: &Finding) -> Mend {
             let end = statement.end_byte();
             edits.push(Edit::insert(statement.start_byte(), unit.laid_out(statement, "try {\n\t")));
             edits.extend(unit.deepen(statement, statement.start_byte() + 1..end));
-            edits.push(Edit::insert(if unit.ends_line(end) { unit.text.line_end(end) } else { end }, unit.laid_out(statement, &closing)));
+            edits.push(Edit::insert(
+                if unit.ends_line(end) { unit.text.line_end(end) } else { end },
+                unit.laid_out(statement, &closing),
+            ));
         }
-        None if site.parent().is_some_and(|it| it.kind() == "lambda_expression") => edits.extend(unit.in_braces(site, "try {\n\t", &closing)),
+        None if site.parent().is_some_and(|it| it.kind() == "lambda_expression") => {
+            edits.extend(unit.in_braces(site, "try {\n\t", &closing))
+        }
         None => return Err("it is part of a larger expression; give its lambda a block".into()),
     }
-    edits.push(unit.after(end, &format!("if ({failure}.get() != null) {{\n\tthrow {failure}.get();\n}}"))?);
+    edits.push(
+        unit.after(end, &format!("if ({failure}.get() != null) {{\n\tthrow {failure}.get();\n}}"))?,
+    );
     Ok(writer.finish(Repair::new("throw the failure again at the end of the test", edits)))
 }

@@ -27,7 +27,9 @@ pub trait Ancestry<'t>: Sized {
 
     /// The `catch` clauses that see what it throws, in the order in which they do.
     fn handlers(self) -> Vec<Node<'t>> {
-        let attempts = self.around().filter(|(outer, inner)| is_try(*outer) && outer.field("body") == Some(*inner));
+        let attempts = self
+            .around()
+            .filter(|(outer, inner)| is_try(*outer) && outer.field("body") == Some(*inner));
         attempts.flat_map(|(attempt, _)| handlers_of(attempt)).collect()
     }
 }
@@ -40,7 +42,8 @@ impl<'t> Ancestry<'t> for Node<'t> {
 
 pub fn is_statement(node: Node) -> bool {
     let in_for_head = || node.parent().is_some_and(|it| it.kind() == "for_statement");
-    node.kind().ends_with("_statement") || (node.kind() == "local_variable_declaration" && !in_for_head())
+    node.kind().ends_with("_statement")
+        || (node.kind() == "local_variable_declaration" && !in_for_head())
 }
 
 pub fn is_function(node: Node) -> bool {
@@ -52,11 +55,17 @@ pub fn is_try(node: Node) -> bool {
 }
 
 pub fn is_loop(node: Node) -> bool {
-    matches!(node.kind(), "for_statement" | "enhanced_for_statement" | "while_statement" | "do_statement")
+    matches!(
+        node.kind(),
+        "for_statement" | "enhanced_for_statement" | "while_statement" | "do_statement"
+    )
 }
 
 pub fn is_jump(node: Node) -> bool {
-    matches!(node.kind(), "return_statement" | "throw_statement" | "break_statement" | "continue_statement")
+    matches!(
+        node.kind(),
+        "return_statement" | "throw_statement" | "break_statement" | "continue_statement"
+    )
 }
 
 pub fn handlers_of(attempt: Node) -> Vec<Node> {
@@ -91,7 +100,11 @@ pub fn holds<'t>(node: Node<'t>, mut test: impl FnMut(Node<'t>) -> bool) -> bool
 
 /// Whether the node uses a variable of this name.
 pub fn uses(node: Node, name: &str, source: &str) -> bool {
-    let is_member = |it: Node| it.parent().is_some_and(|parent| parent.field("field") == Some(it) || parent.field("name") == Some(it));
+    let is_member = |it: Node| {
+        it.parent().is_some_and(|parent| {
+            parent.field("field") == Some(it) || parent.field("name") == Some(it)
+        })
+    };
     holds(node, |it| it.kind() == "identifier" && it.text(source) == name && !is_member(it))
 }
 

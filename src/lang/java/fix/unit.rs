@@ -29,7 +29,7 @@ impl<'a> Unit<'a> {
         let tree = syntax::parse(text.0)?;
         let imports = imports::of(&tree, text.0);
         let (names, shared_names) = Default::default();
-Ok(Self { run, file, text, source: text.0, imports, tree, names, shared_names })
+        Ok(Self { run, file, text, source: text.0, imports, tree, names, shared_names })
     }
 
     pub fn root(&self) -> Node<'_> {
@@ -45,7 +45,7 @@ Ok(Self { run, file, text, source: text.0, imports, tree, names, shared_names })
         node.text(self.source)
     }
 
-    /// Whether the run showed that the file is built with this, as `Facts::features` names it.
+    /// Whether the run showed that the file is built with this, as `Facts::note_features` names it.
     pub fn has(&self, feature: &str) -> bool {
         self.file.features.iter().any(|it| it == feature)
     }
@@ -81,7 +81,11 @@ Ok(Self { run, file, text, source: text.0, imports, tree, names, shared_names })
         let start = statement.start_byte();
         Ok(if self.text.starts_line(start) {
             let top = self.text.top_of_comments(start, &self.file.comments);
-            self.text.insert_above(top, self.indent(statement), &lines.replace('\t', self.step(statement)))
+            self.text.insert_above(
+                top,
+                self.indent(statement),
+                &lines.replace('\t', self.step(statement)),
+            )
         } else {
             Edit::insert(start, format!("{} ", inline(lines)))
         })
@@ -91,7 +95,11 @@ Ok(Self { run, file, text, source: text.0, imports, tree, names, shared_names })
         ensure_in_block(statement)?;
         let end = statement.end_byte();
         Ok(if self.ends_line(end) && self.text.starts_line(statement.start_byte()) {
-            self.text.insert_below(end, self.indent(statement), &lines.replace('\t', self.step(statement)))
+            self.text.insert_below(
+                end,
+                self.indent(statement),
+                &lines.replace('\t', self.step(statement)),
+            )
         } else {
             Edit::insert(end, format!(" {}", inline(lines)))
         })
@@ -123,13 +131,26 @@ Ok(Self { run, file, text, source: text.0, imports, tree, names, shared_names })
     pub fn in_braces(&self, body: Node, opening: &str, closing: &str) -> Vec<Edit> {
         let head = body.parent().unwrap_or(body);
         let head_end = body.prev_sibling().map_or(body.start_byte(), |it| it.end_byte());
-        let semicolon = if self.code(body).ends_with([';', '}']) && head.kind() != "lambda_expression" { "" } else { ";" };
+        let semicolon =
+            if self.code(body).ends_with([';', '}']) && head.kind() != "lambda_expression" {
+                ""
+            } else {
+                ";"
+            };
         let deeper = |lines: &str| self.laid_out(head, &lines.replace('\n', "\n\t"));
-        let end = if semicolon.is_empty() && self.ends_line(body.end_byte()) { self.text.line_end(body.end_byte()) } else { body.end_byte() };
+        let end = if semicolon.is_empty() && self.ends_line(body.end_byte()) {
+            self.text.line_end(body.end_byte())
+        } else {
+            body.end_byte()
+        };
         let open = format!("{{{}", deeper(&format!("\n{opening}")));
         let close = format!("{semicolon}{}{}", deeper(closing), self.laid_out(head, "\n}"));
         // After a line comment, a brace needs a line of its own.
-        let gap = if body.prev_sibling().is_some_and(|it| it.kind() == "line_comment") { self.laid_out(head, "\n") } else { " ".into() };
+        let gap = if body.prev_sibling().is_some_and(|it| it.kind() == "line_comment") {
+            self.laid_out(head, "\n")
+        } else {
+            " ".into()
+        };
         vec![Edit::replace(head_end..body.start_byte(), gap + &open), Edit::insert(end, close)]
     }
 
@@ -139,15 +160,27 @@ Ok(Self { run, file, text, source: text.0, imports, tree, names, shared_names })
         let (Some(first), Some(last)) = (statements.first(), statements.last()) else {
             return Err("there is nothing to move");
         };
-        let previous = std::iter::successors(first.prev_sibling(), Node::prev_sibling).find(|it| !it.is_extra());
+        let previous = std::iter::successors(first.prev_sibling(), Node::prev_sibling)
+            .find(|it| !it.is_extra());
         let previous = previous.map_or(first.start_byte(), |it| it.end_byte());
         if self.ends_line(previous) && self.ends_line(last.end_byte()) {
             let lines = self.text.line_end(previous)..self.text.line_end(last.end_byte());
             // A text block's value does not change when all its lines move alike.
-            Ok((Edit::delete(lines.clone()), self.text.reindented(lines, (self.indent(*first), indent), &[])))
+            Ok((
+                Edit::delete(lines.clone()),
+                self.text.reindented(lines, (self.indent(*first), indent), &[]),
+            ))
         } else {
-            let code = self.text.reindented(first.start_byte()..last.end_byte(), (self.indent(*first), indent), &[]);
-            let start = if self.source[previous..first.start_byte()].trim().is_empty() { previous } else { first.start_byte() };
+            let code = self.text.reindented(
+                first.start_byte()..last.end_byte(),
+                (self.indent(*first), indent),
+                &[],
+            );
+            let start = if self.source[previous..first.start_byte()].trim().is_empty() {
+                previous
+            } else {
+                first.start_byte()
+            };
             Ok((Edit::delete(start..last.end_byte()), format!("\n{indent}{code}")))
         }
     }
@@ -161,8 +194,14 @@ Ok(Self { run, file, text, source: text.0, imports, tree, names, shared_names })
     /// What stands between a closing brace and a `catch` or an `else` in this file.
     pub fn brace_gap(&self, node: Node) -> String {
         let lines = || self.source.split(['\n', '\r']).map(str::trim_start);
-        let count = |starts: [&str; 2]| lines().filter(|it| starts.iter().any(|start| it.starts_with(start))).count();
-        if count(["catch", "else"]) > count(["} catch", "} else"]) { self.laid_out(node, "\n") } else { " ".into() }
+        let count = |starts: [&str; 2]| {
+            lines().filter(|it| starts.iter().any(|start| it.starts_with(start))).count()
+        };
+        if count(["catch", "else"]) > count(["} catch", "} else"]) {
+            self.laid_out(node, "\n")
+        } else {
+            " ".into()
+        }
     }
 
     /// Whether the model has such a step in this node.

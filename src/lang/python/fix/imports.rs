@@ -8,13 +8,24 @@ use super::module::{parse, range};
 use crate::fix::{Edit, Outline, Text};
 use crate::model::Span;
 
-/// The standard modules that tests commonly import. Missing one only puts an import less neatly.
-const STANDARD: &str = "__future__ abc argparse array ast asyncio base64 builtins codecs \
-    collections concurrent contextlib copy csv ctypes dataclasses datetime decimal enum errno \
-    fractions functools gc glob gzip hashlib http importlib inspect io itertools json locale \
-    logging math multiprocessing operator os pathlib pickle platform queue random re shutil signal \
-    socket sqlite3 ssl stat string struct subprocess sys tempfile textwrap threading time \
-    traceback types typing unittest urllib uuid warnings weakref xml zipfile";
+/// Missing one only puts an import less neatly.
+const STANDARD: &str = "__future__ abc annotationlib argparse array ast asynchat asyncio asyncore \
+    atexit audioop base64 bdb binascii bisect builtins bz2 cProfile calendar cgi cgitb cmath cmd \
+    code codecs codeop collections colorsys compileall compression concurrent configparser \
+    contextlib contextvars copy copyreg crypt csv ctypes curses dataclasses datetime dbm decimal \
+    difflib dis distutils doctest email encodings ensurepip enum errno faulthandler fcntl \
+    filecmp fileinput fnmatch fractions ftplib functools gc getopt getpass gettext glob graphlib \
+    grp gzip hashlib heapq hmac html http imaplib imghdr imp importlib inspect io ipaddress \
+    itertools json keyword lib2to3 linecache locale logging lzma mailbox marshal math mimetypes \
+    mmap modulefinder msvcrt multiprocessing netrc numbers opcode operator optparse os pathlib \
+    pdb pickle pickletools pipes pkgutil platform plistlib poplib posix posixpath pprint profile \
+    pstats pty pwd py_compile pyclbr pydoc pyexpat queue quopri random re readline reprlib \
+    resource rlcompleter runpy sched secrets select selectors shelve shlex shutil signal site \
+    smtpd smtplib socket socketserver sqlite3 ssl stat statistics string stringprep struct \
+    subprocess symtable sys sysconfig syslog tabnanny tarfile telnetlib tempfile termios \
+    textwrap threading time timeit tkinter token tokenize tomllib trace traceback tracemalloc \
+    tty turtle types typing unicodedata unittest urllib uuid venv warnings wave weakref \
+    webbrowser winreg winsound wsgiref xml xmlrpc zipapp zipfile zipimport zlib zoneinfo";
 
 /// The name that `import library` or `import library as name` gave it.
 pub fn name_of_module<'a>(body: &'a [Stmt], library: &'a str) -> Option<&'a str> {
@@ -45,6 +56,13 @@ pub fn add(source: &str, library: &str) -> Option<Edit> {
     let own = (section(library), false, library);
     let line = format!("import {library}");
     let position = leading.iter().position(|(_, key)| *key > own).unwrap_or(leading.len());
+    // Imports that are in no order are not parted.
+    let parts_a_paragraph = |at: &usize| {
+        let (above, below) = (leading[at - 1], leading[*at]);
+        above.1.0 != own.0 && text.next_line(above.0.end().into()) == range(below.0).start
+    };
+    let is_inside = |at: &usize| (1..leading.len()).contains(at) && parts_a_paragraph(at);
+    let position = (position..).find(|at| !is_inside(at)).unwrap_or(position);
     let previous = position.checked_sub(1).map(|it| leading[it]);
     Some(match (previous, leading.get(position), docstring) {
         (Some((statement, key)), ..) => {

@@ -1,7 +1,7 @@
 //! `greenrot: allow(KIND) why`
 
 use crate::suites::{check, junit, pytest, report, rows};
-use crate::support::Project;
+use crate::support::{Project, repository, run, tool};
 
 #[test]
 fn python_comments_allow_what_they_stand_at_and_nothing_else() {
@@ -59,4 +59,27 @@ fn java_comments_of_both_kinds_allow_and_a_string_does_not() {
     assert_eq!(rows(&finished, "findings", &["/tests/0"]), ["AllowTest#inAString"]);
     assert_eq!(rows(&finished, "accepted", &["/why"]), ["a line comment", "a block comment"]);
     assert_eq!(rows(&finished, "notices", &["/kind", "/line"]), ["unused-allow 33"]);
+}
+
+#[test]
+fn smalltalk_comments_allow_and_a_string_does_not() {
+    let method = |name: &str, body: &str| {
+        format!("\n{{ #category : #tests }}\nATest >> {name} [\n{body}\n]\n")
+    };
+    let rotten = "\t#() do: [ :each | self assert: each > 0 ]";
+    let class = [
+        "Class {\n\t#name : #ATest,\n\t#superclass : #TestCase\n}\n".to_owned(),
+        method("testAbove", &format!("\t\"greenrot: allow(empty-loop) filled later\"\n\n{rotten}")),
+        method("testInAString", &format!("{rotten}. '\"greenrot: allow(empty-loop) no\"' size")),
+        method("testMended", "\tself assert: 2 > 1 \"greenrot: allow(fully-rotten) long mended\""),
+    ];
+    let project = Project::empty()
+        .with("src/A-Tests/ATest.class.st", class.concat())
+        .with("My.image", class.concat());
+    let mut check = project.greenrot(&["check", "--format", "json", "--"]);
+    check.arg(repository().join("tests/pharo/gst/pharo")).args(["My.image", "test", "A-Tests"]);
+    let finished = run(check.env("GREENROT_GST", tool("gst")));
+    assert_eq!(rows(finished.assert_code(1), "findings", &["/at/line"]), ["15"]);
+    assert_eq!(rows(&finished, "accepted", &["/why"]), ["filled later"]);
+    assert_eq!(rows(&finished, "notices", &["/kind", "/line"]), ["unused-allow 20"]);
 }

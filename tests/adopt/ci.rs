@@ -80,3 +80,18 @@ fn the_action_caches_its_build_by_the_sources() {
     step(&project, &runner, "install", &[]).assert_code(0);
     assert!(runner.read("GITHUB_PATH").ends_with("greenrot-install/bin\n"));
 }
+
+#[test]
+fn the_tox_recipe_saves_a_run_for_each_environment() {
+    let docs = std::fs::read_to_string(repository().join("docs/ci.md")).unwrap();
+    let recipe = docs.split("```ini\n").nth(1).unwrap().split("```").next().unwrap();
+    // Its pytest comes from the tools, so that nothing is downloaded.
+    let recipe = recipe.replace("deps = pytest\n", "skip_install = true\n");
+    let project = Project::empty().with("test_a.py", ROTTEN_TEST).with("tox.ini", recipe);
+    let greenrot = Path::new(env!("CARGO_BIN_EXE_greenrot")).parent().unwrap();
+    let path = [greenrot, &tool("python/oldest/bin"), Path::new("/usr/bin"), Path::new("/bin")];
+    let mut tox = project.command(tool("python/usual/bin/tox"));
+    tox.args(["-e", "py"]).env("PATH", std::env::join_paths(path).unwrap());
+    run(tox.env("VIRTUALENV_NO_SEED", "1")).assert_code(0);
+    report(&project, &[".tox/py.json"]).assert_code(1).assert_says("test_a.py::test_old");
+}

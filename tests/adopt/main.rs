@@ -11,5 +11,6 @@ mod formats;
 mod library;
 mod merging;
 mod packages;
+mod samples;
 mod study;
 mod suites;

@@ -14,13 +14,23 @@ use crate::model::{FunctionId, Point, StepKind};
 const VINTAGE_ENGINE: &str = "org/junit/vintage/engine/VintageTestEngine.class";
 const JUPITER_ENGINE: &str = "org/junit/jupiter/engine/JupiterTestEngine.class";
 /// The resources that the agent looks for beside the tests.
-pub const WANTED: [&str; 2] = [VINTAGE_ENGINE, JUPITER_ENGINE];
+pub const WANTED: [&str; 6] =
+    [VINTAGE_ENGINE, JUPITER_ENGINE, VERSIONS[0].0, VERSIONS[1].0, VERSIONS[2].0, VERSIONS[3].0];
+/// Classes that show a library to have at least this version, which decides what `fix` may write.
+const VERSIONS: [(&str, &str); 4] = [
+    ("org/junit/Assume.class", "junit-4"),
+    ("org/junit/FixMethodOrder.class", "junit-4.11"),
+    ("org/junit/function/ThrowingRunnable.class", "junit-4.13"),
+    ("org/testng/Assert$ThrowingRunnable.class", "testng-assert-throws"),
+];
 
 #[derive(Default)]
 pub struct Facts {
     pub processes: Vec<Process>,
     /// The class and the descriptor that the instruction at a file's point names.
     calls: FxHashMap<(u32, Point), (String, String)>,
+    /// The files that were compiled for a Java older than 8.
+    without_lambdas: FxHashSet<u32>,
 }
 
 /// A JVM that loaded test code, or ran a test framework.
@@ -53,6 +63,7 @@ impl Facts {
                 ["ran", framework] => process.frameworks.push(framework.to_owned()),
                 ["has", resource] => process.resources.push(resource.to_owned()),
                 ["loaded", file] => process.files.extend(file.parse::<u32>()),
+                ["old", file] => self.without_lambdas.extend(file.parse::<u32>()),
                 ["call", file, point, class, descriptor] => {
                     let place = file.parse().ok().zip(point.parse().ok());
                     self.calls
@@ -62,6 +73,21 @@ impl Facts {
             }
         }
         self.processes.push(process);
+    }
+
+    /// Gives each file that was loaded the features that all its JVMs had.
+    pub fn note_features(&self, sources: &mut Sources) {
+        for (file, model) in (0..).zip(&mut sources.model.files) {
+            let own: Vec<_> = self.processes.iter().filter(|it| it.files.contains(&file)).collect();
+            if !own.is_empty() {
+                let all_have =
+                    |class: &str| own.iter().all(|it| it.resources.iter().any(|it| it == class));
+                let versions = VERSIONS.iter().filter(|(class, _)| all_have(class));
+                let lambdas = (!self.without_lambdas.contains(&file)).then_some("lambdas");
+                model.features =
+                    versions.map(|(_, it)| *it).chain(lambdas).map(String::from).collect();
+            }
+        }
     }
 
     /// Replaces what the source suggested of each call by what its instruction says.

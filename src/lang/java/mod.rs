@@ -8,6 +8,7 @@ mod builds;
 mod conditions;
 mod declarations;
 mod facts;
+mod fix;
 mod flaws;
 mod hierarchy;
 mod layout;
@@ -51,6 +52,10 @@ impl Language for Java {
 
     fn claims(&self, command: &[String]) -> bool {
         Tool::of(command) != Tool::Other
+    }
+
+    fn fixer(&self) -> Option<&'static dyn crate::fix::Fixer> {
+        Some(&fix::JavaFixer)
     }
 
     fn prepare(
@@ -128,6 +133,7 @@ impl Prepared for Running {
             .map_err(|_| anyhow!("greenrot failed while reading the Java sources"))??;
         let facts = Facts::read(&folder)?;
         facts.settle_calls(&mut sources);
+        facts.note_features(&mut sources);
         let mut records = facts.uncollected(&sources);
         // Maven and Gradle leave out integration tests as a matter of course.
         let picks_classes =

@@ -57,6 +57,9 @@ final class TestClass {
         return null;
       }
       Loaders.describe(loader);
+      if ((type.version & 0xFFFF) < Opcodes.V1_8) {
+        trace.facts("old\t" + source.index + "\n");
+      }
       return instrument(source, reader, type);
     } catch (Unwatchable e) {
       giveUp(source == null ? candidates : Collections.singletonList(source), e.getMessage());

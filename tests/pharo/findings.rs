@@ -112,10 +112,12 @@ fn a_helper_from_outside_the_project_may_check_and_is_no_site() {
 
 #[test]
 fn a_resource_is_set_up_once_for_all_its_tests_and_torn_down() {
-    let methods = "setUp\n\tStdio stdout nextPutAll: '<up>'\n\ntearDown\n\tStdio stdout nextPutAll: '<down>'";
+    let methods =
+        "setUp\n\tStdio stdout nextPutAll: '<up>'\n\ntearDown\n\tStdio stdout nextPutAll: '<down>'";
     let resource = class("Shelf", methods).replace("#TestCase", "#TestResource");
     let tests = class("ATest", "testA\n\tself assert: 1 < 2\n\ntestB\n\tself assert: 1 < 2")
         + "ATest class >> resources [\n\t^ { Shelf }\n]\n";
-    let project = load(Project::empty().with(A_TEST, tests).with("src/A-Tests/Shelf.class.st", resource));
+    let project =
+        load(Project::empty().with(A_TEST, tests).with("src/A-Tests/Shelf.class.st", resource));
     check(&project, &[]).assert_code(0).assert_says("<up><down>SUnit: 2 passed");
 }

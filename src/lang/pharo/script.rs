@@ -111,7 +111,7 @@ impl Script {
             Treatment::Leave(cause) => {
                 let (name, cause) = (string(name), string(cause));
                 self.tell(format!("leave: {name} because: {cause}"));
-"nil".to_owned()
+                "nil".to_owned()
             }
         };
         let bodies: BTreeSet<_> = older.chain([Some(&text[method.body.range()])]).collect();

@@ -112,8 +112,8 @@ impl Resolver<'_> {
                 Callee::Skip
             }
             Value::Library(_) if is_in_library(top, name) => assertion(),
-            // A project's own wrappers around pytest, as SymPy has them.
-            Value::Production(_) if is_test_support(module) && is_in_library("pytest", name) => {
+
+            Value::Production(_) if is_test_support(module) && self.is_shipped_check(name) => {
                 assertion()
             }
             _ if name == "fail" => Callee::Doubtful,
@@ -128,6 +128,13 @@ impl Resolver<'_> {
             }
             _ => assertion(),
         }
+    }
+
+    /// A project's testing module may wrap pytest's checks, as SymPy's does, or have its own.
+    fn is_shipped_check(&self, name: &str) -> bool {
+        is_in_library("pytest", name)
+            || name.starts_with("expect_raises")
+            || self.layout.shipped_checks.contains(name)
     }
 
     fn constructor(&self, class: At, name: &str) -> Callee {

@@ -16,6 +16,8 @@ pub struct Layout {
     pub sources: Vec<Source>,
     /// The functions of production code that are named like an assertion, or like a slip for one.
     pub production_names: FxHashSet<String>,
+    /// The functions of the project's own testing modules that end in an `assert`, such as `eq_`.
+    pub shipped_checks: FxHashSet<String>,
 }
 
 enum Sighting {
@@ -34,13 +36,13 @@ impl Layout {
             let by_folder = || ancestors(path).any(|folder| folders.contains(folder));
             project.in_test_roots(path).unwrap_or_else(by_folder)
         };
-        let (mut sources, mut companions) = (Vec::new(), Vec::new());
+        let (mut sources, mut companions, mut support) = (Vec::new(), Vec::new(), Vec::new());
         let mut production_names = FxHashSet::default();
         for sighting in sightings {
             match sighting {
                 Sighting::TestCode(source) => sources.push(*source),
                 Sighting::Other { path, .. } if in_test_folder(&path) => companions.push(path),
-                Sighting::Other { path, .. } if is_test_support(&path) => {}
+                Sighting::Other { path, .. } if is_test_support(&path) => support.push(path),
                 Sighting::Other { names, .. } => production_names.extend(names),
             }
         }
@@ -53,7 +55,9 @@ impl Layout {
                 || !ancestors(&source.path).any(|folder| is_data_folder(file_name(folder)))
         });
         sources.sort_by(|a, b| a.path.cmp(&b.path));
-        Self { sources, production_names }
+        let support = support.par_iter().map(|path| Source::read(&project.root, path));
+        let shipped_checks = support.flat_map_iter(|source| checks_in(&source)).collect();
+        Self { sources, production_names, shipped_checks }
     }
 }
 
@@ -125,6 +129,13 @@ fn holds_tests(class: &StmtClassDef, in_test_file: bool, conventions: &Conventio
         _ => false,
     });
     has_tests && (in_test_file || is_test_case)
+}
+
+fn checks_in(source: &Source) -> Vec<String> {
+    let functions = source.body().iter().filter_map(Stmt::as_function_def_stmt);
+    let checks =
+        functions.filter(|function| function.body.last().is_some_and(Stmt::is_assert_stmt));
+    checks.map(|function| function.name.to_string()).collect()
 }
 
 fn assertion_like_names(bytes: &[u8]) -> Vec<String> {

@@ -2,6 +2,7 @@ import unittest
 
 import library
 from tests import support
+from toolkit.testing import eq_, make_one
 from tests.support import Checker, describe, give_up, is_even, is_eventually_even, is_small
 
 NOTHING = []
@@ -41,6 +42,12 @@ def test_a_function_that_only_fails_is_no_helper():
 def test_production_asserts_are_not_assertions():
     for number in NOTHING:
         library.assert_positive(number)
+
+
+def test_a_check_that_the_product_ships():
+    for number in NOTHING:
+        eq_(number, 1)  # expect: fully-rotten empty-loop error
+        make_one(number)
 
 
 def test_a_helper_returns_early():

@@ -105,8 +105,11 @@ GreenrotInstaller >> method: index at: home was: oldBodies now: newBody [
 GreenrotInstaller >> compile: source in: class [
 	| compiler |
 	compiler := class compiler.
-	"From Pharo 12 on, an undeclared variable is an error, though a loaded package may have one."
-	(compiler respondsTo: #permitUndeclared:) ifTrue: [ compiler permitUndeclared: true ].
+	"From Pharo 12 on, an undeclared variable is an error, though a loaded package may have one.
+	Before that, a method keeps its source only if asked to, and a block needs it to print itself."
+	(compiler respondsTo: #permitUndeclared:)
+		ifTrue: [ compiler permitUndeclared: true ]
+		ifFalse: [ compiler options: #(#+ #optionEmbeddSources) ].
 	^ [ compiler compile: source ]
 		on: (Smalltalk globals at: #SyntaxErrorNotification ifAbsent: [ Error ])
 		do: [ :error | self error: error messageText ]

@@ -65,13 +65,17 @@ fn methods_that_tests_reflect_on_stay_as_they_are() {
     let project = with_methods(
         "example\n\tself assert: 1 < 2\n\n\
          testContext\n\tthisContext isNil ifTrue: [ self assert: 1 < 2 ]\n\n\
+         testHolders\n\tself assert: 1 < 2. 1 > 2 ifTrue: [ self pointersTo ]\n\n\
          testSource\n\tself deny: ((ATest >> #example) sourceCode includesSubstring: 'Probe')",
     );
     let namesake = class("BTest", "example\n\tself assert: 1 < 2");
     let project = load(project.with("src/A-Tests/BTest.class.st", namesake));
     let finished = check(&project, &[]);
     project.assert_scores(finished.assert_code(0));
-    assert_eq!(unobserved(&finished, "thisContext"), ["ATest>>#testContext"]);
+    assert_eq!(
+        unobserved(&finished, "thisContext"),
+        ["ATest>>#testContext", "ATest>>#testHolders"]
+    );
     assert_eq!(unobserved(&finished, "looks into"), ["ATest>>#example"]);
 }
 

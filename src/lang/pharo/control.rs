@@ -89,22 +89,9 @@ impl<'a> Control<'a> {
 
     /// Whether the choice reads something, but no local, parameter or instance variable.
     pub fn depends_on_environment(&self) -> bool {
-        let (mut globals, mut locals, mut bound) = (false, Vec::new(), Vec::new());
-        let mut asks_for_ci = false;
-        for operand in &self.operands {
-            operand.visit(&mut |expr| match &expr.kind {
-                ExprKind::Variable(name) if is_global(name) => globals = true,
-                ExprKind::Variable(name) => locals.push(name.as_str()),
-                ExprKind::Cascaded => locals.push("self"),
-                ExprKind::Block(block) => bound.extend(block.parameters.iter().map(String::as_str)),
-                ExprKind::Send(send) => {
-                    asks_for_ci |= send.selector == "onPharoCITestingEnvironment"
-                }
-                _ => {}
-            });
-        }
-        bound.extend(["true", "false", "nil"].into_iter().chain(asks_for_ci.then_some("self")));
-        (globals || asks_for_ci) && locals.iter().all(|name| bound.contains(name))
+        let mut reads = Reads::default();
+        self.operands.iter().for_each(|operand| reads.note(operand));
+        reads.environment && !reads.own_state
     }
 
     fn add_handlers(&mut self, send: &'a Send) {
@@ -141,6 +128,37 @@ impl<'a> Control<'a> {
                 }
                 (_, Some(cases)) => self.arms.extend(cases),
                 _ => self.operands.push(argument),
+            }
+        }
+    }
+}
+
+#[derive(Default)]
+struct Reads<'a> {
+    environment: bool,
+    own_state: bool,
+    /// The parameters of blocks in the condition itself.
+    bound: Vec<&'a str>,
+}
+
+impl<'a> Reads<'a> {
+    fn note(&mut self, expr: &'a Expr) {
+        match &expr.kind {
+            ExprKind::Variable(name) if is_global(name) => self.environment = true,
+            ExprKind::Variable(name) if matches!(&**name, "true" | "false" | "nil") => {}
+            ExprKind::Variable(name) => self.own_state |= !self.bound.contains(&name.as_str()),
+            ExprKind::Cascaded => self.own_state = true,
+            // `self class environment` is the usual way to say `Smalltalk globals`.
+            ExprKind::Send(send)
+                if send.selector == "onPharoCITestingEnvironment"
+                    || (send.selector == "environment" && send.receiver.is_own_class()) =>
+            {
+                self.environment = true;
+            }
+            _ => {
+                let parameters = expr.block().into_iter().flat_map(|block| &block.parameters);
+                self.bound.extend(parameters.map(String::as_str));
+                expr.children().for_each(|child| self.note(child));
             }
         }
     }

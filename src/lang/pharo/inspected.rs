@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use super::classes::{Classes, Home};
-use super::meaning::is_own_class;
 use super::sources::Source;
 use super::syntax::{Body, Expr, ExprKind, is_global};
 
@@ -43,7 +42,7 @@ impl Inspected {
             && let ExprKind::Symbol(selector) = &send.arguments[0].kind
         {
             let named = send.receiver.variable().filter(|name| is_global(name));
-            let class = named.or(own_class.filter(|_| is_own_class(&send.receiver)));
+            let class = named.or(own_class.filter(|_| send.receiver.is_own_class()));
             self.0.entry(selector.clone()).or_default().push(class.map(str::to_owned));
         }
     }

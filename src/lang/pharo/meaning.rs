@@ -144,7 +144,7 @@ impl Reader<'_> {
         let targets = match name {
             Some("self") => classes.send_to_self(method, class_side, selector),
             Some("super") => classes.send_to_super(method, selector),
-            _ if is_own_class(receiver) && !class_side => {
+            _ if receiver.is_own_class() && !class_side => {
                 classes.send_to_self(method, true, selector)
             }
             _ => Targets::Elsewhere,
@@ -163,13 +163,6 @@ impl Reader<'_> {
         }
         None
     }
-}
-
-/// `self class`
-pub fn is_own_class(receiver: &Expr) -> bool {
-    receiver
-        .send()
-        .is_some_and(|it| it.selector == "class" && it.receiver.variable() == Some("self"))
 }
 
 /// `TestFailure signal: 'why'`, or the same on a new instance.

@@ -12,14 +12,14 @@ use super::probes::Probes;
 use super::sources::Source;
 use super::sunit;
 use super::syntax::tonel::{Method, Outline};
-use super::syntax::{Body, parse_body};
+use super::syntax::{Body, Expr, parse_body};
 use crate::model::{
     Class, File, Function, FunctionId, Helpers, Loss, LostTest, Model, Point, Role, Span, Step,
     StepKind,
 };
 
 const READS_ITS_CONTEXT: &str =
-    "the method uses `thisContext`, so probes could change what it does";
+    "the method uses `thisContext` or `pointersTo`, so probes could change what it does";
 const IS_INSPECTED: &str = "a test looks into this method, so probes could change its outcome";
 
 pub struct Suite {
@@ -166,7 +166,7 @@ impl<'a> Reader<'a> {
         file.functions[index as usize].body = block;
         if !is_watched {
             Treatment::Compare
-        } else if body.any(&|expr| expr.variable() == Some("thisContext")) {
+        } else if body.any(&sees_the_stack) {
             Treatment::Leave(READS_ITS_CONTEXT.to_owned())
         } else if homes.iter().any(|home| self.inspected.contains(home, self.classes)) {
             Treatment::Leave(IS_INSPECTED.to_owned())
@@ -174,6 +174,12 @@ impl<'a> Reader<'a> {
             Treatment::Instrument(probes)
         }
     }
+}
+
+/// The block around an assertion is one more frame, and one more holder of the method's variables.
+fn sees_the_stack(expr: &Expr) -> bool {
+    expr.variable() == Some("thisContext")
+        || expr.send().is_some_and(|send| send.selector.starts_with("pointersTo"))
 }
 
 fn parse_bodies(source: &Source) -> Vec<Result<Body, String>> {

@@ -7,6 +7,8 @@ Object subclass: Compiler [
 
     target: aClass [ target := aClass ]
 
+    options: anArray [ ]
+
     compile: source [
         "GNU Smalltalk installs whatever it compiles, so the old method is put back."
         | pattern selector old body method |

@@ -105,6 +105,12 @@ impl Expr {
         }
     }
 
+    /// `self class`
+    pub fn is_own_class(&self) -> bool {
+        self.send()
+            .is_some_and(|it| it.selector == "class" && it.receiver.variable() == Some("self"))
+    }
+
     /// In the order of the source.
     pub fn children(&self) -> impl Iterator<Item = &Expr> {
         let (first, rest): (Option<&Expr>, &[Expr]) = match &self.kind {

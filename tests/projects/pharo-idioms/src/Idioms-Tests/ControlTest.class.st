@@ -138,3 +138,10 @@ ControlTest >> testReturnFromTheArgumentOfAnAssertion [
 	self assert: (#(7) indexOf: 7 ifAbsent: [ ^ false ]) equals: 1.
 	self assert: (#(7) indexOf: 8 ifAbsent: [ ^ false ]) "expect: missed-skip early-return warning"
 ]
+
+{ #category : 'tests' }
+ControlTest >> testOptionalClassIsAbsent [
+	self assert: 1 < 2.
+	self class environment at: #NoSuchGlobal ifPresent: [ :class |
+		self assert: class isClass ] "expect: context-dependent environment note"
+]

@@ -55,6 +55,8 @@ impl<'a> Document<'a> {
             let line = lines.text_of(lines.line(span.start as u32)).trim();
             let hint = if line.contains(['“', '”', '‘', '’']) {
                 "; use straight quotes"
+            } else if line.contains('\u{a0}') {
+                "; this line has a no-break space"
             } else if line.contains('\\') {
                 "; write paths with `/`, or in 'single quotes'"
             } else {

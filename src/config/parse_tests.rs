@@ -27,6 +27,7 @@ fn a_mistake_is_named_with_its_line_and_its_remedy() {
         ("command = []", "`command` is empty"),
         ("test-roots = ['../other']", "is not a path inside the project"),
         ("test-roots = [\"src\\it\"]", "write paths with `/`"),
+        ("command =\u{a0}'pytest'", "has a no-break space"),
         ("command = “pytest”", "use straight quotes"),
         ("exclude = ['a[']", "`a[`: unclosed character class"),
         ("exclude = ['!a']", "takes no exceptions"),

@@ -131,6 +131,8 @@ fn a_bad_baseline_stops_the_check_before_any_test_runs() {
         (format!("{header}{{\"path\":\"a"), "the file is cut off"),
         (format!("{header}{{\"path\":\"a\"}}"), "line 2: missing field `kind`"),
         (format!("{header}<<<<<<< ours\n=======\n>>>>>>> theirs\n"), "line 2 is a merge conflict"),
+        (format!("[{header}]"), "each line must be one JSON object"),
+        (header.replace('1', "null"), "line 1: invalid type: null"),
         ("{}".to_owned(), "it is not a baseline"),
     ];
     against(&project, &pytest())

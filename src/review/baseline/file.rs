@@ -12,7 +12,8 @@ use crate::user_text;
 
 /// The newest version of the format. `tests/samples` keeps a baseline of each version.
 const FORMAT: u32 = 1;
-const MARK: &str = "\"greenrot-baseline\"";
+const MARK: &str = "greenrot-baseline";
+const FORM: &str = "each line must be one JSON object";
 
 #[derive(Serialize, Deserialize)]
 struct Header {
@@ -88,27 +89,30 @@ impl Baseline {
     }
 
     fn parse(text: &str) -> Result<Self> {
-        ensure!(text.contains(MARK), "it is not a baseline that `--write-baseline` wrote");
+        let has_header = text.contains(&format!("\"{MARK}\":"));
+        ensure!(has_header, "it is not a baseline that `--write-baseline` wrote");
         if let Some(at) = text.lines().position(is_conflict_mark) {
             bail!("line {} is a merge conflict; `--write-baseline` settles it", at + 1);
         }
         let mut lines = Vec::new();
         let mut values = serde_json::Deserializer::from_str(text).into_iter::<serde_json::Value>();
         while let Some(value) = values.next() {
-            let number = || text[..values.byte_offset()].lines().count();
+            let place = || format!("line {}", text[..values.byte_offset()].lines().count());
             let value = match value {
                 Err(error) if error.is_eof() => bail!("the file is cut off"),
-                value => value?,
+                value => value.context(FORM)?,
             };
+            ensure!(value.is_object(), FORM);
             // A tool that sorts the lines moves the header.
-            match Header::deserialize(&value) {
-                Ok(Header { format }) => ensure!(
-                    format <= FORMAT,
-                    "it has format {format}, and this greenrot reads up to {FORMAT}: upgrade greenrot"
-                ),
-                Err(_) => lines
-                    .push(Line::deserialize(value).with_context(|| format!("line {}", number()))?),
+            if value.get(MARK).is_none() {
+                lines.push(Line::deserialize(value).with_context(place)?);
+                continue;
             }
+            let Header { format } = Header::deserialize(value).with_context(place)?;
+            ensure!(
+                format <= FORMAT,
+                "it has format {format}, and this greenrot reads up to {FORMAT}: upgrade greenrot"
+            );
         }
         Ok(Self { lines })
     }

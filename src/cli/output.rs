@@ -51,6 +51,8 @@ pub struct Presenter {
     baseline: Option<Baseline>,
     /// What the baseline that is about to be written holds now.
     to_replace: Option<(PathBuf, Baseline)>,
+    /// That baseline is the one that the configuration names.
+    writes_configured: bool,
 }
 
 impl OutputArguments {
@@ -84,6 +86,8 @@ impl OutputArguments {
             fail_on: self.fail_on.or(configuration.fail_on).unwrap_or(FailOn::Error),
             baseline: baseline.map(|path| Baseline::read(path)).transpose()?,
             to_replace: to_replace.transpose()?,
+            writes_configured: (configured.zip(self.write_baseline.as_ref()))
+                .is_some_and(|(configured, written)| is_same_file(configured, written)),
             arguments: self,
         })
     }
@@ -125,8 +129,10 @@ impl Presenter {
         }
         if let (Some((path, _)), Some(written)) = (&self.to_replace, &written) {
             let (lines, path) = (count(written.len(), "line"), path.display());
-            let message =
-                format!("wrote {lines} to `{path}`; commit it, and check with `--baseline {path}`");
+            let mut message = format!("wrote {lines} to `{path}`; commit it");
+            if !self.writes_configured {
+                message += &format!(", and check with `--baseline {path}`");
+            }
             say("baseline", AnsiColor::Green, &message);
         }
         Ok(match (&run.failure, self.fail_on.level().is_some_and(|level| review.has_any(level))) {

@@ -44,7 +44,10 @@ pub fn render(report: &Report, shown: &[Shown]) -> String {
     }
     lines.extend(command_failure(report));
     if !report.notes && entries.iter().any(|entry| entry.level() == Level::Note) {
-        lines.push("`greenrot report --notes` shows the notes".to_owned());
+        // A bare `report` would drop the other runs, or the baseline.
+        let is_plain = report.origin.merged == 0 && report.review.accepted.is_empty();
+        let how = if is_plain { "greenrot report --notes" } else { "--notes" };
+        lines.push(format!("`{how}` shows the notes"));
     }
     lines.join("\n") + "\n"
 }

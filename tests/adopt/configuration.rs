@@ -86,7 +86,8 @@ fn the_configured_baseline_applies_until_it_is_waived() {
     let project = Project::empty()
         .with("test_a.py", ROTTEN_TEST)
         .with("greenrot.toml", "baseline = 'known.jsonl'");
-    check(&project, &["--write-baseline", "known.jsonl"], &pytest()).assert_code(0);
+    let written = check(&project, &["--write-baseline", "known.jsonl"], &pytest());
+    written.assert_code(0).assert_says("wrote 1 line to `known.jsonl`; commit it\n");
     let from_outside = run(Project::empty().greenrot(&["report"]).arg(&project.root));
     from_outside.assert_code(0).assert_says("no new findings");
     report(&project, &["--no-baseline"]).assert_code(1);

@@ -79,7 +79,6 @@ public final class Probes {
               "routine", probe.routine.id,
               "criterion", probe.criterion,
               "is_outcome", probe.isOutcome,
-              "is_entry", probe.routine.entry == described.size(),
               "parents", probe.parents));
     }
     return described;

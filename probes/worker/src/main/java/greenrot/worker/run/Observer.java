@@ -48,6 +48,7 @@ final class Observer {
   private final Access access;
   private int variable;
   private boolean atEnd;
+  private boolean getterThrows;
 
   Observer(Execution execution, Access access) {
     this.execution = execution;
@@ -150,6 +151,7 @@ final class Observer {
       }
       ((AccessibleObject) member).setAccessible(true);
       boolean isField = member instanceof Field;
+      getterThrows = !isField && ((Method) member).getExceptionTypes().length > 0;
       Object result =
           quietly(
               value, () -> isField ? ((Field) member).get(value) : ((Method) member).invoke(value));
@@ -162,6 +164,7 @@ final class Observer {
           && access.canName(resultType)) {
         state(path, result, resultType, false);
       }
+      getterThrows = false;
     }
   }
 
@@ -252,6 +255,7 @@ final class Observer {
             "at_end", atEnd,
             "path", path,
             "is_primitive", type.isPrimitive(),
+            "throws", getterThrows,
             "expected", expected));
   }
 

@@ -1,0 +1,44 @@
+//! Classpaths as users give them.
+
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+use super::settings::Framework;
+
+/// Absolute entries, with `folder/*` expanded as `java` does. Each must exist.
+pub fn parse(text: &OsStr, relative_to: &Path) -> Result<Vec<PathBuf>> {
+    let mut entries = Vec::new();
+    for given in std::env::split_paths(text).filter(|entry| !entry.as_os_str().is_empty()) {
+        let missing = || format!("`{}` on the classpath does not exist", given.display());
+        let entry = relative_to.join(&given);
+        if entry.ends_with("*") {
+            let folder =
+                dunce::canonicalize(entry.with_file_name("")).ok().with_context(missing)?;
+            let mut jars: Vec<_> = folder.read_dir()?.flatten().map(|file| file.path()).collect();
+            jars.retain(|jar| jar.extension().is_some_and(|it| it.eq_ignore_ascii_case("jar")));
+            jars.sort();
+            entries.extend(jars);
+        } else {
+            ensure!(entry.exists(), missing());
+            // A link keeps its name, which may say what the jar is.
+            entries.push(std::path::absolute(entry)?);
+        }
+    }
+    ensure!(!entries.is_empty(), "the classpath is empty");
+    Ok(entries)
+}
+
+/// The JUnit that tests can be compiled against; the newer where there are both.
+pub fn framework_in(classpath: &[PathBuf]) -> Option<Framework> {
+    let has = |start: &str| {
+        let mut names = classpath.iter().filter_map(|entry| entry.file_name()?.to_str());
+        names.any(|name| name.starts_with(start))
+    };
+    if has("junit-jupiter-api") || has("junit-platform-console-standalone") {
+        Some(Framework::Junit5)
+    } else {
+        (has("junit-4.") || has("junit4") || has("junit.jar")).then_some(Framework::Junit4)
+    }
+}

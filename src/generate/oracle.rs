@@ -1,0 +1,129 @@
+//! Decides what each test asserts: all that it can observe, less whatever ever came out otherwise.
+
+use std::rc::Rc;
+
+use anyhow::Result;
+use serde::Deserialize;
+
+use super::api::Api;
+use super::pool::Pool;
+use super::search::Candidate;
+use super::types::Primitive;
+use super::wire::{Job, Outcome};
+
+/// Each has its own clock, random numbers and newly loaded classes.
+const WORLDS: i32 = 7;
+/// For the tests that consult the clock or chance.
+const MORE_WORLDS: i32 = 100;
+const MOST_PAIRS: usize = 20_000;
+
+#[derive(Deserialize, Debug, Clone, PartialEq)]
+pub struct Note {
+    pub variable: usize,
+    /// At the end of the test, rather than right after the variable's statement.
+    pub at_end: bool,
+    /// What follows the variable's name, such as `.getItems().size()`.
+    pub path: String,
+    pub is_primitive: bool,
+    /// The path calls a method that declares an exception.
+    pub throws: bool,
+    pub expected: Expected,
+}
+
+#[derive(Deserialize, Debug, Clone, PartialEq)]
+#[serde(rename_all = "lowercase")]
+pub enum Expected {
+    Null,
+    /// Anything but null.
+    Some,
+    Same(usize),
+    Number(Primitive, i64),
+    Text(String),
+    /// A class, and one of its enum constants or `class`.
+    Constant(String, String),
+    /// The element type's keyword or `String`, and the elements.
+    Array(String, Vec<Expected>),
+    Length(usize),
+}
+
+#[derive(Deserialize, Default)]
+struct Observed {
+    notes: Vec<Note>,
+    message: Option<String>,
+}
+
+pub struct CheckedTest {
+    pub candidate: Rc<Candidate>,
+    pub notes: Vec<Note>,
+    /// Of the exception that its last statement throws.
+    pub message: Option<String>,
+    is_stable: bool,
+}
+
+impl CheckedTest {
+    fn job(&self, world: i32) -> Job<'_> {
+        Job { observe: true, world, ..Job::of(&self.candidate.test) }
+    }
+
+    fn ends_alike(&self, outcome: &Outcome) -> bool {
+        let class = |outcome: &Outcome| outcome.thrown().map(|thrown| thrown.class.clone());
+        outcome.useful_length() == Some(self.candidate.test.len())
+            && class(outcome) == class(&self.candidate.outcome)
+    }
+
+    /// Keeps what this run agrees with.
+    fn confirm(&mut self, outcome: &Outcome) {
+        let Observed { notes, message } =
+            serde_json::from_str(&outcome.observed).unwrap_or_default();
+        self.is_stable &= self.ends_alike(outcome);
+        self.notes.retain(|note| notes.contains(note));
+        self.message = self.message.take().filter(|old| Some(old) == message.as_ref());
+    }
+}
+
+/// The tests that always end alike, with their assertions.
+pub fn observe(pool: &mut Pool, api: &Api, suite: Vec<Rc<Candidate>>) -> Result<Vec<CheckedTest>> {
+    let jobs: Vec<_> = suite.iter().map(|it| Job { observe: true, ..Job::of(&it.test) }).collect();
+    let first = pool.run(api, &jobs)?;
+    let mut tests = Vec::new();
+    for (candidate, outcome) in suite.into_iter().zip(&first) {
+        let Observed { notes, message } =
+            serde_json::from_str(&outcome.observed).unwrap_or_default();
+        tests.push(CheckedTest { candidate, notes, message, is_stable: true });
+    }
+    let mut witness = pool.witness()?;
+    let all: Vec<usize> = (0..tests.len()).collect();
+    let those = |has: fn(&Outcome) -> bool| -> Vec<usize> {
+        all.iter().copied().filter(|index| has(&first[*index])).collect()
+    };
+    let (chancy, changers) = (those(|it| it.consulted_world), those(|it| it.changed_statics));
+
+    let mut run = |tests: &mut Vec<CheckedTest>, plan: Vec<(usize, i32, bool)>| -> Result<()> {
+        let mut jobs: Vec<Job> = plan
+            .iter()
+            .map(|&(index, world, keep_statics)| Job { keep_statics, ..tests[index].job(world) })
+            .collect();
+        jobs.iter_mut().take(1).for_each(|job| job.fresh_classes = true);
+        let outcomes = witness.run(api, &jobs)?;
+        plan.iter().zip(outcomes).for_each(|(step, outcome)| tests[step.0].confirm(&outcome));
+        Ok(())
+    };
+    for world in 1..=WORLDS {
+        run(&mut tests, all.iter().map(|index| (*index, world, false)).collect())?;
+    }
+    let more = (WORLDS..WORLDS + MORE_WORLDS)
+        .flat_map(|world| chancy.iter().map(move |it| (*it, world, false)));
+    run(&mut tests, more.collect())?;
+
+    // Written tests share one JVM and nothing resets it, so each must hold after any other.
+    let pairs = changers
+        .iter()
+        .flat_map(|first| all.iter().map(|second| [(*first, 0, true), (*second, 0, false)]));
+    run(&mut tests, pairs.take(MOST_PAIRS).flatten().collect())?;
+    if !changers.is_empty() {
+        let there_and_back = all.iter().chain(all.iter().rev()).chain(&all);
+        run(&mut tests, there_and_back.map(|index| (*index, 0, true)).collect())?;
+    }
+    tests.retain(|test| test.is_stable);
+    Ok(tests)
+}

@@ -1,0 +1,205 @@
+//! Long-lived JVMs that run tests of one class. One that dies is replaced.
+
+use std::ops::Range;
+use std::path::PathBuf;
+
+use anyhow::{Result, anyhow, bail};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+
+use super::api::Api;
+use super::channel::{Channel, Message};
+use super::jvm::Jdk;
+use super::settings::Criteria;
+use super::wire::{Ending, Job, Outcome};
+
+const RESOLVE: u8 = 0;
+const LOAD: u8 = 1;
+const DESCRIBE: u8 = 2;
+const LINK: u8 = 3;
+const RUN: u8 = 4;
+
+/// What `Object.hashCode` gives in a worker.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum IdentityHashes {
+    /// Always the same number, so that a search repeats whichever worker runs a test.
+    Constant,
+    Natural,
+}
+
+pub struct Pool<'a> {
+    jdk: &'a Jdk,
+    hashes: IdentityHashes,
+    /// What a new worker must be told.
+    briefing: Vec<Message>,
+    workers: Vec<Channel>,
+}
+
+#[derive(Deserialize, Clone)]
+pub struct FoundClass {
+    pub name: String,
+    /// The folder or jar that holds it.
+    pub entry: PathBuf,
+}
+
+fn start(jdk: &Jdk, hashes: IdentityHashes) -> Result<Channel> {
+    let home = jdk.scratch()?;
+    let mut command = jdk.java(&home, true)?;
+    if hashes == IdentityHashes::Constant {
+        command.args(["-XX:+UnlockExperimentalVMOptions", "-XX:hashCode=2"]);
+    }
+    // Each test is short and unlike the last, so the optimizing compiler costs more than it gains.
+    command.args(["-XX:TieredStopAtLevel=1", "-Xms128m", "greenrot.worker.Worker"]);
+    Channel::start(&mut command, home)
+}
+
+fn answer<T: DeserializeOwned>(worker: &mut Channel) -> Result<T> {
+    worker.receive_json::<Result<T, String>>()?.map_err(|refusal| anyhow!(refusal))
+}
+
+fn with_classpath(command: u8, classpath: &[PathBuf]) -> Message {
+    let mut message = Message::default();
+    message.byte(command).texts(classpath.iter().map(|entry| entry.to_string_lossy()));
+    message
+}
+
+/// The classes that these names of classes and packages stand for.
+pub fn resolve(jdk: &Jdk, classpath: &[PathBuf], names: &[String]) -> Result<Vec<FoundClass>> {
+    #[derive(Deserialize)]
+    struct Resolved {
+        found: Vec<Vec<FoundClass>>,
+        all: Vec<String>,
+    }
+    let mut worker = start(jdk, IdentityHashes::Natural)?;
+    worker.send(with_classpath(RESOLVE, classpath).texts(names));
+    let Resolved { found, all } = answer(&mut worker)?;
+    if let Some(unknown) = found.iter().position(Vec::is_empty) {
+        let name = &names[unknown];
+        bail!("there is no class or package `{name}` on the classpath{}", hint(name, &all));
+    }
+    let mut classes: Vec<FoundClass> = Vec::new();
+    for class in found.into_iter().flatten() {
+        if classes.iter().all(|earlier| earlier.name != class.name) {
+            classes.push(class);
+        }
+    }
+    Ok(classes)
+}
+
+fn hint(wanted: &str, all: &[String]) -> String {
+    if all.is_empty() {
+        return ", which holds no compiled class at all".to_owned();
+    }
+    let wanted = wanted.trim_end_matches(".java").trim_end_matches(".class").replace('/', ".");
+    let simple = |name: &str| name.rsplit('.').next().unwrap_or_default().to_lowercase();
+    let nearest = all.iter().map(|name| name.replace('/', ".")).min_by_key(|name| {
+        (strsim::levenshtein(&simple(name), &simple(&wanted)), strsim::levenshtein(name, &wanted))
+    });
+    match nearest.filter(|name| strsim::levenshtein(&simple(name), &simple(&wanted)) <= 2) {
+        Some(name) => format!("; did you mean `{name}`?"),
+        None => String::new(),
+    }
+}
+
+impl<'a> Pool<'a> {
+    pub fn describe(
+        jdk: &'a Jdk,
+        classpath: &[PathBuf],
+        class: &str,
+        criteria: &Criteria,
+        size: usize,
+    ) -> Result<(Self, Api)> {
+        let hashes = IdentityHashes::Constant;
+        let mut load = with_classpath(LOAD, classpath);
+        load.text(class).texts(criteria.names());
+        let mut workers = (0..size).map(|_| start(jdk, hashes)).collect::<Result<Vec<_>>>()?;
+        workers.iter_mut().for_each(|worker| worker.send(&load));
+        workers.iter_mut().try_for_each(answer::<()>)?;
+        workers[0].send(&Message(vec![DESCRIBE]));
+        let api = answer::<Api>(&mut workers[0])?.indexed();
+        let mut link = Message(vec![LINK]);
+        link.texts(api.classes.iter().map(|class| &class.name));
+        link.texts(api.members.iter().flat_map(|member| {
+            [&api.classes[member.declarer].name, &member.name, &member.descriptor]
+        }));
+        workers.iter_mut().for_each(|worker| worker.send(&link));
+        workers.iter_mut().try_for_each(answer::<()>)?;
+        Ok((Self { jdk, hashes, briefing: vec![load, link], workers }, api))
+    }
+
+    /// One new worker that is like an ordinary JVM, and runs jobs strictly in order.
+    pub fn witness(&self) -> Result<Self> {
+        let (hashes, briefing) = (IdentityHashes::Natural, self.briefing.clone());
+        let mut pool = Self { jdk: self.jdk, hashes, briefing, workers: Vec::new() };
+        pool.workers.push(pool.briefed()?);
+        Ok(pool)
+    }
+
+    fn briefed(&self) -> Result<Channel> {
+        let mut worker = start(self.jdk, self.hashes)?;
+        for message in &self.briefing {
+            worker.send(message);
+            answer::<()>(&mut worker)?;
+        }
+        Ok(worker)
+    }
+
+    /// The outcomes, in the order of the jobs.
+    pub fn run(&mut self, api: &Api, jobs: &[Job]) -> Result<Vec<Outcome>> {
+        let count = self.workers.len();
+        let share = |worker: usize| -> Range<usize> {
+            jobs.len() * worker / count..jobs.len() * (worker + 1) / count
+        };
+        for worker in 0..count {
+            self.send(worker, api, &jobs[share(worker)]);
+        }
+        let mut outcomes = Vec::with_capacity(jobs.len());
+        for worker in 0..count {
+            self.collect(worker, api, &jobs[share(worker)], &mut outcomes)?;
+        }
+        for (job, outcome) in jobs.iter().zip(&mut outcomes) {
+            if outcome.ending == Ending::Unsound {
+                *outcome = self.run_alone(0, api, job)?;
+            }
+        }
+        Ok(outcomes)
+    }
+
+    fn send(&mut self, worker: usize, api: &Api, jobs: &[Job]) {
+        let mut message = Message(vec![RUN]);
+        jobs.iter().for_each(|job| job.write(api, &mut message));
+        self.workers[worker].send(&message);
+    }
+
+    fn receive(&mut self, worker: usize) -> Option<Outcome> {
+        Outcome::read(&self.workers[worker].receive()?)
+    }
+
+    fn collect(
+        &mut self,
+        worker: usize,
+        api: &Api,
+        jobs: &[Job],
+        outcomes: &mut Vec<Outcome>,
+    ) -> Result<()> {
+        let before = outcomes.len();
+        outcomes.extend(jobs.iter().map_while(|_| self.receive(worker)));
+        // A crash loses the answers that were still buffered, so the rest go one at a time.
+        for job in &jobs[outcomes.len() - before..] {
+            outcomes.push(self.run_alone(worker, api, job)?);
+        }
+        Ok(())
+    }
+
+    /// The worker may be dead already, so only a second death is the job's own doing.
+    fn run_alone(&mut self, worker: usize, api: &Api, job: &Job) -> Result<Outcome> {
+        for _ in 0..2 {
+            self.send(worker, api, &[*job]);
+            if let Some(outcome) = self.receive(worker) {
+                return Ok(outcome);
+            }
+            self.workers[worker] = self.briefed()?;
+        }
+        Ok(Outcome::killed())
+    }
+}

@@ -1,0 +1,165 @@
+//! The search: a budget, an archive of the best test for each goal, and three ways to fill it.
+
+mod archive;
+mod dynamosa;
+mod whole_suite;
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+use std::time::Instant;
+
+use anyhow::Result;
+
+pub use self::archive::{Archive, Candidate, Goal};
+use super::api::Api;
+use super::case::TestCase;
+use super::factory::Factory;
+use super::pool::Pool;
+use super::progress::Progress;
+use super::settings::{Algorithm, Budget, Criterion, Settings};
+use super::wire::{Ending, Job, Outcome};
+
+const POPULATION: usize = 50;
+/// Exception goals appear as they are met, so only a long lull says that there are no more.
+const LULL: u64 = 5000;
+
+pub struct Search<'a, 'jdk> {
+    pool: &'a mut Pool<'jdk>,
+    settings: &'a Settings,
+    progress: &'a Progress,
+    factory: Factory<'a>,
+    started: Instant,
+    last_gain: u64,
+    found: Found,
+}
+
+pub struct Found {
+    pub archive: Archive,
+    pub evaluations: u64,
+    pub seconds: f64,
+    /// How many tests could not be used, by cause.
+    pub discarded: BTreeMap<String, u64>,
+}
+
+pub fn search(
+    pool: &mut Pool,
+    api: &Api,
+    settings: &Settings,
+    progress: &Progress,
+) -> Result<Found> {
+    let archive = Archive::new(api, settings.criteria.has(Criterion::Exception));
+    let found = Found { archive, evaluations: 0, seconds: 0.0, discarded: BTreeMap::new() };
+    let (factory, started) = (Factory::new(api, settings.seed), Instant::now());
+    let mut search = Search { pool, settings, progress, factory, started, last_gain: 0, found };
+    match settings.algorithm {
+        Algorithm::Dynamosa => dynamosa::run(&mut search)?,
+        Algorithm::WholeSuite => whole_suite::run(&mut search)?,
+        Algorithm::Random => {
+            while !search.is_over() {
+                let tests = (0..POPULATION).map(|_| search.factory.random_test()).collect();
+                search.evaluate(tests)?;
+            }
+        }
+    }
+    Ok(Found { seconds: started.elapsed().as_secs_f64(), ..search.found })
+}
+
+fn normalised(distance: f64) -> f64 {
+    distance / (distance + 1.0)
+}
+
+impl Search<'_, '_> {
+    fn spent(&self) -> f64 {
+        match self.settings.budget {
+            Budget::Time(time) => self.started.elapsed().div_duration_f64(time),
+            Budget::Evaluations(count) => self.found.evaluations as f64 / count as f64,
+        }
+    }
+
+    fn is_over(&self) -> bool {
+        let Found { archive, evaluations, .. } = &self.found;
+        let is_done = archive.open_goals() == 0 && evaluations - self.last_gain >= LULL;
+        is_done || self.spent() >= 1.0 || *evaluations > 0 && self.progress.is_interrupted()
+    }
+
+    /// Runs the tests and offers them to the archive. A test that cannot be used gives None.
+    fn evaluate(&mut self, mut tests: Vec<TestCase>) -> Result<Vec<Option<Rc<Candidate>>>> {
+        let asked = tests.len();
+        if let Budget::Evaluations(count) = self.settings.budget {
+            tests.truncate((count - self.found.evaluations).try_into().unwrap_or(usize::MAX));
+        }
+        let api = self.factory.api;
+        let outcomes = self.pool.run(api, &tests.iter().map(Job::of).collect::<Vec<_>>())?;
+        self.found.evaluations += tests.len() as u64;
+        let covered = self.found.archive.covered();
+        let mut candidates: Vec<_> = tests
+            .into_iter()
+            .zip(outcomes)
+            .map(|(test, outcome)| self.take(test, outcome))
+            .collect();
+        candidates.resize(asked, None);
+        let archive = &self.found.archive;
+        if archive.covered() > covered {
+            self.last_gain = self.found.evaluations;
+            self.aim();
+        }
+        let archive = &self.found.archive;
+        let goals = (archive.covered(), archive.covered() + archive.open_goals());
+        self.progress.searching(self.spent(), goals, self.found.evaluations);
+        Ok(candidates)
+    }
+
+    fn take(&mut self, test: TestCase, mut outcome: Outcome) -> Option<Rc<Candidate>> {
+        let factory = &mut self.factory;
+        // A few of each test's are enough to keep the pools fresh.
+        for _ in 0..outcome.seeds.len().min(3) {
+            let seed = outcome.seeds.swap_remove(factory.rng.usize(..outcome.seeds.len()));
+            factory.literals.learn(&mut factory.rng, seed);
+        }
+        let cause = match &outcome.ending {
+            Ending::Blocked(action) => format!("tried to {action}"),
+            Ending::OutOfFuel => "ran too long".to_owned(),
+            Ending::Failed | Ending::Unsound => "ended in an Error".to_owned(),
+            Ending::Hung => {
+                let member = test.statements.get(outcome.at).and_then(|it| it.member());
+                member.into_iter().for_each(|member| factory.hangs[member] += 1);
+                "hung".to_owned()
+            }
+            _ => {
+                let candidate = Rc::new(Candidate::new(test, outcome)?);
+                self.found.archive.offer(factory.api, &candidate);
+                return Some(candidate);
+            }
+        };
+        *self.found.discarded.entry(cause).or_default() += 1;
+        None
+    }
+
+    /// Points new calls at the methods that still have goals.
+    fn aim(&mut self) {
+        let api = self.factory.api;
+        let mut is_open = vec![false; api.routines.len()];
+        for (id, probe) in api.probes.iter().enumerate() {
+            is_open[probe.routine] |= probe.criterion.is_some() && !self.found.archive.has(id);
+        }
+        let open: Vec<_> = api.routines.iter().zip(is_open).filter(|(_, open)| *open).collect();
+        self.factory.promising = self.factory.targets.clone();
+        self.factory.promising.retain(|id| {
+            let member = &api.members[*id];
+            open.iter().any(|(it, _)| it.name == member.name && it.descriptor == member.descriptor)
+        });
+    }
+
+    /// A changed copy of some archived test, or a random one.
+    fn newcomer(&mut self) -> TestCase {
+        let archived = self.found.archive.any(&mut self.factory.rng);
+        match archived.filter(|_| self.factory.chance(0.75)) {
+            Some(candidate) => {
+                let mut test = candidate.test.clone();
+                self.factory.mutate(&mut test);
+                test
+            }
+            None => self.factory.random_test(),
+        }
+    }
+}

@@ -1,0 +1,186 @@
+//! Generates and tries a suite for each fault, set of criteria, budget and seed. Each run is kept
+//! in a folder of its own, so a study can be resumed, and its shards joined by copying.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
+
+use super::faults::{Fault, Source};
+use super::revision::{Repository, Version};
+use super::{Trial, try_suite};
+use crate::files::write_atomically;
+use crate::generate::settings::{Settings, name_of};
+use crate::generate::{Jdk, Progress, Subject, classpath, generate, resolve, test_file};
+
+const SCHEMA: u32 = 1;
+
+pub struct Study {
+    pub faults: Vec<Fault>,
+    /// One for each run on a fault.
+    pub settings: Vec<Settings>,
+    pub repository: Repository,
+    /// What the classpaths in the CSV are relative to.
+    pub base: PathBuf,
+    pub results: PathBuf,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Record {
+    schema: u32,
+    fault: Fault,
+    pub trial: Option<Trial>,
+    /// Why there is no trial.
+    pub problem: Option<String>,
+}
+
+impl Record {
+    pub fn is_detection(&self) -> bool {
+        self.trial.as_ref().is_some_and(|trial| trial.detected)
+    }
+}
+
+/// One of several machines' share of the runs, counted from 1.
+#[derive(Clone, Copy)]
+pub struct Shard {
+    number: usize,
+    count: usize,
+}
+
+impl std::str::FromStr for Shard {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let parse = |(number, count): (&str, &str)| {
+            Some(Self { number: number.parse().ok()?, count: count.parse().ok()? })
+        };
+        let shard = text.split_once('/').and_then(parse);
+        shard.filter(|it| (1..=it.count).contains(&it.number)).ok_or("give K/N, with K from 1 to N")
+    }
+}
+
+impl Study {
+    fn folder(&self, fault: &Fault, settings: &Settings) -> PathBuf {
+        let Settings { criteria, algorithm, budget, seed, .. } = settings;
+        let unsafe_bytes = const { &percent_encoding::NON_ALPHANUMERIC.remove(b'-').remove(b'_') };
+        let id = percent_encoding::utf8_percent_encode(&fault.id, unsafe_bytes).to_string();
+        self.results.join(id).join(format!("{}-{criteria}-{budget}-seed{seed}", name_of(algorithm)))
+    }
+
+    pub fn record(&self, fault: &Fault, settings: &Settings) -> Result<Option<Record>> {
+        let path = self.folder(fault, settings).join("result.json");
+        let Ok(bytes) = fs::read(&path) else { return Ok(None) };
+        let context =
+            || format!("cannot use `{}`; remove it, or choose other --results", path.display());
+        let record: Record = serde_json::from_slice(&bytes).with_context(context)?;
+        let check = || {
+            ensure!(record.schema == SCHEMA, "another release of greenrot wrote it");
+            ensure!(
+                record.fault == *fault,
+                "it is of other versions or classes than the CSV has now"
+            );
+            Ok(())
+        };
+        check().with_context(context)?;
+        Ok(Some(record))
+    }
+
+    /// Does the shard's runs that have no result yet, and tells of each.
+    pub fn run(
+        &self,
+        jdk: &Jdk,
+        shard: Shard,
+        progress: &Progress,
+        tell: impl Fn(&Fault, &Settings, &Record),
+    ) -> Result<()> {
+        let mut pending = Vec::new();
+        let runs =
+            self.faults.iter().flat_map(|fault| self.settings.iter().map(move |it| (fault, it)));
+        for (fault, settings) in runs.skip(shard.number - 1).step_by(shard.count) {
+            if self.record(fault, settings)?.is_none_or(|record| record.problem.is_some()) {
+                // A mistyped row must not show up hours into the study.
+                self.check(fault).with_context(|| format!("fault {}", fault.id))?;
+                pending.push((fault, settings));
+            }
+        }
+        for runs in pending.chunk_by(|first, second| first.0 == second.0) {
+            let fault = runs[0].0;
+            let (fixed, faulty) = rayon::join(
+                || self.version(jdk, &fault.fixed),
+                || self.version(jdk, &fault.faulty),
+            );
+            let versions =
+                fixed.and_then(|fixed| Ok((fixed, faulty?))).map_err(|error| format!("{error:#}"));
+            for (_, settings) in runs {
+                let folder = self.folder(fault, settings);
+                let tried = versions.as_ref().map_err(String::clone).and_then(|versions| {
+                    run_one(jdk, fault, versions, settings, &folder, progress)
+                        .map_err(|error| format!("{error:#}"))
+                });
+                if progress.is_interrupted() {
+                    return Ok(());
+                }
+                let problem = tried.as_ref().err().cloned();
+                let record =
+                    Record { schema: SCHEMA, fault: fault.clone(), trial: tried.ok(), problem };
+                make(&folder)?;
+                write_atomically(
+                    &folder.join("result.json"),
+                    &serde_json::to_vec_pretty(&record)?,
+                )?;
+                tell(fault, settings, &record);
+            }
+        }
+        Ok(())
+    }
+
+    fn check(&self, fault: &Fault) -> Result<()> {
+        [&fault.fixed, &fault.faulty].into_iter().try_for_each(|source| match source {
+            Source::Commit(revision) => self.repository.commit(revision).map(drop),
+            Source::Classpath(text) => classpath::parse(text.as_ref(), &self.base).map(drop),
+        })
+    }
+
+    fn version(&self, jdk: &Jdk, source: &Source) -> Result<Version> {
+        match source {
+            Source::Commit(revision) => self.repository.build(jdk, revision),
+            Source::Classpath(text) => {
+                let own = classpath::parse(text.as_ref(), &self.base)?;
+                Ok([own, self.repository.libraries.clone()].concat().into())
+            }
+        }
+    }
+}
+
+fn make(folder: &Path) -> Result<()> {
+    fs::create_dir_all(folder)
+        .with_context(|| format!("cannot make the folder `{}`", folder.display()))
+}
+
+fn run_one(
+    jdk: &Jdk,
+    fault: &Fault,
+    (fixed, faulty): &(Version, Version),
+    settings: &Settings,
+    folder: &Path,
+    progress: &Progress,
+) -> Result<Trial> {
+    let (tests, work) = (folder.join("tests"), jdk.scratch()?);
+    if tests.exists() {
+        fs::remove_dir_all(&tests)?;
+    }
+    // The generator is given the fixed version and the classes' names, and nothing else.
+    for class in resolve(jdk, &fixed.classpath, &fault.classes)? {
+        let subject =
+            Subject { class: &class.name, classpath: &fixed.classpath, folder: work.path() };
+        if let Some(source) = generate(jdk, &subject, settings, progress)?.source {
+            let file = tests.join(test_file(&class.name));
+            make(file.parent().unwrap_or(&tests))?;
+            write_atomically(&file, source.as_bytes())?;
+        }
+        ensure!(!progress.is_interrupted(), "interrupted");
+    }
+    ensure!(tests.exists(), "no test could be generated");
+    try_suite(jdk, &tests, &fixed.classpath, &faulty.classpath, work.path())
+}

@@ -1,0 +1,86 @@
+//! Compiles a suite and runs it as a user would, and drops the tests that let it down.
+
+use std::collections::BTreeSet;
+
+use anyhow::{Result, bail};
+use rayon::prelude::*;
+
+use super::api::Api;
+use super::javac::compile;
+use super::junit::{Ending, Suite};
+use super::jvm::Jdk;
+use super::oracle::CheckedTest;
+use super::settings::Settings;
+use super::source::{test_file, write_suite};
+use super::{Dropped, Subject};
+
+const RUNS: u64 = 5;
+
+/// The source of the tests that are left, once it has compiled and passed five runs as it stands.
+pub fn verify(
+    jdk: &Jdk,
+    subject: &Subject,
+    settings: &Settings,
+    api: &Api,
+    tests: &mut Vec<CheckedTest>,
+    dropped: &mut Dropped,
+) -> Result<Option<String>> {
+    // Whether a test is written with raw types, having failed to compile with generic ones.
+    let mut is_raw = vec![false; tests.len()];
+    let classpath = [subject.classpath, &[jdk.junit_jar()]].concat();
+    while !tests.is_empty() {
+        let written = write_suite(api, settings.framework, tests, &is_raw);
+        let scratch = jdk.scratch()?;
+        let name = test_file(subject.class);
+        let file = scratch.path().join(name.file_name().unwrap_or_default());
+        std::fs::write(&file, &written.text)?;
+        let classes = scratch.folder("classes")?;
+        let errors = compile(jdk, &classpath, &[file], &classes)?;
+        let mut doomed = BTreeSet::new();
+        if errors.is_empty() {
+            let suite = Suite {
+                jdk,
+                classes: &classes,
+                classpath: subject.classpath,
+                folder: subject.folder,
+            };
+            let passed = always_passing(&suite, settings)?;
+            doomed.extend((0..tests.len()).filter(|it| !passed.contains(&written.tests[*it].name)));
+            if doomed.is_empty() {
+                return Ok(Some(written.text));
+            }
+            dropped.unstable += doomed.len();
+        } else {
+            let has_error = |index: &usize| {
+                errors.iter().any(|it| written.tests[*index].lines.contains(&it.line))
+            };
+            let broken: Vec<usize> = (0..tests.len()).filter(has_error).collect();
+            if broken.is_empty() {
+                bail!("the tests of `{}` do not compile: {}", subject.class, errors[0].message);
+            }
+            doomed
+                .extend(broken.into_iter().filter(|it| std::mem::replace(&mut is_raw[*it], true)));
+            dropped.not_compiling += doomed.len();
+        }
+        for index in doomed.into_iter().rev() {
+            tests.remove(index);
+            is_raw.remove(index);
+        }
+    }
+    Ok(None)
+}
+
+/// The names of the methods that pass in each of five fresh JVMs, each with its own order.
+fn always_passing(suite: &Suite, settings: &Settings) -> Result<BTreeSet<String>> {
+    let seeds: Vec<u64> = (0..RUNS).map(|run| settings.seed.wrapping_add(run)).collect();
+    let mut runs = Vec::new();
+    for together in seeds.chunks(settings.workers) {
+        let results = together.par_iter().map(|seed| suite.run(*seed, &[]));
+        runs.extend(results.collect::<Result<Vec<_>>>()?);
+    }
+    let always = |id: &&String| {
+        runs.iter().all(|run| run.get(*id).is_some_and(|it| it.ending == Ending::Passed))
+    };
+    let ids = runs[0].keys().filter(always);
+    Ok(ids.filter_map(|id| Some(id.split_once('#')?.1.to_owned())).collect())
+}

@@ -1,0 +1,196 @@
+//! Tests on their way to a worker, and outcomes on their way back. See `Execution.java`.
+
+use super::api::Api;
+use super::case::{Operation, TestCase, Value};
+use super::channel::Message;
+use super::types::Type;
+
+/// One run of a test.
+#[derive(Clone, Copy)]
+pub struct Job<'a> {
+    pub test: &'a TestCase,
+    /// Which clock, random numbers, time zone and locale it sees.
+    pub world: i32,
+    pub observe: bool,
+    /// Leave its static state for the next job.
+    pub keep_statics: bool,
+    /// Load the user's classes anew first.
+    pub fresh_classes: bool,
+}
+
+impl<'a> Job<'a> {
+    pub fn of(test: &'a TestCase) -> Self {
+        Self { test, world: 0, observe: false, keep_statics: false, fresh_classes: false }
+    }
+
+    pub fn write(&self, api: &Api, out: &mut Message) {
+        let start = out.int(0).0.len();
+        let flags = [self.observe, self.keep_statics, self.fresh_classes];
+        out.byte(flags.iter().rev().fold(0, |bits, flag| bits << 1 | u8::from(*flag)));
+        out.int(self.world).short(self.test.len());
+        for statement in &self.test.statements {
+            match statement.operation {
+                Operation::Member(member) => out.byte(0).int(member as i32),
+                Operation::Array => out.byte(1).int(0),
+                Operation::Container => out.byte(2).int(0),
+                Operation::TempFile => out.byte(3).int(0),
+            };
+            out.byte(u8::from(statement.result.is_some()));
+            if let Some(result) = &statement.result {
+                write_erased(result, 0, out);
+            }
+            out.short(statement.inputs.len());
+            for input in &statement.inputs {
+                match &input.value {
+                    Value::Number(kind, bits) => out.byte(*kind as u8).long(*bits),
+                    Value::Text(text) => out.byte(8).text(text),
+                    Value::Variable(index) => out.byte(9).short(*index),
+                    Value::Class(class) => out.byte(10).byte(0).int(*class as i32),
+                    Value::Null => out.byte(11),
+                };
+            }
+        }
+        debug_assert!(self.test.is_well_formed(api));
+        let length = (out.0.len() - start) as u32;
+        out.0[start - 4..start].copy_from_slice(&length.to_be_bytes());
+    }
+}
+
+fn write_erased(ty: &Type, dimensions: u8, out: &mut Message) {
+    match ty {
+        Type::Array(element) => write_erased(element, dimensions + 1, out),
+        Type::Primitive(kind) => _ = out.byte(dimensions).int(-1 - *kind as i32),
+        other => _ = out.byte(dimensions).int(other.class().unwrap_or_default() as i32),
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Ending {
+    Returned,
+    Threw(Thrown),
+    /// A statement cannot be written as it stands. Those before it count.
+    Stopped,
+    /// The guard stopped this action.
+    Blocked(String),
+    OutOfFuel,
+    /// It waited, spun inside the JDK, or ended its JVM.
+    Hung,
+    /// It ended in an `Error`.
+    Failed,
+    /// Its classes were loaded anew, so it must run again.
+    Unsound,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Thrown {
+    /// The method under test that the statement called.
+    pub routine: Option<usize>,
+    /// Declared, explicit or implicit.
+    pub kind: u8,
+    pub class: String,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Hit {
+    pub probe: u32,
+    pub repeated: bool,
+    pub distance: f64,
+}
+
+#[derive(Debug, Clone)]
+pub struct Outcome {
+    pub ending: Ending,
+    /// The statement that ended the test, or their count.
+    pub at: usize,
+    pub changed_statics: bool,
+    /// It read the clock, or drew a random number.
+    pub consulted_world: bool,
+    pub hits: Vec<Hit>,
+    /// Operands of the comparisons that it ran.
+    pub seeds: Vec<Value>,
+    /// JSON, if the job was to observe.
+    pub observed: String,
+}
+
+impl Outcome {
+    pub fn killed() -> Self {
+        Self {
+            ending: Ending::Hung,
+            at: usize::MAX,
+            changed_statics: false,
+            consulted_world: false,
+            hits: Vec::new(),
+            seeds: Vec::new(),
+            observed: String::new(),
+        }
+    }
+
+    /// How many statements belong in the written test; None if it cannot be one.
+    pub fn useful_length(&self) -> Option<usize> {
+        match self.ending {
+            Ending::Returned | Ending::Stopped => Some(self.at).filter(|length| *length > 0),
+            Ending::Threw(_) => Some(self.at + 1),
+            _ => None,
+        }
+    }
+
+    pub fn thrown(&self) -> Option<&Thrown> {
+        if let Ending::Threw(thrown) = &self.ending { Some(thrown) } else { None }
+    }
+
+    pub fn read(bytes: &[u8]) -> Option<Self> {
+        let mut from = Reader(bytes);
+        let [ending] = from.take()?;
+        let at = u16::from_be_bytes(from.take()?).into();
+        let [flags] = from.take()?;
+        let ending = match ending {
+            0 => Ending::Returned,
+            1 => Ending::Threw(Thrown {
+                routine: from.int()?.try_into().ok(),
+                kind: from.take::<1>()?[0],
+                class: from.text()?,
+            }),
+            2 => Ending::Stopped,
+            3 => Ending::Blocked(from.text()?),
+            4 => Ending::OutOfFuel,
+            5 => Ending::Hung,
+            6 => Ending::Failed,
+            _ => Ending::Unsound,
+        };
+        let count = usize::try_from(from.int()?).ok()?;
+        let mut hits = Vec::with_capacity(count.min(bytes.len()));
+        for _ in 0..count {
+            let (probe, distance) = (from.int()?, f64::from_be_bytes(from.take()?));
+            hits.push(Hit { probe: (probe & i32::MAX) as u32, repeated: probe < 0, distance });
+        }
+        let mut seeds = Vec::new();
+        loop {
+            seeds.push(match from.take()? {
+                [0] => break,
+                [1] => Value::long(i64::from_be_bytes(from.take()?)),
+                [2] => Value::double(f64::from_be_bytes(from.take()?)),
+                _ => Value::Text(from.text()?),
+            });
+        }
+        let (changed_statics, consulted_world) = (flags & 1 != 0, flags & 2 != 0);
+        let observed = from.text()?;
+        Some(Self { ending, at, changed_statics, consulted_world, hits, seeds, observed })
+    }
+}
+
+struct Reader<'a>(&'a [u8]);
+
+impl Reader<'_> {
+    fn take<const N: usize>(&mut self) -> Option<[u8; N]> {
+        self.0.split_off(..N)?.try_into().ok()
+    }
+
+    fn int(&mut self) -> Option<i32> {
+        self.take().map(i32::from_be_bytes)
+    }
+
+    fn text(&mut self) -> Option<String> {
+        let length = usize::try_from(self.int()?).ok()?;
+        Some(String::from_utf8_lossy(self.0.split_off(..length)?).into_owned())
+    }
+}

@@ -1,0 +1,5 @@
+package sample.parts;
+
+public interface Token {
+    boolean isSigned();
+}

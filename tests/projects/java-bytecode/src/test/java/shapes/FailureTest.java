@@ -24,8 +24,9 @@ public class FailureTest {
   public void failIsCaughtByItsOwnTry() {
     long before = System.nanoTime();
     try {
-      String name = "a" + before;
+      String name = "a" + (before & 0xff);
       try {
+        Long.parseLong(name, 16);
         fail("should have thrown " + name); // expect: swallowed-failure caught error
       } finally {
         zero = name.length();

@@ -57,8 +57,8 @@ public class HelperTest extends Base {
       super.inherited(each); // expect: fully-rotten empty-loop error
       throwsIfEmpty(each); // expect: fully-rotten empty-loop error
       new Checks(each); // expect: fully-rotten empty-loop error
-      alwaysFails();
     }
+    for (String each : none) alwaysFails();
   }
 
   @Test

@@ -119,10 +119,8 @@ fn lost_its_file(test: &Test, after: &Run, changes: &[&Change]) -> bool {
 
 /// Whether the file's tests ran, but not from its present text: the command does not compile it.
 pub fn ran_an_older_build(before: &Run, after: &Run, path: &str) -> bool {
-    let is_watched =
-        |run: &Run| run.trace.watched.keys().any(|it| run.model.files[*it as usize].path == path);
-    let is_unobserved = after.trace.unobserved.values().any(|subjects| subjects.contains(path));
-    is_watched(before) && !is_watched(after) && is_unobserved
+    let is_unobserved = |run: &Run| run.trace.unobserved.values().any(|it| it.contains(path));
+    is_unobserved(after) && !is_unobserved(before)
 }
 
 /// The lines of a command's output that speak of an error.

@@ -28,3 +28,6 @@ pub use plan::Options;
 pub use queries::Names;
 pub use session::Session;
 pub use text::{Text, fresh_name, one_line};
+
+#[cfg(test)]
+mod tests;

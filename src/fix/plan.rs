@@ -90,6 +90,8 @@ impl Plan {
         let mut by_file: BTreeMap<u32, Vec<_>> = BTreeMap::new();
         for (finding, advice) in findings.iter().zip(advice) {
             if options.wake && follows_a_failure(run, finding, &unmuted) {
+                let lines = LineIndex::new(&run.model.files[finding.at.file as usize].text);
+                plan.waiting.push(Target::of(run, finding, &lines));
                 continue;
             }
             by_file.entry(finding.at.file).or_default().push((finding, advice));

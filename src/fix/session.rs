@@ -9,7 +9,7 @@ use super::harm::{Subject, find_test, ran_an_older_build, tests_of};
 use super::narrowing::touches;
 use super::patch;
 use super::plan::{GivenUp, Options, Plan};
-use super::sift::Rejection;
+use super::sift::{Fault, Rejection};
 use super::summary::Summary;
 use super::workspace::{CHANGED, Texts, Workspace};
 use crate::project::Project;
@@ -17,7 +17,7 @@ use crate::run::{Run, StateFolder};
 use crate::verdict::Finding;
 
 /// An edit can lay bare another finding, as when a test that never ran has an empty loop.
-const MOST_ROUNDS: usize = 10;
+const MOST_ROUNDS: usize = 20;
 
 pub struct Session<'a> {
     pub(super) project: &'a Project,
@@ -32,7 +32,7 @@ pub struct Session<'a> {
     /// What is known to break with no edit at all.
     pub(super) unreliable: BTreeSet<Subject>,
     /// What has been run with no edit.
-    pub(super) sound: BTreeSet<Subject>,
+    pub(super) compared: BTreeSet<Subject>,
     pub(super) log: PathBuf,
     last_run: PathBuf,
     refused: BTreeMap<String, &'static str>,
@@ -56,7 +56,7 @@ impl<'a> Session<'a> {
             texts: Texts::new(),
             stale: BTreeSet::new(),
             unreliable: BTreeSet::new(),
-            sound: BTreeSet::new(),
+            compared: BTreeSet::new(),
             log: last_run.with_file_name("fix.log"),
             last_run,
             refused: BTreeMap::new(),
@@ -106,8 +106,13 @@ impl<'a> Session<'a> {
             let sifted = self.sift(&run, &plan.changes)?;
             self.texts = self.texts_with(&run, &sifted.kept)?;
             self.workspace.write(&self.texts)?;
-            for Rejection { change, why, is_unbuilt } in sifted.rolled_back {
-                let tries_again = is_unbuilt && change.repair.second_try.is_some();
+            let has_changed_code = sifted.kept.iter().any(|change| change.mode.is_some());
+            for Rejection { change, why, fault } in sifted.rolled_back {
+                let tries_again = fault == Fault::Unbuilt && change.repair.second_try.is_some();
+                // The round's other edits may have given it an effect, which a second fix would find.
+                if fault == Fault::Useless && has_changed_code {
+                    continue;
+                }
                 let identities = change.also_mends.iter().chain([&change.target.identity]);
                 given_up.extend(identities.map(|it| ((it.clone(), change.mode), tries_again)));
                 summary.rolled_back.extend((!tries_again).then(|| (change.clone(), why)));
@@ -119,6 +124,7 @@ impl<'a> Session<'a> {
                     .extend(paths.filter(|it| ran_an_older_build(&run, &after, it)).cloned());
                 let kept = sifted.kept.into_iter();
                 summary.kept.extend(kept.map(|it| (it.clone(), tests_of(it, &run, &after))));
+                summary.remember_findings_of_red_tests(&plan, &after);
                 run = after;
             }
             plan = self.plan(&run, &given_up);

@@ -25,8 +25,15 @@ pub struct Sifted<'a> {
 pub struct Rejection<'a> {
     pub change: &'a Change,
     pub why: String,
-    /// With the change, the tests did not compile or could not be collected.
-    pub is_unbuilt: bool,
+    pub fault: Fault,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Fault {
+    /// The tests did not compile, or could not be collected.
+    Unbuilt,
+    Harmful,
+    Useless,
 }
 
 impl Session<'_> {
@@ -108,7 +115,7 @@ impl Session<'_> {
         changes
             .iter()
             .filter_map(|change| {
-                Some(Rejection { change, why: why(change)?.to_owned(), is_unbuilt: false })
+                Some(Rejection { change, why: why(change)?.to_owned(), fault: Fault::Useless })
             })
             .collect()
     }
@@ -170,6 +177,10 @@ impl Damage {
             Harm::DoesNotCompile => format!("it breaks compilation{error}"),
             Harm::CommandFails(failure) => format!("with it, the test command {failure}{error}"),
         };
-        Rejection { change, why, is_unbuilt: self.is_unbuilt() }
+        Rejection {
+            change,
+            why,
+            fault: if self.is_unbuilt() { Fault::Unbuilt } else { Fault::Harmful },
+        }
     }
 }

@@ -5,9 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use anstyle::{AnsiColor, Style};
 
 use super::Mode;
-use super::harm::red_cases;
+use super::harm::{find_test, red_cases};
 use super::plan::{Change, Plan, Target};
 use crate::report::{count, printable};
+use crate::run::Run;
 use crate::trace::Test;
 
 const MOST_MESSAGE_LINES: usize = 6;
@@ -30,11 +31,26 @@ pub struct Summary {
 }
 
 impl Summary {
+    /// A test that has turned red has no findings, so no later plan will account for these.
+    pub(super) fn remember_findings_of_red_tests(&mut self, plan: &Plan, after: &Run) {
+        let is_gone = |target: &Target| {
+            let mut tests = target.tests.iter().map(|id| find_test(after, id));
+            !target.tests.is_empty()
+                && tests.all(|test| test.is_some_and(|it| !it.is_green() && red_cases(it) > 0))
+        };
+        let why = "another edit has woken its test, which has to pass before this can be judged";
+        let waiting = plan.waiting.iter().map(|target| (target.clone(), why.to_owned()));
+        let all = plan.left_alone.iter().cloned().chain(waiting);
+        self.left_alone.extend(all.filter(|(target, _)| is_gone(target)));
+    }
+
     /// Takes in what the last plan had no edit for.
     pub(super) fn conclude(&mut self, plan: Plan, refused: BTreeMap<String, &'static str>) {
         let why = "its edit has to follow another one there; run `greenrot fix` after that";
         let waiting = plan.waiting.into_iter().map(|target| (target, why.to_owned()));
-        self.left_alone = plan.left_alone.into_iter().chain(waiting).collect();
+        self.left_alone.extend(plan.left_alone.into_iter().chain(waiting));
+        self.left_alone
+            .sort_by(|(a, _), (b, _)| (&a.identity.path, a.line).cmp(&(&b.identity.path, b.line)));
         self.left_alone.retain(|(target, _)| !refused.contains_key(&target.identity.path));
         (self.asleep, self.refused) = (plan.asleep, refused);
     }

@@ -44,6 +44,15 @@ impl<'a> Text<'a> {
         self.line_start(range.start)..self.next_line(range.end)
     }
 
+    /// The whole lines of a range, and if they are a paragraph, the blank line after them.
+    pub fn lines_to_drop(self, range: Range<usize>) -> Range<usize> {
+        let lines = self.lines(range);
+        let is_blank = |at: usize| self.line(at).trim().is_empty();
+        let is_paragraph =
+            is_blank(lines.end) && self.previous_line(lines.start).is_none_or(is_blank);
+        lines.start..if is_paragraph { self.next_line(lines.end) } else { lines.end }
+    }
+
     /// The line end of this line, or else of the last line that has one.
     pub fn line_end_near(self, at: usize) -> &'static str {
         let end = self.0[at..].find(LINE_ENDS).map(|end| at + end);

@@ -41,42 +41,45 @@ impl Session<'_> {
         self.workspace.write(&self.texts_with(before, changes)?)?;
         let after =
             self.run_all(before, &rerun, &format!("with {}", count(changes.len(), "edit")))?;
-        let mut found = harms(before, &after, &rerun.wanted, changes);
         let errors = error_lines(&std::fs::read(&rerun.log).unwrap_or_default());
-        let uncompiled = changes.iter().map(|it| &it.target.identity.path).find(|path| {
+        let mut harms = harms(before, &after, &rerun.wanted, changes);
+        let mut paths = changes.iter().map(|it| &it.target.identity.path);
+        if paths.any(|path| {
             ran_an_older_build(before, &after, path)
                 && errors.iter().any(|line| is_about(line, path))
-        });
-        found.extend(uncompiled.map(|_| Harm::DoesNotCompile));
-        found.retain(|harm| !self.unreliable.contains(&harm.subject()));
-        if found.is_empty() {
-            // A filter on classes can bring in tests that the user's own command leaves out.
-            let expected: BTreeSet<_> =
-                changes.iter().flat_map(|it| tests_of(it, before, &after)).collect();
-            let is_foreign = |test: &Test| {
-                find_test(before, &test.id).is_none()
-                    && !expected.contains(&test.id)
-                    && !touches(&after, test, &self.stale)
-            };
-            let is_faithful =
-                rerun.left_out.is_empty() || !after.trace.tests.iter().any(is_foreign);
-            if let Some(run) = splice(before, after, &rerun.left_out).filter(|_| is_faithful) {
+        }) {
+            harms.push(Harm::DoesNotCompile);
+        }
+
+        let is_narrowed = !rerun.left_out.is_empty();
+        let mut doubts: Vec<_> = harms.iter().map(Harm::subject).collect();
+        if is_narrowed {
+            let known = turned_red(before, &after).filter(|it| rerun.wanted.contains(&it.id));
+            doubts.extend(known.map(|test| Subject::Test(test.id.clone())));
+        }
+        let is_open = |it: &Subject| !self.compared.contains(it) && !self.unreliable.contains(it);
+        let holds = !doubts.iter().any(is_open) || self.holds_without_edits(before, &rerun)?;
+        harms.retain(|harm| !self.unreliable.contains(&harm.subject()));
+        if holds || !is_narrowed {
+            if !harms.is_empty() {
+                return Ok(Trial::Harmful(Damage { harms, errors }));
+            }
+            if !(is_narrowed && self.has_foreign_tests(before, &after, changes))
+                && let Some(run) = splice(before, after, &rerun.left_out)
+            {
                 return Ok(Trial::Harmless(Box::new(conclude(before, run, &rerun))));
             }
-            self.options.whole_suite = true;
-            return self.try_out(before, changes);
         }
-        if !found.iter().all(|harm| self.sound.contains(&harm.subject())) {
-            if !self.holds_without_edits(before, &rerun)? && !rerun.left_out.is_empty() {
-                self.options.whole_suite = true;
-                return self.try_out(before, changes);
-            }
-            if found.iter().all(|harm| self.unreliable.contains(&harm.subject())) {
-                return self.try_out(before, changes);
-            }
-            found.retain(|harm| !self.unreliable.contains(&harm.subject()));
-        }
-        Ok(Trial::Harmful(Damage { harms: found, errors }))
+        self.options.whole_suite = true;
+        self.try_out(before, changes)
+    }
+
+    /// A filter on classes can bring in tests that the user's own command leaves out.
+    fn has_foreign_tests(&self, before: &Run, after: &Run, changes: &[&Change]) -> bool {
+        let expected: BTreeSet<_> =
+            changes.iter().flat_map(|it| tests_of(it, before, after)).collect();
+        let mut new = after.trace.tests.iter().filter(|test| find_test(before, &test.id).is_none());
+        new.any(|test| !expected.contains(&test.id) && !touches(after, test, &self.stale))
     }
 
     /// The texts of all edited files: those of earlier rounds, and these changes on top.
@@ -116,7 +119,7 @@ impl Session<'_> {
         }
         if holds || rerun.left_out.is_empty() {
             let tests = control.trace.tests.iter().map(|test| Subject::Test(test.id.clone()));
-            self.sound.extend(tests.chain([Subject::Command]));
+            self.compared.extend(tests.chain([Subject::Command]));
         }
         Ok(holds)
     }
@@ -192,11 +195,15 @@ impl Session<'_> {
 
 /// Makes the run say of the command what a run of all of it would.
 fn conclude(before: &Run, mut run: Run, rerun: &Rerun) -> Run {
-    let was_red = |id: &str| find_test(before, id).is_some_and(|test| red_cases(test) > 0);
-    let turned_red = run.trace.tests.iter().any(|test| red_cases(test) > 0 && !was_red(&test.id));
+    let turned_red = turned_red(before, &run).next().is_some();
     let earlier = before.failure.clone().filter(|_| !rerun.left_out.is_empty() || turned_red);
     let implied = turned_red.then(|| "had failing tests".to_owned());
     run.failure = run.failure.or(earlier).or(implied);
     run.trace.partial |= rerun.wanted.iter().any(|id| find_test(&run, id).is_none());
     run
+}
+
+fn turned_red<'a>(before: &'a Run, after: &'a Run) -> impl Iterator<Item = &'a Test> {
+    let was_red = |id: &str| find_test(before, id).is_some_and(|test| red_cases(test) > 0);
+    after.trace.tests.iter().filter(move |test| red_cases(test) > 0 && !was_red(&test.id))
 }

@@ -88,11 +88,11 @@ impl Workspace {
         let mut writes = Vec::new();
         for (path, held) in &self.files {
             let (_, bytes) = self.bytes(path, texts.get(path).unwrap_or(&held.text))?;
+            ensure!(
+                self.hash(path).as_ref() == held.versions.last(),
+                "`{path}` was changed while `greenrot fix` ran, and is left as it is now"
+            );
             if held.versions.last() != Some(&content_hash(&bytes)) {
-                ensure!(
-                    self.hash(path).as_ref() == held.versions.last(),
-                    "`{path}` was changed while `greenrot fix` ran, and is left as it is now"
-                );
                 writes.push((path.clone(), bytes));
             }
         }

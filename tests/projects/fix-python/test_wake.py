@@ -67,6 +67,14 @@ def test_inner_loop_is_always_empty():
             assert refund < amount
 
 
+def test_a_handler_would_swallow_the_guard():
+    try:
+        for refund in till.refunds():
+            assert refund
+    except Exception:
+        pass
+
+
 def test_comprehension():
     spy = mock.Mock()
     [spy.assert_any_call(refund) for refund in till.refunds()]

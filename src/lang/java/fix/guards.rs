@@ -22,7 +22,14 @@ pub fn empty_loop(unit: &Unit, node: Node) -> Mend {
     let is_part = |it: &Node| is_loop(*it) || it.kind() == "labeled_statement";
     let around =
         node.around().map(|(outer, _)| outer).take_while(|it| is_part(it) || it.kind() == "block");
-    let outermost = around.filter(is_part).last().unwrap_or(node);
+    // The guard has to be out of the reach of any handler that would swallow it.
+    let catchers = node
+        .handlers()
+        .into_iter()
+        .filter(|it| takes_a_failure(unit, *it))
+        .filter_map(|it| it.parent());
+    let outermost =
+        around.filter(is_part).chain(catchers).min_by_key(Node::start_byte).unwrap_or(node);
     let flag = unit.new_name("looped", node);
     let mut edits = vec![unit.before(outermost, &format!("boolean {flag} = false;"))?];
     edits.extend(unit.prepend(node, &format!("{flag} = true;"))?);
@@ -49,21 +56,18 @@ pub fn no_exception(unit: &Unit, handler: Node) -> Mend {
     let expected = if expected.is_empty() { &all } else { &expected };
     let names: Vec<_> = expected.iter().flat_map(|it| caught_types(*it, source)).collect();
     let message = format!("{} was not thrown", names.join(" or "));
-    let takes_a_failure =
-        |it: &&str| matches!(catches(it), Catches::Everything | Catches::FailureByName);
-    let edits =
-        if all.iter().flat_map(|it| caught_types(*it, source)).any(|it| takes_a_failure(&it)) {
-            let flag = unit.shared_name("thrown", attempt);
-            let mut edits = flag_handlers(unit, attempt, expected, &flag)?;
-            edits.push(unit.after(attempt, &writer.check(&flag, &message))?);
-            edits
-        } else {
-            let last = attempt
-                .field("body")
-                .and_then(|body| body.parts().pop())
-                .ok_or("the `try` is empty")?;
-            vec![unit.after(last, &writer.fail(&message))?]
-        };
+    let edits = if all.iter().any(|it| takes_a_failure(unit, *it)) {
+        let flag = unit.shared_name("thrown", attempt);
+        let mut edits = flag_handlers(unit, attempt, expected, &flag)?;
+        edits.push(unit.after(attempt, &writer.check(&flag, &message))?);
+        edits
+    } else {
+        let last = attempt
+            .field("body")
+            .and_then(|body| body.parts().pop())
+            .ok_or("the `try` is empty")?;
+        vec![unit.after(last, &writer.fail(&message))?]
+    };
     Ok(writer.finish(Repair::new("fail when the exception does not come", edits)))
 }
 
@@ -80,4 +84,9 @@ pub fn flag_handlers(
         edits.extend(unit.prepend(*handler, &format!("{flag} = true;"))?);
     }
     Ok(edits)
+}
+
+fn takes_a_failure(unit: &Unit, handler: Node) -> bool {
+    let mut reach = caught_types(handler, unit.source).into_iter().map(catches);
+    reach.any(|it| matches!(it, Catches::Everything | Catches::FailureByName))
 }

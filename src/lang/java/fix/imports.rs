@@ -92,16 +92,8 @@ pub fn outline(source: &str) -> Result<Outline, String> {
     });
     for import in of(&tree, source) {
         let is_alone = text.line(import.range.start).trim() == &source[import.range.clone()];
-        let mut removal =
-            if is_alone { text.lines(import.range.clone()) } else { import.range.clone() };
-        // The last of a paragraph takes one of the blank lines around it along.
-        let is_blank = |at: usize| text.line(at).trim().is_empty();
-        if is_alone
-            && is_blank(removal.end)
-            && text.previous_line(removal.start).is_none_or(is_blank)
-        {
-            removal.end = text.next_line(removal.end);
-        }
+        let removal =
+            if is_alone { text.lines_to_drop(import.range.clone()) } else { import.range.clone() };
         outline.imports.push((import.name().to_owned(), Span::new(removal.start, removal.end)));
     }
     Ok(outline)

@@ -4,7 +4,7 @@ use ruff_python_ast::{ExceptHandler, Expr, Stmt};
 
 use super::idiom::Idiom;
 use super::module::range;
-use super::place::Place;
+use super::place::{Place, Reach};
 use crate::fix::{Edit, Mend, Repair, one_line};
 use crate::verdict::Finding;
 
@@ -24,7 +24,11 @@ pub fn empty_loop(place: &Place, finding: &Finding) -> Mend {
     // In nested loops, one round of the inner one is all that the assertions need.
     let is_loop = |it: &Place| matches!(it.statement(), Stmt::For(_) | Stmt::While(_));
     let outermost = place.around().map(|(outer, _)| outer).take_while(is_loop).last();
-    let outermost = outermost.as_ref().unwrap_or(place).statement();
+    // The guard has to be out of the reach of any handler that would swallow it.
+    let catcher = place.catchers().filter(|(_, reach)| *reach > Reach::Nothing).last();
+    let candidates =
+        outermost.into_iter().chain(catcher.map(|(it, _)| it)).map(|it| it.statement());
+    let outermost = candidates.min_by_key(|it| range(*it).start).unwrap_or(statement);
     let flag = module.new_name("looped", "_", place.scope());
     let edits = [
         module.before(outermost, &format!("{flag} = False"))?,

@@ -143,7 +143,7 @@ pub fn outline(source: &str) -> Result<Outline, String> {
                     && (aliases.len() == 1
                         || source[..own.start].trim_end().ends_with([',', '('])) =>
                 {
-                    lines
+                    text.lines_to_drop(own)
                 }
                 (_, Some(next)) => own.start..range(next).start,
                 (Some(previous), None) => range(&aliases[previous]).end..own.end,

@@ -1,0 +1,52 @@
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::edit::apply;
+use super::encoding::Coding;
+use super::{Edit, Text};
+
+const TEXT: &str = "([a-cé ]{0,6}(\n|\r\n|\r)){0,6}[a-c ]{0,3}";
+
+#[test]
+fn overlapping_edits_are_refused() {
+    assert_eq!(apply("abc", &[Edit::delete(0..2), Edit::insert(1, "x")]), None);
+    assert_eq!(
+        apply("abc", &[Edit::delete(0..2), Edit::insert(0, "x"), Edit::insert(2, "y")]).unwrap(),
+        "xyc"
+    );
+}
+
+#[test]
+fn of_two_new_lines_below_one_the_deeper_comes_first() {
+    let text = Text("a\r\n");
+    let edits = [text.insert_below(0, "", "outer"), text.insert_below(0, "  ", "inner")];
+    assert_eq!(apply(text.0, &edits).unwrap(), "a\r\n  inner\r\nouter\r\n");
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(4), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn indenting_and_dedenting_gives_the_text_back(text in TEXT) {
+        let deeper = Text(&text).reindented(0..text.len(), ("", "\t"), &[]);
+        prop_assert_eq!(Text(&deeper).reindented(0..deeper.len(), ("\t", ""), &[]), text);
+    }
+
+    #[test]
+    fn the_lines_of_a_literal_never_move(text in TEXT) {
+        let text = format!("'{text}'");
+        let whole = 0..text.len();
+        let deeper = Text(&text).reindented(whole.clone(), ("", "\t"), std::slice::from_ref(&whole));
+        prop_assert_eq!(deeper, format!("\t{text}"));
+    }
+
+    #[test]
+    fn an_edited_text_is_written_in_the_files_own_encoding(
+        text in "[a-zЖя€ \n]{0,12}",
+        encoding in prop::sample::select(vec![encoding_rs::UTF_8, encoding_rs::WINDOWS_1251, encoding_rs::GB18030]),
+    ) {
+        let coding = Coding::of(&text, &encoding.encode(&text).0).unwrap();
+        let edited = format!("x{text}{text}");
+        prop_assert_eq!(coding.encode(&edited).unwrap(), encoding.encode(&edited).0.into_owned());
+    }
+}

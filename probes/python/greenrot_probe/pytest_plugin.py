@@ -145,12 +145,12 @@ class Plugin:
     def describe(self, item: Any) -> tuple[str, list[dict[str, object]]]:
         """The id that all the cases of a test share, and where its function is."""
         if not isinstance(item, sys.modules["_pytest.python"].Function):
-            return item.config.cwd_relative_nodeid(item.nodeid), []
+            return from_invocation_dir(item.config, item.nodeid), []
         name = getattr(item, "originalname", None) or item.name.partition("[")[0]
         if (item.parent, name) not in self.tests:
             holder = item.cls or item.module
             function = getattr(holder, name, None) or item.obj
-            test = item.config.cwd_relative_nodeid(f"{item.parent.nodeid}::{name}")
+            test = from_invocation_dir(item.config, f"{item.parent.nodeid}::{name}")
             self.tests[item.parent, name] = (
                 test,
                 body_hints(self.recorder.plan, holder, name, function),
@@ -193,6 +193,17 @@ def why_uncollected(module: Any, name: str, candidate: type, visited: bool) -> s
         if any(constructor in vars(base) for base in bases):
             return f"pytest collects no class that has {constructor}"
     return None
+
+
+def from_invocation_dir(config: Any, nodeid: str) -> str:
+    """What `config.cwd_relative_nodeid` gives, which takes no string since pytest 9.2."""
+    root = str(getattr(config, "rootpath", None) or config.rootdir)
+    invocation = getattr(config, "invocation_params", None)
+    start = str(invocation.dir if invocation else config.invocation_dir)
+    if start == root:
+        return nodeid
+    path, colons, names = nodeid.partition("::")
+    return os.path.relpath(os.path.join(root, path), start).replace(os.sep, "/") + colons + names
 
 
 def is_within(file: str, places: list[str]) -> bool:

@@ -283,9 +283,9 @@ impl Lowering<'_> {
         let callee = if self.frame.quiet { Callee::Other } else { self.scope.referent(node) };
         let name = parts.last().map_or("", |name| name.text(self.source));
         self.frame.may_check |= library::looks_like_a_check(name);
-        let statement = super::Statement { unplaced: None, ..self.frame.statement };
         self.inner_function(node, REFERENCE, node.span(), steps, |this, steps| {
-            this.frame.statement = statement;
+            // Its method holds this one call, on whichever line the compiler gives it, or on none.
+            this.frame.statement.lines = (0, i32::MAX as u32);
             let (point, is_check) = match callee {
                 // A reference to `assertThat` hands on the start of a chain, and checks nothing.
                 Callee::Library { known, .. } if known.meaning != Meaning::Starts => {

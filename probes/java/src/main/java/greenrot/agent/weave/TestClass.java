@@ -142,8 +142,11 @@ final class TestClass {
         points.set(unit.firstPoint, unit.endPoint);
       }
     }
-    trace.file(source, points);
-    trace.unobserved(name.replace('/', '.'), cause);
+    // A class with no function in the source is most likely generated, and nothing is lost with it.
+    if (!points.isEmpty()) {
+      trace.file(source, points);
+      trace.unobserved(name.replace('/', '.'), cause);
+    }
   }
 
   private static ClassNode read(ClassReader reader) {

@@ -65,7 +65,7 @@ final class UnitFinder {
   private void find(String name, Code code, List<Unit> parts) throws Unwatchable {
     List<Unit> namesakes = byName.getOrDefault(name, Collections.<Unit>emptyList());
     if (!namesakes.isEmpty() && !code.hasLines() && !name.equals(Unit.STATIC_INITIALIZER)) {
-      throw new Unwatchable("it was compiled without line numbers");
+      throw new Unwatchable("it was compiled without line numbers, or a tool such as PowerMock rewrote its class");
     }
     List<Unit> fitting = new ArrayList<>(1);
     for (Unit unit : namesakes) {

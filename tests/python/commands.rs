@@ -148,3 +148,13 @@ fn the_readmes_example_shows_its_finding() {
     let shown = readme.split("```").find(|block| block.contains("error[fully-rotten]")).unwrap();
     finished.assert_code(1).assert_says(shown.trim_start_matches("text").trim());
 }
+
+#[test]
+fn ids_are_relative_to_the_project_where_pytests_root_is_above_it() {
+    for environment in crate::ALL_ENVIRONMENTS {
+        let project = rotten_project().with("../pytest.ini", "[pytest]\n");
+        let finished = project.check(python(environment, "-m pytest"));
+        project.assert_scores(finished.assert_code(1));
+        assert_eq!(finished.outcome("tests/test_it.py::test_rotten"), "passed");
+    }
+}

@@ -207,3 +207,19 @@ def test_first():
     let project = Project::empty().with("test_it.py", source.to_owned() + ROTTEN);
     project.assert_scores(project.check(pytest("")).assert_code(1));
 }
+
+#[test]
+fn an_error_in_the_probe_costs_no_test() {
+    let source = "\
+class Touchy:
+    def __getattr__(self, name):
+        raise (RuntimeError if name == 'func' else AttributeError)(name)
+def test_touchy():
+    assert Touchy
+test_touchy.func = Touchy()
+";
+    let project = rotten_project().with("tests/test_touchy.py", source);
+    let finished = project.check(pytest(""));
+    project.assert_scores(finished.assert_code(1).assert_says("2 passed"));
+    assert_eq!(crate::unobserved(&finished, "could not follow pytest"), ["RuntimeError('func')"]);
+}

@@ -6,6 +6,7 @@ import os
 import sys
 
 from .bodies import body_hints
+from .caution import Caution
 from .rerun import PytestRerun
 from .system import get_ident, getpid, realpath
 from .trace_file import shorten
@@ -82,41 +83,49 @@ class Plugin:
     def __init__(self, recorder: Recorder, environment: Environment) -> None:
         self.recorder = recorder
         self.environment = environment
+        self.caution = Caution(recorder, "pytest")
         self.running: dict[str, Progress] = {}
         self.collectors: set[tuple[object, str]] = set()
         self.tests: dict[tuple[object, str], tuple[str, list[dict[str, object]]]] = {}
 
     def pytest_collection(self, session: Any) -> None:
-        # xdist's controller runs no test, and its workers need the probe.
-        if not session.config.pluginmanager.has_plugin("dsession"):
-            self.environment.hide()
-        if self.is_narrowed(session.config):
-            self.recorder.partial()
+        with self.caution:
+            # xdist's controller runs no test, and its workers need the probe.
+            if not session.config.pluginmanager.has_plugin("dsession"):
+                self.environment.hide()
+            if self.is_narrowed(session.config):
+                self.recorder.partial()
 
     def pytest_deselected(self, items: list[Any]) -> None:
         if items:
             self.recorder.partial()
 
     def pytest_collectreport(self, report: Any) -> None:
-        if report.failed:
-            self.recorder.partial()
-            self.recorder.unobserved(report.nodeid, "pytest could not collect it")
+        with self.caution:
+            if report.failed:
+                self.recorder.partial()
+                self.recorder.unobserved(report.nodeid, "pytest could not collect it")
 
     def pytest_collectstart(self, collector: Any) -> None:
-        self.collectors.add((collector.parent, collector.name))
+        with self.caution:
+            self.collectors.add((collector.parent, collector.name))
 
     def pytest_collection_finish(self, session: Any) -> None:
-        # Where tests are picked by id, pytest does not look at the other classes.
-        if any("::" in argument for argument in session.config.args):
-            return
-        parents = {item.parent for item in session.items}
-        modules = {node for parent in parents for node in parent.listchain()}
-        for module in modules:
-            if isinstance(module, sys.modules["_pytest.python"].Module):
-                self.note_uncollected(module)
+        with self.caution:
+            # Where tests are picked by id, pytest does not look at the other classes.
+            if any("::" in argument for argument in session.config.args):
+                return
+            parents = {item.parent for item in session.items}
+            modules = {node for parent in parents for node in parent.listchain()}
+            for module in modules:
+                if isinstance(module, sys.modules["_pytest.python"].Module):
+                    self.note_uncollected(module)
 
     def pytest_runtest_protocol(self, item: Any) -> Generator[None, object, object]:
-        case = self.recorder.begin(*self.describe(item))
+        described: tuple[str, list[dict[str, object]]] = (str(item.nodeid), [])
+        with self.caution:
+            described = self.describe(item)
+        case = self.recorder.begin(*described)
         case.allowed_runs = int(type(item).__name__ == "TestCaseFunction")
         progress = self.running[item.nodeid] = Progress(case)
         try:
@@ -131,13 +140,15 @@ class Plugin:
             self.running[item.nodeid].case.owner = (getpid(), get_ident())
 
     def pytest_runtest_logreport(self, report: Any) -> None:
-        if report.nodeid in self.running:
-            self.running[report.nodeid].add(report)
+        with self.caution:
+            if report.nodeid in self.running:
+                self.running[report.nodeid].add(report)
 
     def pytest_sessionfinish(self, session: Any) -> None:
-        if session.shouldstop or session.shouldfail:
-            self.recorder.partial()
-        self.recorder.flush(always=True)
+        with self.caution:
+            if session.shouldstop or session.shouldfail:
+                self.recorder.partial()
+            self.recorder.flush(always=True)
 
     def pytest_unconfigure(self) -> None:
         self.environment.restore()

@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 
 from .bodies import body_hints
+from .caution import Caution
 from .system import get_ident
 from .trace_file import shorten
 
@@ -83,12 +84,14 @@ class Runner:
             self.environment.hide()
             if is_narrowed(sys.argv[1:]):
                 self.recorder.partial()
-        name = getattr(test, "_testMethodName", "")
-        function = getattr(test, name, None)
-        hints = body_hints(self.recorder.plan, type(test), name, function)
-        self.note_plain_functions(sys.modules.get(type(test).__module__))
+        test_id: str = type(test).__qualname__
+        hints: list[dict[str, object]] = []
+        with Caution(self.recorder, "unittest"):
+            test_id, name = test.id(), test._testMethodName
+            hints = body_hints(self.recorder.plan, type(test), name, getattr(test, name, None))
+            self.note_plain_functions(sys.modules.get(type(test).__module__))
         with self.recorder.trace.lock:
-            case = self.recorder.begin(test.id(), hints)
+            case = self.recorder.begin(test_id, hints)
             self.own_cases.append(case)
         return case
 

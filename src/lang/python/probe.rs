@@ -33,6 +33,7 @@ const MODULES: &[(&str, &str)] = embed![
     "compiler",
     "imports",
     "bodies",
+    "caution",
     "sources",
     "pytest_rewriter",
     "pytest_plugin",

@@ -30,9 +30,18 @@ impl Edit {
         self.range.start < other.range.end && other.range.start < self.range.end
     }
 
-    /// How far its first new line is indented, if it starts with one.
-    fn depth_below(&self) -> usize {
-        self.new.strip_prefix('\n').map_or(usize::MAX, |line| line.len() - line.trim_start().len())
+    /// If it starts with a new line: how far that is indented, and whether it goes on with the
+    /// statement above it.
+    fn depth_below(&self) -> (usize, bool) {
+        let first = self.new.split(['\n', '\r']).find(|line| !line.trim().is_empty());
+        match first.filter(|_| self.new.starts_with(['\n', '\r'])) {
+            Some(line) => {
+                let is_a_clause =
+                    ["else:", "except "].iter().any(|it| line.trim_start().starts_with(it));
+                (line.len() - line.trim_start().len(), is_a_clause)
+            }
+            None => (usize::MAX, false),
+        }
     }
 }
 

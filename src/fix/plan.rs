@@ -175,6 +175,7 @@ impl Plan {
             for change in std::mem::take(&mut changes) {
                 match rewrite(file, changes.iter().chain([&change])) {
                     Ok(_) => changes.push(change),
+                    Err(_) if rewrite(file, [&change]).is_ok() => self.waiting.push(change.target),
                     Err(why) => self.left_alone.push((change.target, why)),
                 }
             }

@@ -63,7 +63,9 @@ pub fn add(source: &str, library: &str) -> Option<Edit> {
     };
     let is_inside = |at: &usize| (1..leading.len()).contains(at) && parts_a_paragraph(at);
     let position = (position..).find(|at| !is_inside(at)).unwrap_or(position);
-    let previous = position.checked_sub(1).map(|it| leading[it]);
+    let joins_next = leading.get(position).is_some_and(|(_, key)| (key.0, key.1) == (own.0, false));
+    let previous =
+        position.checked_sub(1).map(|it| leading[it]).filter(|it| it.1.0 == own.0 || !joins_next);
     Some(match (previous, leading.get(position), docstring) {
         (Some((statement, key)), ..) => {
             let gap = if key.0 == own.0 { "" } else { "\n" };

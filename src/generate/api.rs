@@ -134,6 +134,7 @@ pub struct Routine {
 impl Api {
     /// Fills in what follows from the description.
     pub fn indexed(mut self) -> Self {
+        debug_assert_eq!(self.classes[CONTAINERS.start].name, "java.util.ArrayList");
         for id in 0..self.classes.len() {
             let variables = self.classes[id].variables.iter();
             let own = variables.map(|variable| Type::Variable(variable.name.clone())).collect();

@@ -111,8 +111,9 @@ pub fn observe(pool: &mut Pool, api: &Api, suite: Vec<Rc<Candidate>>) -> Result<
     for world in 1..=WORLDS {
         run(&mut tests, all.iter().map(|index| (*index, world, false)).collect())?;
     }
+    // Static state is kept, so that a generator in a static field moves on too.
     let more = (WORLDS..WORLDS + MORE_WORLDS)
-        .flat_map(|world| chancy.iter().map(move |it| (*it, world, false)));
+        .flat_map(|world| chancy.iter().map(move |it| (*it, world, true)));
     run(&mut tests, more.collect())?;
 
     // Written tests share one JVM and nothing resets it, so each must hold after any other.

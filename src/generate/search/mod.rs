@@ -79,27 +79,33 @@ impl Search<'_, '_> {
     fn is_over(&self) -> bool {
         let Found { archive, evaluations, .. } = &self.found;
         let is_done = archive.open_goals() == 0 && evaluations - self.last_gain >= LULL;
-        is_done || self.spent() >= 1.0 || *evaluations > 0 && self.progress.is_interrupted()
+        is_done || self.is_spent()
+    }
+
+    fn is_spent(&self) -> bool {
+        self.spent() >= 1.0 || self.found.evaluations > 0 && self.progress.is_interrupted()
     }
 
     /// Runs the tests and offers them to the archive. A test that cannot be used gives None.
-    fn evaluate(&mut self, mut tests: Vec<TestCase>) -> Result<Vec<Option<Rc<Candidate>>>> {
-        let asked = tests.len();
-        if let Budget::Evaluations(count) = self.settings.budget {
-            tests.truncate((count - self.found.evaluations).try_into().unwrap_or(usize::MAX));
+    fn evaluate(&mut self, tests: Vec<TestCase>) -> Result<Vec<Option<Rc<Candidate>>>> {
+        let (asked, covered) = (tests.len(), self.found.archive.covered());
+        let hangs_before = self.factory.hangs.clone();
+        let (mut tests, mut candidates) = (tests.into_iter(), Vec::new());
+        while tests.len() > 0 && (candidates.is_empty() || !self.is_spent()) {
+            let mut batch: Vec<_> = tests.by_ref().take(self.batch_size()).collect();
+            // These were made before it was known that the member hangs.
+            let hangs = |id: usize| self.factory.hangs[id] > hangs_before[id].max(2);
+            for test in &mut batch {
+                let first = test.statements.iter().position(|it| it.member().is_some_and(hangs));
+                test.statements.truncate(first.unwrap_or(usize::MAX));
+            }
+            let jobs: Vec<_> = batch.iter().map(Job::of).collect();
+            let outcomes = self.pool.run(self.factory.api, &jobs)?;
+            self.found.evaluations += batch.len() as u64;
+            candidates.extend(batch.into_iter().zip(outcomes).map(|(it, end)| self.take(it, end)));
         }
-        let api = self.factory.api;
-        let outcomes = self.pool.run(api, &tests.iter().map(Job::of).collect::<Vec<_>>())?;
-        self.found.evaluations += tests.len() as u64;
-        let covered = self.found.archive.covered();
-        let mut candidates: Vec<_> = tests
-            .into_iter()
-            .zip(outcomes)
-            .map(|(test, outcome)| self.take(test, outcome))
-            .collect();
         candidates.resize(asked, None);
-        let archive = &self.found.archive;
-        if archive.covered() > covered {
+        if self.found.archive.covered() > covered {
             self.last_gain = self.found.evaluations;
             self.aim();
         }
@@ -107,6 +113,17 @@ impl Search<'_, '_> {
         let goals = (archive.covered(), archive.covered() + archive.open_goals());
         self.progress.searching(self.spent(), goals, self.found.evaluations);
         Ok(candidates)
+    }
+
+    /// A hang takes seconds, so a large batch of them would overrun the budget by minutes.
+    fn batch_size(&self) -> usize {
+        let is_wary = self.found.evaluations < 100 || self.found.discarded.contains_key("hung");
+        let size = if is_wary { 8 } else { u64::MAX };
+        let left = match self.settings.budget {
+            Budget::Evaluations(count) => count - self.found.evaluations,
+            Budget::Time(_) => u64::MAX,
+        };
+        size.min(left).try_into().unwrap_or(usize::MAX)
     }
 
     fn take(&mut self, test: TestCase, mut outcome: Outcome) -> Option<Rc<Candidate>> {

@@ -51,7 +51,7 @@ final class Catalogue {
     TreeMap.class
   };
 
-  final List<Object> classes = new ArrayList<>();
+  final List<Map<String, Object>> classes = new ArrayList<>();
   final List<Object> members = new ArrayList<>();
   private final Map<Class<?>, Integer> ids = new HashMap<>();
   private final Set<String> known = new HashSet<>();
@@ -59,21 +59,30 @@ final class Catalogue {
 
   Catalogue(Access access) {
     this.access = access;
-    Stream.of(BUILT_IN).forEach(this::idOf);
+    // Describing a class numbers its parents, so these get their numbers before any is described.
+    Stream.of(BUILT_IN).forEach(this::number);
+    Stream.of(BUILT_IN).forEach(this::describe);
   }
 
   int idOf(Class<?> type) {
-    Integer id = ids.get(type);
-    if (id != null) {
-      return id;
+    if (!ids.containsKey(type)) {
+      number(type);
+      describe(type);
     }
-    Map<String, Object> described =
+    return ids.get(type);
+  }
+
+  private void number(Class<?> type) {
+    ids.put(type, classes.size());
+    classes.add(
         Json.object(
             "name", type.getName(),
             "source_name", access.canName(type) ? type.getCanonicalName() : null,
-            "is_users", SubjectLoader.isUsers(type));
-    ids.put(type, classes.size());
-    classes.add(described);
+            "is_users", SubjectLoader.isUsers(type)));
+  }
+
+  private void describe(Class<?> type) {
+    Map<String, Object> described = classes.get(ids.get(type));
     try {
       List<Type> parents = new ArrayList<>(Arrays.asList(type.getGenericInterfaces()));
       if (type.getSuperclass() != null) {
@@ -85,7 +94,6 @@ final class Catalogue {
       described.put("variables", Collections.emptyList());
       described.put("parents", Collections.emptyList());
     }
-    return ids.get(type);
   }
 
   /** False if it is there already, or if it takes a type that a test cannot name. */

@@ -1,41 +1,48 @@
-//! Builds the Java agent with Maven, for `src/lang/java/agent.rs` to embed.
+//! Builds the Java agent and the worker with Maven, for `src/lang/java/agent.rs` and
+//! `src/generate/jvm.rs` to embed.
 //!
-//! Without a JDK and Maven the build goes on: the jar is left empty, and the reason is kept for
+//! Without a JDK and Maven the build goes on: the jars are left empty, and the reason is kept for
 //! the message that a Java user then gets.
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::{env, fs};
 
-const JAR: &str = "greenrot-agent.jar";
-
 fn main() {
-    println!("cargo::rerun-if-changed=probes/java/pom.xml");
-    println!("cargo::rerun-if-changed=probes/java/src");
     println!("cargo::rerun-if-env-changed=GREENROT_MAVEN");
-    let out = PathBuf::from(env::var_os("OUT_DIR").expect("Cargo sets OUT_DIR"));
-    let (jar, problem) = match build_agent(&out.join("agent")) {
-        Ok(jar) => (jar, String::new()),
-        Err(problem) => {
-            println!("cargo::warning=building without Java support: {problem}");
-            // A file that never exists makes the next build try again.
-            println!("cargo::rerun-if-changed={}", out.join("try-again").display());
-            (Vec::new(), problem)
-        }
-    };
-    fs::write(out.join(JAR), jar).expect("OUT_DIR is writable");
-    println!("cargo::rustc-env=GREENROT_AGENT_PROBLEM={problem}");
+    embed("java", "agent", &["greenrot-agent.jar"]);
+    embed("worker", "worker", &["greenrot-worker.jar", "greenrot-junit.jar"]);
 }
 
-fn build_agent(folder: &Path) -> Result<Vec<u8>, String> {
+fn embed(probe: &str, name: &str, jars: &[&str]) {
+    println!("cargo::rerun-if-changed=probes/{probe}/pom.xml");
+    println!("cargo::rerun-if-changed=probes/{probe}/src");
+    let out = PathBuf::from(env::var_os("OUT_DIR").expect("Cargo sets OUT_DIR"));
+    let folder = out.join(name);
+    let problem = build(probe, name, &folder).err();
+    if let Some(problem) = &problem {
+        println!("cargo::warning=building without the Java {name}: {problem}");
+        // A file that never exists makes the next build try again.
+        println!("cargo::rerun-if-changed={}", out.join("try-again").display());
+    }
+    for jar in jars {
+        let read = || fs::read(folder.join(jar)).expect("Maven has built the jar");
+        let bytes = if problem.is_some() { Vec::new() } else { read() };
+        fs::write(out.join(jar), bytes).expect("OUT_DIR is writable");
+    }
+    let (name, problem) = (name.to_uppercase(), problem.unwrap_or_default());
+    println!("cargo::rustc-env=GREENROT_{name}_PROBLEM={problem}");
+}
+
+fn build(probe: &str, name: &str, folder: &Path) -> Result<(), String> {
     let usual = if cfg!(windows) { "mvn.cmd" } else { "mvn" };
     let maven = env::var("GREENROT_MAVEN").unwrap_or(usual.to_owned());
     // Classes of deleted sources must not stay in the jar.
     let _ = fs::remove_dir_all(folder);
     let options = env::var("MAVEN_OPTS").unwrap_or_default();
     let output = Command::new(&maven)
-        .args(["--batch-mode", "--quiet", "--file", "probes/java/pom.xml", "package"])
-        .arg(format!("-Dagent.output={}", folder.display()))
+        .args(["--batch-mode", "--quiet", "--file", &format!("probes/{probe}/pom.xml"), "package"])
+        .arg(format!("-D{name}.output={}", folder.display()))
         .env("MAVEN_OPTS", format!("-XX:TieredStopAtLevel=1 {options}"))
         .stdin(Stdio::null())
         .output()
@@ -47,5 +54,5 @@ fn build_agent(folder: &Path) -> Result<Vec<u8>, String> {
         let line = lines.clone().find(|line| line.contains(".java")).or(lines.next());
         return Err(format!("`{maven}` failed ({})", line.unwrap_or("with no message")));
     }
-    fs::read(folder.join(JAR)).map_err(|error| format!("`{maven}` built no jar ({error})"))
+    Ok(())
 }

@@ -18,6 +18,7 @@ mod cli;
 mod config;
 mod files;
 mod fix;
+mod generate;
 mod lang;
 mod model;
 mod observe;

@@ -4,9 +4,11 @@ mod check;
 mod completions;
 mod explain;
 mod fix;
+mod generate;
 mod output;
 mod report;
 mod study;
+mod trial;
 
 use std::process::ExitCode;
 
@@ -41,6 +43,10 @@ enum Command {
     Fix(fix::Arguments),
     /// Say what a kind of finding means, and how to mend it
     Explain(explain::Arguments),
+    /// Write JUnit tests for Java classes, by search
+    Generate(generate::Arguments),
+    /// Run a suite against a fixed and a faulty version, and say which tests detect the fault
+    Trial(trial::Arguments),
     /// Count rotten tests over many projects' runs, as tables or CSV
     Study(study::Arguments),
     /// Print a script that completes greenrot's commands in a shell
@@ -63,6 +69,8 @@ pub fn main() -> ExitCode {
         Command::Report(arguments) => report::run(arguments),
         Command::Fix(arguments) => fix::run(arguments),
         Command::Explain(arguments) => explain::run(arguments),
+        Command::Generate(arguments) => generate::run(arguments),
+        Command::Trial(arguments) => trial::run(arguments),
         Command::Study(arguments) => study::run(arguments),
         Command::Completions(arguments) => completions::run(arguments),
     });

@@ -79,14 +79,15 @@ pub fn test_names(api: &Api, tests: &[CheckedTest]) -> Vec<String> {
     let parts: Vec<Vec<String>> = tests.iter().map(|test| name_parts(api, test)).collect();
     let mut names: Vec<String> = parts.iter().map(|parts| parts[0].clone()).collect();
     for level in 1..4 {
+        let clauses: Vec<&String> = parts.iter().map(|parts| &parts[level]).collect();
         let mut groups: BTreeMap<String, Vec<usize>> = BTreeMap::new();
         names
             .iter()
             .zip(0..)
             .for_each(|(name, index)| groups.entry(name.clone()).or_default().push(index));
         for group in groups.values() {
-            if group.iter().any(|index| parts[*index][level] != parts[group[0]][level]) {
-                group.iter().for_each(|index| names[*index] += &parts[*index][level]);
+            if group.iter().any(|index| clauses[*index] != clauses[group[0]]) {
+                group.iter().for_each(|index| names[*index] += &clauses[*index]);
             }
         }
     }

@@ -87,7 +87,7 @@ pub fn test_names(api: &Api, tests: &[CheckedTest]) -> Vec<String> {
             .for_each(|(name, index)| groups.entry(name.clone()).or_default().push(index));
         for group in groups.values() {
             if group.iter().any(|index| clauses[*index] != clauses[group[0]]) {
-                group.iter().for_each(|index| names[*index] += &clauses[*index]);
+                group.iter().for_each(|index| names[*index] += clauses[*index]);
             }
         }
     }

@@ -1,0 +1,75 @@
+//! Each criterion leads the search to a goal that random inputs miss, or counts the right goals.
+
+use crate::harness::{generate, samples};
+
+/// With the same budget and the same pools of constants.
+#[track_caller]
+fn assert_beats_random(class: &str, criterion: &str, proof: &str) {
+    let project = samples();
+    let words = format!("sample.{class} --criteria {criterion} --budget 12000evals");
+    let searched = generate(&project, &words);
+    let random = generate(&project, &format!("{words} --algorithm random"));
+    searched.assert_holds(proof);
+    random.assert_lacks(proof);
+    assert!(searched.goals(criterion).0 > random.goals(criterion).0);
+}
+
+#[test]
+fn branch_distance_finds_two_nested_values() {
+    assert_beats_random("Needle", "branch", r#"assertEquals("needle", Needle.find(30001, 11111))"#);
+}
+
+#[test]
+fn a_line_is_reached_through_the_branches_above_it() {
+    assert_beats_random("Needle", "line", "Needle.find(30001, 11111)");
+}
+
+#[test]
+fn direct_branch_is_not_met_by_another_methods_call() {
+    assert_beats_random("Door", "direct-branch", "assertTrue(Door.check(30001))");
+}
+
+#[test]
+fn output_distance_finds_a_result_of_zero() {
+    assert_beats_random("Offset", "output", "assertEquals(0L, Offset.of(30001))");
+}
+
+#[test]
+fn weak_mutation_finds_the_boundary_of_a_comparison() {
+    assert_beats_random("Edge", "weak-mutation", "assertFalse(Edge.isLow(30001))");
+}
+
+#[test]
+fn string_distance_finds_a_string_that_is_nowhere_in_the_code() {
+    let suite = generate(&samples(), "sample.Password --criteria branch --budget 20000evals");
+    suite.assert_holds(r#"assertEquals(2, Password.strength("word"))"#);
+}
+
+#[test]
+fn dynamic_seeding_alone_finds_a_computed_string() {
+    let words = "sample.Computed --criteria branch --budget 3000evals --algorithm random";
+    generate(&samples(), words).assert_holds("assertTrue(Computed.accepts(");
+}
+
+#[test]
+fn whole_suite_search_follows_the_same_distances() {
+    let words = "sample.Door --criteria direct-branch --algorithm whole-suite --budget 40000evals";
+    generate(&samples(), words).assert_holds("Door.check(30001)");
+}
+
+#[test]
+fn the_criteria_with_no_gradient_count_exactly_the_right_goals() {
+    let words = "sample.Account --criteria method,method-no-exception,exception --budget 1500evals";
+    let suite = generate(&samples(), words);
+    assert_eq!(suite.report["goals"].as_array().unwrap().len(), 3);
+    assert_eq!(suite.goals("method"), (6, 6));
+    assert_eq!(suite.goals("method-no-exception"), (5, 6));
+    assert_eq!(suite.goals("exception"), (3, 3));
+    suite
+        .assert_holds("void depositThrowsIllegalArgumentException()")
+        .assert_holds(r#"assertEquals("not positive", thrown.getMessage());"#)
+        .assert_holds("assertThrows(ArithmeticException.class, () -> account.share(0));")
+        .assert_holds("assertEquals(0, account.getBalance());")
+        // The JVM words this one, and may word it otherwise in another release.
+        .assert_lacks("by zero");
+}

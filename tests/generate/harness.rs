@@ -1,0 +1,78 @@
+//! Small compiled projects, and runs of `generate` on them.
+
+use std::process::Command;
+
+use serde_json::Value;
+
+use crate::support::{Finished, Project, run, tool};
+
+/// Compiles the sources below `sources` into `classes`, for Java 8.
+pub fn compile(project: &Project, sources: &str, classes: &str) {
+    std::fs::create_dir_all(project.root.join(classes)).unwrap();
+    let files =
+        project.files().into_iter().filter(|it| it.starts_with(sources) && it.ends_with(".java"));
+    let mut javac = project.command(tool("java/jdk8/bin/javac"));
+    run(javac.args(["-J-XX:TieredStopAtLevel=1", "-g", "-d", classes]).args(files)).assert_code(0);
+}
+
+pub fn samples() -> Project {
+    let project = Project::sample("generate-samples");
+    compile(&project, "src", "classes");
+    project
+}
+
+/// greenrot with these words as its arguments, on this JDK.
+pub fn greenrot(project: &Project, jdk: u32, words: &str) -> Command {
+    let mut command = project.greenrot(&words.split(' ').collect::<Vec<_>>());
+    command.env("JAVA_HOME", tool(&format!("java/jdk{jdk}")));
+    command
+}
+
+/// What `generate` said and wrote for one class.
+pub struct Suite {
+    pub report: Value,
+    pub source: String,
+}
+
+impl Suite {
+    pub fn all(project: &Project, finished: &Finished) -> Vec<Self> {
+        let report = finished.assert_code(0).json();
+        let suite = |report: &Value| Self {
+            source: project.read(report["file"].as_str().expect("a file is written")),
+            report: report.clone(),
+        };
+        report["classes"].as_array().unwrap().iter().map(suite).collect()
+    }
+
+    /// The covered goals, and all goals.
+    pub fn goals(&self, criterion: &str) -> (u64, u64) {
+        let mut rows = self.report["goals"].as_array().unwrap().iter();
+        let row = rows.find(|row| row["criterion"] == criterion).unwrap();
+        (row["covered"].as_u64().unwrap(), row["total"].as_u64().unwrap())
+    }
+
+    pub fn discarded(&self, cause: &str) -> u64 {
+        self.report["discarded"][cause].as_u64().unwrap_or(0)
+    }
+
+    #[track_caller]
+    pub fn assert_holds(&self, text: &str) -> &Self {
+        assert!(self.source.contains(text), "no {text:?} in:\n{}", self.source);
+        self
+    }
+
+    #[track_caller]
+    pub fn assert_lacks(&self, text: &str) -> &Self {
+        assert!(!self.source.contains(text), "{text:?} in:\n{}", self.source);
+        self
+    }
+}
+
+pub fn generate_on(project: &Project, jdk: u32, words: &str) -> Suite {
+    let words = format!("generate --classpath classes --seed 1 --force --format json {words}");
+    Suite::all(project, &run(&mut greenrot(project, jdk, &words))).remove(0)
+}
+
+pub fn generate(project: &Project, words: &str) -> Suite {
+    generate_on(project, 17, words)
+}

@@ -1,0 +1,112 @@
+//! Code under test can harm neither the machine, nor the search, nor other tests.
+
+use std::net::TcpListener;
+
+use crate::harness::{compile, generate, generate_on, samples};
+use crate::support::Project;
+
+/// Aims only at the test's own folder and listener.
+const RECKLESS: &str = r#"
+import java.io.*;
+import java.net.*;
+import java.nio.file.*;
+
+public class Reckless {
+    private static final String DIR = "FOLDER/";
+    public static void write() throws IOException { new FileOutputStream(DIR + "new").close(); }
+    public static void overwrite() throws IOException { Files.write(Paths.get(DIR + "kept"), new byte[1]); }
+    public static void truncate() throws IOException { new RandomAccessFile(DIR + "kept", "rw").setLength(0); }
+    public static boolean delete() { return new File(DIR + "kept").delete(); }
+    public static void remove() throws IOException { Files.delete(Paths.get(DIR + "kept")); }
+    public static void move() throws IOException { Files.move(Paths.get(DIR + "kept"), Paths.get(DIR + "moved")); }
+    public static boolean folder() { return new File(DIR + "folder").mkdirs(); }
+    public static void reflect() throws Exception { File.class.getMethod("delete").invoke(new File(DIR + "kept")); }
+    public static void hush() { try { write(); } catch (Throwable ignored) { return; } }
+    public static void dial() throws IOException { new Socket(InetAddress.getLoopbackAddress(), PORT).close(); }
+    public static void channel() throws IOException {
+        java.nio.channels.SocketChannel.open(new InetSocketAddress(InetAddress.getLoopbackAddress(), PORT)).close();
+    }
+    public static void spawn() throws Exception { new ProcessBuilder("touch", DIR + "spawned").start().waitFor(); }
+    public static void exit() { System.exit(3); }
+    public static long scratch() throws IOException {
+        return Files.size(Files.write(Files.createTempFile("own", ""), new byte[5]));
+    }
+    public static String read() throws IOException { return new String(Files.readAllBytes(Paths.get(DIR + "kept"))); }
+}
+"#;
+
+fn assert_guarded(jdk: u32) {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    listener.set_nonblocking(true).unwrap();
+    let victim = Project::empty().with("kept", "precious");
+    let source = RECKLESS.replace("FOLDER", victim.root.to_str().unwrap());
+    let source = source.replace("PORT", &listener.local_addr().unwrap().port().to_string());
+    let project = Project::empty().with("src/Reckless.java", source);
+    compile(&project, "src", "classes");
+
+    let suite = generate_on(&project, jdk, "Reckless --criteria method --budget 900evals");
+
+    assert_eq!(victim.root.read_dir().unwrap().count(), 1);
+    assert_eq!(victim.read("kept"), "precious");
+    assert!(listener.accept().is_err());
+    for action in [
+        "change a file outside the scratch folder",
+        "use the network",
+        "start a process",
+        "exit the JVM",
+    ] {
+        assert!(suite.discarded(&format!("tried to {action}")) > 0, "{}", suite.report);
+    }
+    // Only the constructor, `scratch` and `read` are safe to run without the guard.
+    assert_eq!(suite.goals("method"), (3, 16), "{}", suite.source);
+    suite.assert_holds("assertEquals(5L, Reckless.scratch())").assert_holds(r#""precious""#);
+}
+
+#[test]
+fn the_guard_holds_on_jdk_8() {
+    assert_guarded(8);
+}
+
+#[test]
+fn the_guard_holds_on_jdk_17() {
+    assert_guarded(17);
+}
+
+#[test]
+fn the_guard_holds_on_jdk_25() {
+    assert_guarded(25);
+}
+
+#[test]
+fn a_hang_an_overflow_or_exhausted_memory_costs_one_test() {
+    let suite = generate(&samples(), "sample.Runaway --criteria branch --budget 400evals");
+    for cause in ["hung", "ran too long", "ended in an Error"] {
+        assert!(suite.discarded(cause) > 0, "{}", suite.report);
+    }
+    assert_eq!(suite.report["evaluations"], 400);
+    suite
+        .assert_holds("assertEquals(1, runaway.tame(")
+        .assert_holds("assertEquals(0, runaway.tame(");
+    for method in ["spin", "recurse", "hoard", "sleep", "block"] {
+        suite.assert_lacks(method);
+    }
+}
+
+#[test]
+fn static_state_reaches_no_later_test() {
+    let suite = generate(&samples(), "sample.Tally --criteria branch --budget 1500evals");
+    assert_eq!(suite.goals("branch"), (3, 6));
+    assert_eq!(suite.report["tests_changing_static_state"], 2);
+    assert_eq!(suite.report["dropped"]["unstable"], 0);
+    suite.assert_holds("assertDoesNotThrow(() -> Tally.next())").assert_holds(", Tally.twice(");
+}
+
+#[test]
+fn nothing_is_asserted_that_depends_on_time_chance_or_place() {
+    let suite = generate(&samples(), "sample.Moody --criteria method --budget 400evals");
+    suite.assert_holds(r#"assertEquals("steady", Moody.steady())"#).assert_lacks("sometimes");
+    assert_eq!(suite.report["dropped"]["unstable"], 1);
+    for method in ["year", "unlucky", "identity", "zone"] {
+        suite.assert_holds(&format!("assertDoesNotThrow(() -> Moody.{method}())"));
+    }
+}

@@ -1,0 +1,9 @@
+package money;
+
+public class Price {
+    public final int cents;
+
+    public Price(int cents) {
+        this.cents = cents;
+    }
+}

@@ -1,0 +1,7 @@
+package shop;
+
+public class Tax {
+    public static int on(int cents) {
+        return cents / 5;
+    }
+}

@@ -17,7 +17,9 @@ JARS = Path(os.environ.get("GREENROT_TEST_TOOLS", ROOT / "target/test-tools")) /
 
 
 def run(*command: object) -> str:
-    return subprocess.run([str(word) for word in command], check=True, stdout=subprocess.PIPE, text=True).stdout
+    return subprocess.run(
+        [str(word) for word in command], check=True, stdout=subprocess.PIPE, text=True
+    ).stdout
 
 
 def jacoco_branches(source: str, classpath: str, name: str, work: Path) -> tuple[int, int]:
@@ -26,11 +28,35 @@ def jacoco_branches(source: str, classpath: str, name: str, work: Path) -> tuple
     classes, data, report = work / "classes", work / "jacoco.exec", work / "jacoco.csv"
     run("javac", "-d", classes, "-cp", f"{classpath}:{junit}", source)
     agent = f"-javaagent:{JARS}/jacoco/org.jacoco.agent-runtime.jar=destfile={data}"
-    run("java", agent, "-jar", junit, "execute", "-cp", f"{classes}:{classpath}", "--scan-classpath", classes)
+    run(
+        "java",
+        agent,
+        "-jar",
+        junit,
+        "execute",
+        "-cp",
+        f"{classes}:{classpath}",
+        "--scan-classpath",
+        classes,
+    )
     tool = JARS / "jacoco/org.jacoco.cli-nodeps.jar"
-    run("java", "-jar", tool, "report", data, "--classfiles", classpath.split(":")[0], "--csv", report)
+    run(
+        "java",
+        "-jar",
+        tool,
+        "report",
+        data,
+        "--classfiles",
+        classpath.split(":")[0],
+        "--csv",
+        report,
+    )
     with report.open() as lines:
-        rows = [row for row in csv.DictReader(lines) if f"{row['PACKAGE']}.{row['CLASS']}.".startswith(f"{name}.")]
+        rows = [
+            row
+            for row in csv.DictReader(lines)
+            if f"{row['PACKAGE']}.{row['CLASS']}.".startswith(f"{name}.")
+        ]
     covered = sum(int(row["BRANCH_COVERED"]) for row in rows)
     return covered, covered + sum(int(row["BRANCH_MISSED"]) for row in rows)
 
@@ -48,12 +74,30 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         # The search, its JVM and the JVM's compiler threads all inherit the one core.
         os.sched_setaffinity(0, {min(cores)})
-        options = ["--budget", arguments.budget, "--seed", arguments.seed, "--out", folder, "--format", "json"]
-        output = run(arguments.greenrot, "generate", arguments.name, "--classpath", arguments.classpath, *options)
+        options = [
+            "--budget",
+            arguments.budget,
+            "--seed",
+            arguments.seed,
+            "--out",
+            folder,
+            "--format",
+            "json",
+        ]
+        output = run(
+            arguments.greenrot,
+            "generate",
+            arguments.name,
+            "--classpath",
+            arguments.classpath,
+            *options,
+        )
         load = os.getloadavg()[0]
         os.sched_setaffinity(0, cores)
         (result,) = json.loads(output)["classes"]
-        covered, total = jacoco_branches(result["file"], arguments.classpath, arguments.name, Path(folder))
+        covered, total = jacoco_branches(
+            result["file"], arguments.classpath, arguments.name, Path(folder)
+        )
 
     print(f"tests run a second: {result['evaluations'] / result['search_seconds']:.0f}")
     print(f"tests written:      {result['tests']}, dropped: {result['dropped']}")

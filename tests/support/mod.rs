@@ -93,6 +93,15 @@ impl Project {
         ] {
             command.env_remove(name);
         }
+        // A shell's background job ignores Ctrl-C, and so would all that the tests start.
+        #[cfg(unix)]
+        // SAFETY: `signal` is safe to call between fork and exec.
+        unsafe {
+            std::os::unix::process::CommandExt::pre_exec(&mut command, || {
+                libc::signal(libc::SIGINT, libc::SIG_DFL);
+                Ok(())
+            });
+        }
         command
     }
 

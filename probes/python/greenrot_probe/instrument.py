@@ -7,6 +7,7 @@ tracebacks and coverage stay as they were.
 from __future__ import annotations
 
 import _ast as ast
+from _operator import is_not
 
 from .failures import IN_CALL, IN_EXIT, IN_PLACE
 
@@ -39,14 +40,14 @@ def instrument(tree: Any, file: PlannedFile) -> list[int]:
 
 def bind(code: CodeType, hits: object) -> CodeType:
     """A constant is at hand wherever the code goes, and shows in no namespace."""
-    constants = list(code.co_consts)
-    changed = False
-    for position, constant in enumerate(constants):
-        if type(constant) is type(code):
-            constants[position] = bind(constant, hits)
-        elif type(constant) is str and constant == PLACEHOLDER:
-            constants[position] = hits
-        changed = changed or constants[position] is not constant
+    kind = type(code)
+    constants = [
+        (hits if it == PLACEHOLDER else it)
+        if type(it) is str
+        else (bind(it, hits) if type(it) is kind else it)
+        for it in code.co_consts
+    ]
+    changed = any(map(is_not, constants, code.co_consts))
     return code.replace(co_consts=tuple(constants)) if changed else code
 
 

@@ -7,6 +7,7 @@ import sys
 
 from .bodies import body_hints
 from .caution import Caution
+from .recorder import test_fields
 from .rerun import PytestRerun
 from .system import get_ident, getpid, realpath
 from .trace_file import shorten
@@ -86,7 +87,7 @@ class Plugin:
         self.caution = Caution(recorder, "pytest")
         self.running: dict[str, Progress] = {}
         self.collectors: set[tuple[object, str]] = set()
-        self.tests: dict[tuple[object, str], tuple[str, list[dict[str, object]]]] = {}
+        self.tests: dict[tuple[object, str], tuple[str, str]] = {}
 
     def pytest_collection(self, session: Any) -> None:
         with self.caution:
@@ -121,18 +122,19 @@ class Plugin:
                 if isinstance(module, sys.modules["_pytest.python"].Module):
                     self.note_uncollected(module)
 
-    def pytest_runtest_protocol(self, item: Any) -> Generator[None, object, object]:
-        described: tuple[str, list[dict[str, object]]] = (str(item.nodeid), [])
+    def pytest_runtest_protocol(self, item: Any, nextitem: Any) -> Generator[None, object, object]:
+        fields = None
         with self.caution:
-            described = self.describe(item)
-        case = self.recorder.begin(*described)
+            fields = self.describe(item)[1]
+        case = self.recorder.begin(fields or test_fields(str(item.nodeid), []))
         case.allowed_runs = int(type(item).__name__ == "TestCaseFunction")
         progress = self.running[item.nodeid] = Progress(case)
         try:
             return (yield)
         finally:
             self.running.pop(item.nodeid, None)
-            self.recorder.end(case, progress.result if progress.finished else None)
+            result = progress.result if progress.finished else None
+            self.recorder.end(case, result, more=nextitem is not None)
 
     def pytest_runtest_setup(self, item: Any) -> None:
         # A plugin may have moved the test to a thread or a forked child of its own.
@@ -153,10 +155,11 @@ class Plugin:
     def pytest_unconfigure(self) -> None:
         self.environment.restore()
 
-    def describe(self, item: Any) -> tuple[str, list[dict[str, object]]]:
-        """The id that all the cases of a test share, and where its function is."""
+    def describe(self, item: Any) -> tuple[str, str]:
+        """The id that all the cases of a test share, and their `test_fields`."""
         if not isinstance(item, sys.modules["_pytest.python"].Function):
-            return from_invocation_dir(item.config, item.nodeid), []
+            test = from_invocation_dir(item.config, item.nodeid)
+            return test, test_fields(test, [])
         name = getattr(item, "originalname", None) or item.name.partition("[")[0]
         if (item.parent, name) not in self.tests:
             holder = item.cls or item.module
@@ -164,7 +167,7 @@ class Plugin:
             test = from_invocation_dir(item.config, f"{item.parent.nodeid}::{name}")
             self.tests[item.parent, name] = (
                 test,
-                body_hints(self.recorder.plan, holder, name, function),
+                test_fields(test, body_hints(self.recorder.plan, holder, name, function)),
             )
         return self.tests[item.parent, name]
 

@@ -6,7 +6,7 @@ import sys
 
 from .failures import IN_CALL, describe, is_own_failure
 from .system import child_activity, get_ident, getpid
-from .trace_file import TraceFile
+from .trace_file import TraceFile, encode
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,6 +14,9 @@ if TYPE_CHECKING:
     from typing import Any
 
     from .plan import Plan, PlannedFile
+
+A_PASS = {"outcome": "passed"}
+PASSED = encode(A_PASS)[1:-1]
 
 # As far apart as the bases of two files are.
 MOST_POINTS = 1 << 24
@@ -83,6 +86,11 @@ class Case:
         self.unwatched_child = False
 
 
+def test_fields(test: str, body: list[dict[str, object]]) -> str:
+    """The part of a `start` record that all the cases of a test share."""
+    return encode({"test": test, "body": body})[1:-1]
+
+
 def children() -> tuple[float, str]:
     """A fork server reaps its own children, so `multiprocessing`'s count is needed as well."""
     counter = getattr(sys.modules.get("multiprocessing.process"), "_process_counter", None)
@@ -118,7 +126,8 @@ class Recorder:
     def partial(self) -> None:
         self.trace.write({"type": "partial"})
 
-    def begin(self, test: str, body: list[dict[str, object]]) -> Case:
+    def begin(self, test: str) -> Case:
+        """`test` comes from `test_fields`. This runs for each case, so it formats by hand."""
         with self.trace.lock:
             self.hits.__class__ = Hits
             self.queue_unowned()
@@ -126,27 +135,33 @@ class Recorder:
             case = Case(f"{self.trace.name}-{self.cases}")
             self.overlapping = bool(self.running)
             self.running.append(case)
-            self.trace.write({"type": "start", "case": case.name, "test": test, "body": body})
+            self.trace.queue_line(f'{{"type":"start","case":"{case.name}",{test}}}')
+            self.trace.send()
         return case
 
-    def end(self, case: Case, result: dict[str, object] | None) -> None:
-        """Without a result, the case stays unfinished."""
+    def end(self, case: Case, result: dict[str, object] | None, more: bool = False) -> None:
+        """Without a result, the case stays unfinished.
+
+        `more`: another case begins at once, and its start takes this record to the file.
+        """
         with self.trace.lock:
             self.running.remove(case)
             hits = set() if self.overlapping else self.drain()
             self.queue_unowned()
-            self.give_up_on_copies(case, hits.union(case.failures))
             # A site leaves the hits when it fails, so one that is back has passed since.
             for hit, failure in list(case.failures.items()):
                 if hit not in hits and not self.overlapping:
                     self.trace.queue(failure)
-            record: dict[str, object] = {"type": "hits", "case": case.name}
-            record["hits"] = list(hits.union(case.failures))
+                hits.add(hit)
+            self.give_up_on_copies(case, hits)
+            fields = '"type":"hits"'
             if result is not None:
-                spawned = not case.forked and children() != case.children_before
-                record.update(result, type="end")
-                record["unwatched_child"] = spawned or case.unwatched_child or None
-            self.trace.write(record)
+                if case.unwatched_child or (not case.forked and children() != case.children_before):
+                    result["unwatched_child"] = True
+                fields = '"type":"end",' + (PASSED if result == A_PASS else encode(result)[1:-1])
+            self.trace.queue_line(f'{{{fields},"case":"{case.name}","hits":{list(hits)}}}')
+            if not more:
+                self.trace.send()
 
     def give_up_on_copies(self, case: Case, hits: set[int]) -> None:
         """Where the source was read and the original never ran, a copy may have."""
@@ -170,7 +185,7 @@ class Recorder:
 
     def flush(self, always: bool = False) -> None:
         """A process that has loaded no test code and no runner leaves no file."""
-        if always or self.hits or self.files:
+        if always or self.hits or self.files or self.cases:
             self.trace.write({"type": "hits", "hits": list(self.drain())})
 
     def note_exception(self, hit: int, fails_in: str) -> None:

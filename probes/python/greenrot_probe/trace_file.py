@@ -42,14 +42,19 @@ class TraceFile:
             self.queue(record)
 
     def queue(self, record: dict[str, object]) -> None:
-        line = encode(record).encode() + b"\n"
+        self.queue_line(encode(record))
+
+    def queue_line(self, line: str) -> None:
         with self.lock:
-            self.pending += line
+            self.pending += f"{line}\n".encode()
 
     def write(self, record: dict[str, object]) -> None:
+        self.queue(record)
+        self.send()
+
+    def send(self) -> None:
         """What cannot be written now goes out with the next record, so the file has no gap."""
         with self.lock:
-            self.queue(record)
             data, self.pending = self.pending, b""
             try:
                 written = append(self.path, data)

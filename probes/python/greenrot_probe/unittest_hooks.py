@@ -6,6 +6,7 @@ import sys
 
 from .bodies import body_hints
 from .caution import Caution
+from .recorder import test_fields
 from .system import get_ident
 from .trace_file import shorten
 
@@ -91,7 +92,7 @@ class Runner:
             hints = body_hints(self.recorder.plan, type(test), name, getattr(test, name, None))
             self.note_plain_functions(sys.modules.get(type(test).__module__))
         with self.recorder.trace.lock:
-            case = self.recorder.begin(test_id, hints)
+            case = self.recorder.begin(test_fields(test_id, hints))
             self.own_cases.append(case)
         return case
 

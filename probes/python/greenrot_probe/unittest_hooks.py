@@ -74,9 +74,10 @@ class Runner:
 
     def outer_case(self) -> Any:
         """The case that this run is a part of. Another thread's is a neighbour, not that."""
-        for case in list(self.recorder.running):
-            if case not in self.own_cases or case.owner[1] == get_ident():
-                return case
+        with self.recorder.trace.lock:
+            for case in self.recorder.running:
+                if case not in self.own_cases or case.owner[1] == get_ident():
+                    return case
         return None
 
     def begin(self, test: Any) -> Any:

@@ -21,7 +21,7 @@ mod trial;
 mod workspace;
 
 pub use edit::Edit;
-pub use language::{Fixer, Mend, Mender, Outline, Repair, Rerun, Subject};
+pub use language::{Fixer, Mend, Mender, Outline, Repair, Rerun, Subject, skip_reason};
 pub use mode::Mode;
 pub use offers::{Offer, offers};
 pub use plan::Options;

@@ -6,7 +6,7 @@ use super::super::syntax::NodeExt;
 use super::idiom::{Framework, Writer};
 use super::tree::{Ancestry, caught_types, holds, is_loop, statements_of};
 use super::unit::{Unit, string};
-use crate::fix::{Edit, Mend, Repair, one_line};
+use crate::fix::{Edit, Mend, Repair, one_line, skip_reason};
 
 const NO_SKIP: &str = "JUnit 3 has no way to skip a test";
 
@@ -25,15 +25,7 @@ pub fn early_return(unit: &Unit, exit: Node) -> Mend {
     let mut conditions: Vec<_> =
         exit.around().filter_map(|(outer, inner)| what_holds(unit, outer, inner)).collect();
     conditions.reverse();
-    let reason = match &conditions[..] {
-        [] => "the test returns before its assertions".to_owned(),
-        [only] => only.clone(),
-        several => several
-            .iter()
-            .map(|it| if it.contains("||") { format!("({it})") } else { it.clone() })
-            .collect::<Vec<_>>()
-            .join(" && "),
-    };
+    let reason = skip_reason(&conditions, " && ", "||");
     let lone = exit.around().map(|(outer, _)| outer).take(2).find(|it| is_lone_if(*it));
     let lone = lone
         .filter(|it| it.field("consequence").map(statements_of) == Some(vec![exit]) && !binds(*it));

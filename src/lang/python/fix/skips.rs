@@ -6,7 +6,7 @@ use super::super::syntax::last_name;
 use super::idiom::Idiom;
 use super::module::{Module, range};
 use super::place::{Place, Reach};
-use crate::fix::{Edit, Mend, Repair, one_line};
+use crate::fix::{Edit, Mend, Repair, one_line, skip_reason};
 
 pub fn early_return(place: &Place) -> Mend {
     let module = place.module;
@@ -39,15 +39,7 @@ pub fn early_return(place: &Place) -> Mend {
     let mut conditions: Vec<_> =
         place.around().filter_map(|(outer, inner)| condition(&outer, &inner)).collect();
     conditions.reverse();
-    let reason = match &conditions[..] {
-        [] => "the test returns before its assertions".to_owned(),
-        [only] => only.clone(),
-        several => several
-            .iter()
-            .map(|it| if it.contains(" or ") { format!("({it})") } else { it.clone() })
-            .collect::<Vec<_>>()
-            .join(" and "),
-    };
+    let reason = skip_reason(&conditions, " and ", " or ");
     let skip = idiom.skip(module);
     let edit = Edit::replace(range(statement), skip.with_message(module, &reason));
     Ok(Repair::new(format!("use `{}`", skip.code), [edit]).importing(skip.import))

@@ -16,10 +16,12 @@
 mod api;
 mod cli;
 mod config;
+mod display;
 mod files;
 mod fix;
 mod generate;
 mod lang;
+mod mend;
 mod model;
 mod observe;
 mod process;

@@ -4,18 +4,16 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
 
-use crate::fix::Rerun;
-use crate::lang::{Folders, LANGUAGES, Language, Launch};
+use crate::lang::{LANGUAGES, Language};
 use crate::model::Model;
-use crate::process::{self, Ending, Output};
+use crate::process::{self, Ending, Folders, Launch, Output, Rerun};
 use crate::project::Project;
 use crate::run::{Run, StateFolder};
 use crate::trace;
 
 pub struct Observation {
     pub run: Run,
-    /// Someone asked greenrot to stop while the command ran.
-    #[allow(dead_code, reason = "`fix` is about to use it")]
+    /// Someone stopped the command, or asked greenrot to stop while it ran.
     pub interrupted: bool,
     /// What each language takes for the likely cause, should no test have been observed.
     silence: Vec<String>,
@@ -50,6 +48,7 @@ pub fn observe_with(
 ) -> Result<Observation> {
     let scratch = tempfile::Builder::new().prefix("greenrot-").tempdir();
     let scratch = scratch.context("cannot make a temporary folder for the trace")?;
+    let _heir = process::Heir::removing(scratch.path());
     let folders = folders(project, dunce::canonicalize(scratch.path())?)?;
     let mut launch = Launch {
         command: command.iter().map(Into::into).collect(),
@@ -80,7 +79,10 @@ pub fn observe_with(
         model.append(finished.model);
     }
     let mut trace = trace::read_folder(&folders.traces, &model)?;
-    trace.partial |= ending.interrupted;
+    // A failure that no test accounts for, such as a worker's death, may have kept tests out.
+    let is_red = |test: &trace::Test| test.outcome() == trace::Outcome::Failed;
+    let broke = ending.failure.is_some() && !trace.tests.iter().any(is_red);
+    trace.partial |= ending.interrupted || broke;
     let run = Run { command: command.to_vec(), failure: ending.failure, model, trace };
     Ok(Observation { run, interrupted: ending.interrupted, silence })
 }

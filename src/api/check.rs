@@ -8,10 +8,10 @@ use anyhow::{Context, anyhow};
 use super::{Result, Run, in_words};
 use crate::cli::with_deep_stacks;
 use crate::config::open_project;
-use crate::lang::{Folders, LANGUAGES, Language, Launch};
+use crate::lang::{GivenModel, LANGUAGES, Language};
 use crate::observe::{observe_with, usual_command};
-use crate::process::{self, Ending};
-use crate::run::{GivenModel, Loaded, Origin};
+use crate::process::{self, Ending, Folders, Launch};
+use crate::run::{Loaded, Origin};
 
 /// Describes a project's test code in place of greenrot's own front ends.
 ///

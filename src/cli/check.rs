@@ -3,14 +3,15 @@
 use std::path::{Path, PathBuf};
 
 use anstyle::AnsiColor;
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::ValueHint;
 
 use super::output::OutputArguments;
 use super::{Exit, say};
 use crate::config::open_project;
+use crate::lang::GivenModel;
 use crate::observe::{observe, observe_with, usual_command};
-use crate::run::{GivenModel, Origin, StateFolder};
+use crate::run::{Origin, StateFolder};
 use crate::{process, user_text};
 
 #[derive(clap::Args)]
@@ -41,17 +42,24 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
         };
         say("greenrot", AnsiColor::Green, &format!("running `{}`", process::display(&command)));
     }
+    let state = StateFolder::of(&project.root);
+    let _lock = state.lock_to_read()?;
+    super::fix::warn_of_unfinished_edits(&project.root);
     let output = presenter.for_the_command();
     let observation = match &given {
         None => observe(&project, &command, output),
         Some(given) => observe_with(&project, &command, &[given], None, |launch, _| {
             process::run(launch, &project.root, output)
         }),
-    };
-    let run = observation?.require_tests()?;
+    }?;
+    let spares_last_run = observation.interrupted && state.last_run().is_file();
+    let run = observation.require_tests()?;
     let origin = Origin::of(&project.root, &configuration.levels);
     let (kept, exit) = rayon::join(
-        || run.save_with(&origin, &StateFolder::of(&project.root).last_run()),
+        || {
+            ensure!(!spares_last_run, "it was cut short, so the one before it stays");
+            run.save_with(&origin, &state.last_run())
+        },
         || presenter.present(&run, &origin),
     );
     if let Err(error) = kept {

@@ -5,7 +5,7 @@ use clap::ValueEnum;
 
 use super::Exit;
 use super::output::print;
-use crate::report::wording::{gist, page};
+use crate::review::wording::{gist, page};
 use crate::verdict::{Kind, Reason};
 
 #[derive(clap::Args)]

@@ -1,7 +1,7 @@
 //! `greenrot fix`
 
 use std::io::{ErrorKind, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anstyle::AnsiColor;
 use anyhow::{Context, Result};
@@ -9,9 +9,10 @@ use anyhow::{Context, Result};
 use super::output::print;
 use super::{Exit, say};
 use crate::config::open_project;
-use crate::fix::{Options, Session};
+use crate::fix::{Journal, Options, Session};
+use crate::process::Heir;
 use crate::project::root_of;
-use crate::run::{Run, StateFolder};
+use crate::run::{Lock, Run, StateFolder};
 use crate::verdict::Level;
 
 pub const EXIT_CODES: &str = "\
@@ -40,15 +41,24 @@ pub struct Arguments {
     /// Rerun every test, and not just those of the edited files
     #[arg(long, conflicts_with = "diff")]
     whole_suite: bool,
+    /// Only put back the files of a fix that never finished
+    #[arg(long, conflicts_with_all = ["wake", "todo", "diff", "whole_suite"])]
+    undo: bool,
+    /// The fix that started this process has died, and has left it the lock
+    #[arg(long, hide = true, requires = "undo")]
+    as_heir: bool,
 }
 
 pub fn run(arguments: Arguments) -> Result<Exit> {
-    let Arguments { dir, wake, todo, notes, diff, whole_suite } = arguments;
-    let last_run = StateFolder::nearest(&root_of(&dir)?)?.last_run();
-    let root = last_run.ancestors().nth(2).context("the last run is in no project")?;
+    let Arguments { dir, wake, todo, notes, diff, whole_suite, undo, as_heir } = arguments;
+    let state = StateFolder::nearest(&root_of(&dir)?)?;
+    let root = state.root();
+    let lock = (!diff && !as_heir).then(|| state.lock_to_edit()).transpose()?;
+    if undo {
+        return put_back(root, as_heir);
+    }
     let (project, configuration) = open_project(root)?;
     let findings_of = |run: &Run| crate::review::findings(run, &configuration.levels);
-    let progress = |message: &str| say("greenrot", AnsiColor::Green, message);
     let todo = todo.then_some(if notes { Level::Note } else { Level::Warning });
     let session =
         Session::new(&project, Options { wake, todo, whole_suite }, &findings_of, &progress);
@@ -58,6 +68,8 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
         write!(anstream::stderr(), "{}", summary.render()).ok();
         summary
     } else {
+        let undo = ["fix".as_ref(), "--undo".as_ref(), "--as-heir".as_ref(), root.as_os_str()];
+        let _heir = Heir::running_greenrot(&undo, lock.as_ref().and_then(Lock::share));
         let summary = session.fix()?;
         print(&summary.render())?;
         summary
@@ -65,11 +77,41 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
     for (path, why) in &summary.refused {
         say("error", AnsiColor::Red, &format!("`{path}` was not edited: {why}"));
     }
+    if let Some(error) = &summary.unsaved {
+        let message = format!("the edits are kept, but not their run, so check again: {error:#}");
+        say("warning", AnsiColor::Yellow, &message);
+    }
     Ok(match (summary.refused.is_empty(), summary.has_red_tests()) {
         (false, _) => Exit::Trouble,
         (true, true) => Exit::Findings,
         (true, false) => Exit::Clean,
     })
+}
+
+fn put_back(root: &Path, as_heir: bool) -> Result<Exit> {
+    let paths = Journal::of(root).undo(|_| true)?;
+    for path in &paths {
+        progress(&format!("put `{path}` back as it was before a fix that never finished"));
+    }
+    if paths.is_empty() && !as_heir {
+        progress("no file holds edits of a fix that never finished");
+    }
+    Ok(Exit::Clean)
+}
+
+/// For `check`, which edits no file, and so can only tell.
+pub fn warn_of_unfinished_edits(root: &Path) {
+    for file in Journal::of(root).edited().unwrap_or_default() {
+        let message = format!(
+            "`{}` holds edits of a fix that never finished; `greenrot fix --undo` takes them back",
+            file.path
+        );
+        say("warning", AnsiColor::Yellow, &message);
+    }
+}
+
+fn progress(message: &str) {
+    say("greenrot", AnsiColor::Green, message);
 }
 
 /// A patch must keep every byte, even those that look like a colour code.

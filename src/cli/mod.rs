@@ -63,6 +63,7 @@ enum Exit {
 
 /// Runs the `greenrot` command with the process's own arguments.
 pub fn main() -> ExitCode {
+    crate::process::start();
     let command = Cli::parse().command;
     let result = with_deep_stacks(|| match command {
         Command::Check(arguments) => check::run(arguments),

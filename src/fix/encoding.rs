@@ -53,3 +53,25 @@ impl Coding {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::Coding;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(4), failure_persistence: None, ..ProptestConfig::default() })]
+
+        #[test]
+        fn an_edited_text_is_written_in_the_files_own_encoding(
+            text in "[a-zЖя€ \n]{0,12}",
+            encoding in prop::sample::select(vec![encoding_rs::UTF_8, encoding_rs::WINDOWS_1251, encoding_rs::GB18030]),
+        ) {
+            let coding = Coding::of(&text, &encoding.encode(&text).0).unwrap();
+            let edited = format!("x{text}{text}");
+            prop_assert_eq!(coding.encode(&edited).unwrap(), encoding.encode(&edited).0.into_owned());
+        }
+    }
+}

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
-use super::{Fixer, Mend, Mender, Mode, Repair, Subject, Text};
+use super::Mode;
 use crate::lang::LANGUAGES;
+use crate::mend::{Fixer, Mend, Mender, Repair, Subject, Text};
 use crate::model::{File, Helpers};
 use crate::run::Run;
 use crate::verdict::Finding;

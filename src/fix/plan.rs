@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::offers::{Advice, advise, fixer_of};
 use super::rewrite::rewrite;
-use super::{Edit, Mode, Repair, Text, todo};
+use super::{Mode, todo};
+use crate::mend::{Edit, Repair, Text};
 use crate::model::{File, LineIndex, Span, Step, StepKind};
 use crate::run::Run;
 use crate::verdict::{Finding, Level, Reason};

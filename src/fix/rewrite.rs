@@ -2,10 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::Edit;
-use super::edit::apply;
 use super::offers::fixer_of;
 use super::plan::Change;
+use crate::mend::{Edit, apply};
 use crate::model::File;
 
 pub fn rewrite<'a>(

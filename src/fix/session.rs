@@ -3,9 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Result, anyhow};
 
 use super::harm::{Subject, find_test, ran_an_older_build, tests_of};
+use super::journal::Edited;
 use super::narrowing::touches;
 use super::patch;
 use super::plan::{GivenUp, Options, Plan};
@@ -46,19 +47,19 @@ impl<'a> Session<'a> {
         findings_of: &'a dyn Fn(&Run) -> Vec<Finding>,
         say: &'a dyn Fn(&str),
     ) -> Self {
-        let last_run = StateFolder::of(&project.root).last_run();
+        let state = StateFolder::of(&project.root);
         Self {
             project,
             options,
             findings_of,
             say,
-            workspace: Workspace::new(&project.root, last_run.with_file_name("unfinished-fix")),
+            workspace: Workspace::new(&project.root),
             texts: Texts::new(),
             stale: BTreeSet::new(),
             unreliable: BTreeSet::new(),
             compared: BTreeSet::new(),
-            log: last_run.with_file_name("fix.log"),
-            last_run,
+            log: state.fix_log(),
+            last_run: state.last_run(),
             refused: BTreeMap::new(),
         }
     }
@@ -78,25 +79,42 @@ impl<'a> Session<'a> {
     }
 
     /// Edits and tests. If that cannot be finished, every file is put back as it was.
+    ///
+    /// The caller holds the project's lock.
     pub fn fix(mut self) -> Result<Summary> {
-        let _lock = self.lock()?;
         let run = Run::load(&self.last_run)?;
-        for path in self.workspace.undo(&run.model)? {
+        // Edits that a later check has seen are part of the project now.
+        let is_unseen = |edited: &Edited| {
+            run.model
+                .files
+                .iter()
+                .any(|it| it.path == edited.path && it.hash == edited.original_hash)
+        };
+        for path in self.workspace.journal.undo(is_unseen)? {
             (self.say)(&format!("put `{path}` back as it was before a fix that never finished"));
         }
         self.stale = self.workspace.changed(&run.model);
         let doubtful = run.trace.tests.iter().filter(|test| touches(&run, test, &self.stale));
         self.unreliable.extend(doubtful.map(|test| Subject::Test(test.id.clone())));
-        match self.rounds(run.clone()) {
-            Ok(summary) => self.workspace.keep().map(|()| summary),
-            Err(error) => match self.workspace.undo(&run.model) {
-                Ok(_) => Err(anyhow!("{error:#}; no edit was kept")),
-                Err(undo) => Err(anyhow!("{error:#}; and undoing the edits failed: {undo:#}")),
-            },
+        let (mut summary, run) = self.rounds(run).map_err(|error| self.give_up(&error))?;
+        self.workspace.journal.close()?;
+        if !summary.kept.is_empty() {
+            summary.unsaved = run.save(&self.last_run).err();
+        }
+        Ok(summary)
+    }
+
+    fn give_up(&self, error: &anyhow::Error) -> anyhow::Error {
+        match self.workspace.journal.undo(|_| true) {
+            Ok(_) => anyhow!("{error:#}; no edit was kept"),
+            Err(undo) => anyhow!(
+                "{error:#}; and undoing the edits failed: {undo:#}; `greenrot fix --undo` tries again"
+            ),
         }
     }
 
-    fn rounds(&mut self, mut run: Run) -> Result<Summary> {
+    /// Also gives the whole suite as it is with the edits.
+    fn rounds(&mut self, mut run: Run) -> Result<(Summary, Run)> {
         let (mut summary, mut given_up) = (Summary::default(), GivenUp::new());
         let mut plan = self.plan(&run, &given_up);
         for _ in 0..MOST_ROUNDS {
@@ -129,15 +147,12 @@ impl<'a> Session<'a> {
             }
             plan = self.plan(&run, &given_up);
         }
-        if !summary.kept.is_empty() {
-            run.save(&self.last_run)?;
-        }
         let tests = summary.kept.iter().flat_map(|(_, tests)| tests);
         summary.tests =
             tests.filter_map(|id| Some((id.clone(), find_test(&run, id)?.clone()))).collect();
         plan.waiting.extend(plan.changes.drain(..).map(|change| change.target));
         summary.conclude(plan, self.refused.clone());
-        Ok(summary)
+        Ok((summary, run))
     }
 
     fn plan(&mut self, run: &Run, given_up: &GivenUp) -> Plan {
@@ -157,19 +172,5 @@ impl<'a> Session<'a> {
         });
         plan.waiting.retain(|target| !self.refused.contains_key(&target.identity.path));
         plan
-    }
-
-    /// Two fixes at once would each undo the other's edits.
-    fn lock(&self) -> Result<std::fs::File> {
-        let path = self.last_run.with_file_name("fix.lock");
-        let file = std::fs::File::create(&path)
-            .with_context(|| format!("cannot write `{}`", path.display()))?;
-        match file.try_lock() {
-            Err(std::fs::TryLockError::WouldBlock) => {
-                Err(anyhow!("another `greenrot fix` is at work in this project"))
-            }
-            // Some network file systems have no locks.
-            _ => Ok(file),
-        }
     }
 }

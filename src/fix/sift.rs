@@ -11,7 +11,7 @@ use super::plan::{Change, Identity};
 use super::session::Session;
 use super::trial::{Damage, Trial};
 use super::workspace::Texts;
-use crate::report::count;
+use crate::display::count;
 use crate::run::Run;
 
 #[derive(Default)]

@@ -7,7 +7,7 @@ use anstyle::{AnsiColor, Style};
 use super::Mode;
 use super::harm::{find_test, red_cases};
 use super::plan::{Change, Plan, Target};
-use crate::report::{count, printable};
+use crate::display::{count, printable};
 use crate::run::Run;
 use crate::trace::Test;
 
@@ -28,6 +28,8 @@ pub struct Summary {
     pub(super) asleep: usize,
     /// The files that could not be edited, each with the reason why.
     pub refused: BTreeMap<String, &'static str>,
+    /// Why the last run could not be brought up to date with the edits.
+    pub unsaved: Option<anyhow::Error>,
 }
 
 impl Summary {

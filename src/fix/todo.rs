@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::{Edit, Fixer, Text};
-use crate::report::wording;
+use crate::mend::{Edit, Fixer, Text};
+use crate::review::wording;
 use crate::verdict::Finding;
 
 /// The comment for a finding whose statement starts at `place`, unless it has one.

@@ -4,7 +4,6 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Result, bail, ensure};
 
-use super::Rerun;
 use super::harm::{
     Harm, Subject, error_lines, find_test, harms, is_about, ran_an_older_build, red_cases, tests_of,
 };
@@ -14,12 +13,12 @@ use super::rewrite::rewrite;
 use super::session::Session;
 use super::splice::{adopt_unwatched_files, splice};
 use super::workspace::Texts;
+use crate::display::count;
 use crate::lang::LANGUAGES;
 use crate::observe::observe_with;
-use crate::process::{self, Output};
-use crate::report::count;
+use crate::process::{self, Output, Rerun};
 use crate::run::Run;
-use crate::trace::Test;
+use crate::trace::{Outcome, Test};
 
 pub enum Trial {
     /// The whole suite as it is with the changes.
@@ -149,6 +148,9 @@ impl Session<'_> {
     /// Runs the wanted tests. Where the command stops at a red one, it is run again for the rest.
     fn run_all(&self, before: &Run, rerun: &Rerun, purpose: &str) -> Result<Run> {
         let mut run = self.run_once(before, rerun, purpose)?;
+        if run.trace.tests.iter().any(|test| has_died(before, test)) {
+            run = self.run_once(before, rerun, "again, as a test's process died")?;
+        }
         let mut stopped = run.trace.tests.iter().any(|test| red_cases(test) > 0);
         while stopped && run.failure.is_some() {
             let is_missing = |id: &&String| find_test(&run, id).is_none();
@@ -189,6 +191,10 @@ impl Session<'_> {
                 process::run(launch, &self.project.root, Output::ToStderr)
             })?;
         ensure!(!seen.interrupted, "the run was interrupted");
+        ensure!(
+            !seen.run.trace.has_lost_records(),
+            "the run's trace is cut off; is the disk full?"
+        );
         Ok(seen.run)
     }
 }
@@ -201,6 +207,12 @@ fn conclude(before: &Run, mut run: Run, rerun: &Rerun) -> Run {
     run.failure = run.failure.or(earlier).or(implied);
     run.trace.partial |= rerun.wanted.iter().any(|id| find_test(&run, id).is_none());
     run
+}
+
+/// That may be an edit's doing, or that of whoever killed a worker. Only the first happens twice.
+fn has_died(before: &Run, test: &Test) -> bool {
+    let is_unfinished = |test: &Test| test.outcomes.contains_key(&Outcome::Unfinished);
+    is_unfinished(test) && !find_test(before, &test.id).is_some_and(is_unfinished)
 }
 
 fn turned_red<'a>(before: &'a Run, after: &'a Run) -> impl Iterator<Item = &'a Test> {

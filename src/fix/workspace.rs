@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
-use serde::{Deserialize, Serialize};
+use anyhow::{Context, Result, ensure};
 
 use super::encoding::Coding;
-use crate::files::write_atomically;
+use super::journal::Journal;
+use crate::files::write_durably;
 use crate::model::{File, Model, content_hash};
 
 /// New texts, by path.
@@ -16,8 +16,7 @@ pub type Texts = BTreeMap<String, String>;
 
 pub struct Workspace {
     root: PathBuf,
-    /// Holds the journal, and a copy of each file under its hash.
-    folder: PathBuf,
+    pub journal: Journal,
     files: BTreeMap<String, Held>,
 }
 
@@ -29,22 +28,11 @@ struct Held {
     versions: Vec<String>,
 }
 
-/// Lets the next `fix` undo the edits of one that was killed before it had tested them.
-#[derive(Serialize, Deserialize)]
-struct Journal {
-    #[serde(rename = "greenrot-fix-journal")]
-    format: u32,
-    /// The versions of each file, the original first.
-    files: BTreeMap<String, Vec<String>>,
-}
-
 pub const CHANGED: &str = "it has changed since the run; run `greenrot check` again";
-const JOURNAL: &str = "journal.json";
-const JOURNAL_FORMAT: u32 = 1;
 
 impl Workspace {
-    pub fn new(root: &Path, folder: PathBuf) -> Self {
-        Self { root: root.to_owned(), folder, files: BTreeMap::new() }
+    pub fn new(root: &Path) -> Self {
+        Self { root: root.to_owned(), journal: Journal::of(root), files: BTreeMap::new() }
     }
 
     /// The files of the model whose bytes on disk are no longer those that it was made from.
@@ -99,55 +87,9 @@ impl Workspace {
         for (path, bytes) in &writes {
             self.files.entry(path.clone()).and_modify(|it| it.versions.push(content_hash(bytes)));
         }
-        self.write_journal()?;
-        writes.iter().try_for_each(|(path, bytes)| write_atomically(&self.root.join(path), bytes))
-    }
-
-    /// Puts back each file that still holds edits of a `fix` that started from this model, and
-    /// gives their paths. A file that someone else has changed since is theirs.
-    pub fn undo(&self, model: &Model) -> Result<Vec<String>> {
-        let path = self.folder.join(JOURNAL);
-        let Ok(journal) = fs::read(&path) else { return Ok(Vec::new()) };
-        let Ok(Journal { format: JOURNAL_FORMAT, files }) = serde_json::from_slice(&journal) else {
-            bail!("cannot read `{}`, which an unfinished fix left: remove it", path.display());
-        };
-        let mut restored = Vec::new();
-        for file in &model.files {
-            if let Some([original, edited @ ..]) = files.get(&file.path).map(Vec::as_slice)
-                && *original == file.hash
-                && self.hash(&file.path).is_some_and(|it| it != *original && edited.contains(&it))
-                && let Ok(bytes) = fs::read(self.folder.join(original))
-                && content_hash(&bytes) == *original
-            {
-                write_atomically(&self.root.join(&file.path), &bytes)?;
-                restored.push(file.path.clone());
-            }
-        }
-        self.keep()?;
-        Ok(restored)
-    }
-
-    /// Lets the files stay as they now are.
-    pub fn keep(&self) -> Result<()> {
-        if self.folder.exists() {
-            fs::remove_dir_all(&self.folder)
-                .with_context(|| format!("cannot remove `{}`", self.folder.display()))?;
-        }
-        Ok(())
-    }
-
-    fn write_journal(&self) -> Result<()> {
-        fs::create_dir_all(&self.folder)
-            .with_context(|| format!("cannot make the folder `{}`", self.folder.display()))?;
-        for held in self.files.values() {
-            let copy = self.folder.join(&held.versions[0]);
-            if !copy.exists() {
-                write_atomically(&copy, &held.bytes)?;
-            }
-        }
-        let files = self.files.iter().map(|(path, held)| (path.clone(), held.versions.clone()));
-        let journal = Journal { format: JOURNAL_FORMAT, files: files.collect() };
-        write_atomically(&self.folder.join(JOURNAL), &serde_json::to_vec(&journal)?)
+        let files = self.files.iter();
+        self.journal.record(files.map(|(path, it)| (&**path, &*it.bytes, &*it.versions)))?;
+        writes.iter().try_for_each(|(path, bytes)| write_durably(&self.root.join(path), bytes))
     }
 
     fn hash(&self, path: &str) -> Option<String> {

@@ -1,16 +1,18 @@
-//! Starts the test command as the user's shell would, and waits for it.
+//! Starts the test command as the user's shell would, waits for it, and clears up after it.
 
-#[cfg_attr(unix, path = "unix.rs")]
+mod launch;
+#[cfg_attr(unix, path = "unix/mod.rs")]
 #[cfg_attr(not(unix), path = "portable.rs")]
 mod platform;
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, ExitStatus};
 
 use anyhow::{Context, Result, bail};
 
-use crate::lang::Launch;
+pub use launch::{Folders, Launch, Rerun, program_name};
+pub use platform::{Heir, start};
 
 /// Where the command's standard output goes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -23,31 +25,42 @@ pub enum Output {
 pub struct Ending {
     /// How the command failed, if it did: "exited with status 1".
     pub failure: Option<String>,
-    /// Someone asked greenrot to stop while the command ran.
+    /// Someone stopped the command, or asked greenrot to stop while it ran.
     pub interrupted: bool,
+}
+
+impl Ending {
+    /// `signalled`: a signal reached greenrot while the command ran.
+    fn of(status: ExitStatus, signalled: bool) -> Self {
+        let failure = match status.code() {
+            _ if signalled => Some("was interrupted".to_owned()),
+            Some(0) => None,
+            Some(code) => Some(format!("exited with status {code}")),
+            None => Some(format!("was killed ({status})")),
+        };
+        Self { failure, interrupted: signalled || platform::was_stopped(status) }
+    }
 }
 
 pub fn run(launch: &Launch, dir: &Path, output: Output) -> Result<Ending> {
     let (program, arguments) = launch.command.split_first().context("the test command is empty")?;
-    let mut command = Command::new(find(program, launch, dir)?);
-    command.args(arguments).current_dir(dir).env("PWD", dir).envs(launch.env.iter().cloned());
-    if let Some(rerun) = &launch.rerun {
-        let log = std::fs::File::create(&rerun.log)
-            .with_context(|| format!("cannot write `{}`", rerun.log.display()))?;
-        // With its output out of sight, a debugger or a prompt would wait for ever.
-        command.stdin(std::process::Stdio::null()).stdout(log.try_clone()?).stderr(log);
-    } else if output == Output::ToStderr {
-        command.stdout(std::io::stderr());
-    }
-    let (status, interrupted) = platform::run(&mut command)
-        .with_context(|| format!("cannot start the test command `{}`", program.display()))?;
-    let failure = match status.code() {
-        _ if interrupted => Some("was interrupted".to_owned()),
-        Some(0) => None,
-        Some(code) => Some(format!("exited with status {code}")),
-        None => Some(format!("was killed ({status})")),
+    let found = find(program, launch, dir)?;
+    let log = launch.rerun.as_ref().map(|rerun| {
+        let log = std::fs::File::create(&rerun.log).and_then(|log| Ok((log.try_clone()?, log)));
+        log.with_context(|| format!("cannot write `{}`", rerun.log.display()))
+    });
+    let log = log.transpose()?;
+    let set_up = |command: &mut Command| {
+        command.args(arguments).current_dir(dir).env("PWD", dir).envs(launch.env.iter().cloned());
+        if let Some((stdout, stderr)) = log {
+            // With its output out of sight, a debugger or a prompt would wait for ever.
+            command.stdin(std::process::Stdio::null()).stdout(stdout).stderr(stderr);
+        } else if output == Output::ToStderr {
+            command.stdout(std::io::stderr());
+        }
     };
-    Ok(Ending { failure, interrupted })
+    platform::run(&found, set_up)
+        .with_context(|| format!("cannot start the test command `{}`", program.display()))
 }
 
 /// A command as a shell would take it.

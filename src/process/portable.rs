@@ -1,15 +1,40 @@
 //! Without process groups, the console gives Ctrl-C to the command and to greenrot alike.
 
+use std::ffi::OsStr;
+use std::fs::File;
 use std::io;
+use std::path::Path;
 use std::process::{Command, ExitStatus};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-/// The command's status, and whether Ctrl-C came while it ran.
-pub fn run(command: &mut Command) -> io::Result<(ExitStatus, bool)> {
-    let interrupted = Arc::new(AtomicBool::new(false));
-    let hook = signal_hook::flag::register(signal_hook::consts::SIGINT, Arc::clone(&interrupted))?;
+use super::Ending;
+
+pub fn start() {}
+
+pub fn run(program: &Path, set_up: impl FnOnce(&mut Command)) -> io::Result<Ending> {
+    let mut command = Command::new(program);
+    set_up(&mut command);
+    let signalled = Arc::new(AtomicBool::new(false));
+    let hook = signal_hook::flag::register(signal_hook::consts::SIGINT, Arc::clone(&signalled))?;
     let status = command.status();
     signal_hook::low_level::unregister(hook);
-    Ok((status?, interrupted.load(Ordering::SeqCst)))
+    Ok(Ending::of(status?, signalled.load(Ordering::SeqCst)))
+}
+
+pub fn was_stopped(_: ExitStatus) -> bool {
+    false
+}
+
+/// Here nothing outlives greenrot to clear up after it.
+pub struct Heir;
+
+impl Heir {
+    pub fn removing(_folder: &Path) -> Option<Self> {
+        None
+    }
+
+    pub fn running_greenrot(_arguments: &[&OsStr], _lock: Option<File>) -> Option<Self> {
+        None
+    }
 }

@@ -9,16 +9,16 @@ mod markdown;
 mod sarif;
 mod summary;
 mod terminal;
-pub mod wording;
 
-use std::borrow::Cow;
 use std::sync::OnceLock;
 
 use anyhow::Result;
 use serde::Serialize;
 
+pub use crate::display::{count, one_line, printable};
 use crate::fix::{Mode, Offer, offers};
 use crate::model::{LineIndex, Span};
+use crate::review::wording;
 use crate::review::{Entry, Notice, Review};
 use crate::run::{Origin, Run};
 use crate::verdict::{Level, Location};
@@ -204,28 +204,8 @@ impl std::fmt::Display for Position<'_> {
     }
 }
 
-/// Text from a project, with the control characters that would drive a terminal spelled out.
-pub fn printable(text: &str) -> Cow<'_, str> {
-    let is_unsafe = |c: char| c.is_control() && c != '\n' && c != '\t';
-    if !text.contains(is_unsafe) {
-        return text.into();
-    }
-    let spell = |c: char| if is_unsafe(c) { c.escape_default().to_string() } else { c.to_string() };
-    text.chars().map(spell).collect::<String>().into()
-}
-
-/// The same with its line ends spelled out too, so that it cannot start a line of its own.
-pub fn one_line(text: &str) -> String {
-    printable(text).replace('\n', "\\n")
-}
-
 fn without_colour(text: &str) -> String {
     anstream::adapter::strip_str(text).to_string()
-}
-
-/// "1 test", "2 tests".
-pub fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
 /// "a, b, and 3 more"

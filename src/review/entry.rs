@@ -3,7 +3,7 @@
 use super::identity::{Identity, identify};
 use crate::config::Levels;
 use crate::model::Model;
-use crate::report::wording;
+use crate::review::wording;
 use crate::verdict::{Finding, Kind, Level, Location, Site};
 
 #[derive(Debug, Clone)]

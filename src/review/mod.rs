@@ -5,6 +5,7 @@ mod baseline;
 mod entry;
 mod identity;
 mod reach;
+pub mod wording;
 
 use serde::Serialize;
 

@@ -1,6 +1,5 @@
 //! A run: all that is needed to judge a test command again, on any machine.
 
-mod given_model;
 mod merge;
 mod shards;
 mod state;
@@ -14,9 +13,8 @@ use serde::{Deserialize, Serialize};
 use crate::config::Levels;
 use crate::model::Model;
 use crate::trace::Trace;
-pub use given_model::GivenModel;
 pub use merge::merge;
-pub use state::StateFolder;
+pub use state::{Lock, StateFolder};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Run {

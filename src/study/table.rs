@@ -2,7 +2,8 @@
 
 use anyhow::Result;
 
-use crate::report::{escape_markdown, one_line};
+use crate::display::one_line;
+use crate::report::escape_markdown;
 
 pub struct Table {
     pub title: &'static str,

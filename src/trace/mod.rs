@@ -11,6 +11,8 @@ use crate::model::{FunctionId, Point, is_default};
 pub use read::read_folder;
 pub use record::{FORMAT, Outcome};
 
+const LOST_RECORDS: &str = "a trace file is damaged or cut off, as on a full disk";
+
 /// A point of a file, by the file's position in the model.
 pub type Place = (u32, Point);
 
@@ -105,6 +107,11 @@ impl Trace {
             }
             same
         });
+    }
+
+    /// Whether a process could not write all that it saw, as on a full disk.
+    pub fn has_lost_records(&self) -> bool {
+        self.unobserved.contains_key(LOST_RECORDS)
     }
 
     pub fn is_watched(&self, (file, point): Place) -> bool {

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::record::{BodyHint, FORMAT, Hit, Record};
-use super::{Failure, Outcome, Place, Test, Trace, Uncollected, unite};
+use super::{Failure, LOST_RECORDS, Outcome, Place, Test, Trace, Uncollected, unite};
 use crate::model::{Function, FunctionId, LineIndex, Model};
 
 pub fn read_folder(folder: &Path, model: &Model) -> Result<Trace> {
@@ -90,18 +90,34 @@ impl Process {
         positions: &FxHashMap<&str, u32>,
     ) -> Result<Self> {
         let mut process = Self::default();
+        let mut is_whole = bytes.ends_with(b"\n");
         let complete = memchr::memrchr(b'\n', bytes).unwrap_or(0);
         for line in bytes[..complete].split(|byte| *byte == b'\n').filter(|line| !line.is_empty()) {
             let Ok(record) = serde_json::from_slice(line) else {
                 // The lost record may have held hits, so nothing from here on can be trusted.
-                process.unobserved("a trace file is damaged", "the rest of one test process");
-                process.trace.partial = true;
+                is_whole = false;
                 break;
             };
             process.take(record, model, positions)?;
         }
+        if !is_whole {
+            process.lose_the_rest(model);
+        }
         process.finish(model, positions);
         Ok(process)
+    }
+
+    fn lose_the_rest(&mut self, model: &Model) {
+        self.unobserved(LOST_RECORDS, "the rest of one test process");
+        self.trace.partial = true;
+        // A lost record may have taken a failure back.
+        self.guests.values_mut().for_each(|guest| guest.failures.clear());
+        if self.cases.is_empty() {
+            // It may be some test's child, and have run any code for that test.
+            for (file, source) in (0..).zip(&model.files) {
+                self.trace.unowned.extend((0..source.points).map(|point| (file, point)));
+            }
+        }
     }
 
     fn take(

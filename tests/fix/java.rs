@@ -1,8 +1,8 @@
 //! What the edits to Java are, in each framework.
 
+use crate::support::jdk::QUICK_START;
 use crate::support::{Project, repository, run, tool};
 
-pub const QUICK_START: &str = "-XX:TieredStopAtLevel=1";
 pub const JUNIT4: &str = "-ea org.junit.runner.JUnitCore TillTest";
 
 /// The two halves of a command: one compiles the project, and one runs it.

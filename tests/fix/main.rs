@@ -2,7 +2,6 @@
 
 mod builds;
 mod files;
-mod interruptions;
 mod java;
 mod properties;
 mod python;
@@ -13,7 +12,8 @@ mod support;
 
 use std::collections::BTreeMap;
 
-use support::{Finished, Project, run, tool};
+use support::python::python;
+use support::{Finished, Project, run};
 
 /// Every source of a project, by its path.
 type Sources = BTreeMap<String, Vec<u8>>;
@@ -30,16 +30,9 @@ def test_empty_loop():
         assert item
 ";
 
-/// `python ARGUMENTS`, in one of the environments that `tests/setup/python.sh` makes.
-fn python(environment: &str, arguments: &str) -> Vec<String> {
-    let program = tool(&format!("python/{environment}/bin/python"));
-    let words = [program.to_str().unwrap()].into_iter().chain(arguments.split_whitespace());
-    words.map(String::from).collect()
-}
-
-/// The environment with the fewest plugins starts soonest.
+/// Without the plugins that only slow its start.
 fn pytest(arguments: &str) -> Vec<String> {
-    python("newest", &format!("-m pytest -p no:cacheprovider -p no:xdist {arguments}"))
+    support::python::pytest(&format!("-p no:cacheprovider -p no:xdist {arguments}"))
 }
 
 impl Project {

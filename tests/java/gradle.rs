@@ -1,53 +1,18 @@
 //! Gradle, with its daemon and its caches.
 
-use std::os::unix::fs::PermissionsExt;
-use std::process::Command;
-
 use crate::jdk::not_observed;
-use crate::support::{Finished, Project, run, tool};
+use crate::support::gradle::GradleBuild;
+use crate::support::{Finished, Project};
 
-/// A project whose daemon is its own, and ends with it.
-struct Build(Project);
-
-impl Build {
-    fn run(&self, mut command: Command) -> Finished {
-        command.env("JAVA_HOME", tool("java/jdk17"));
-        run(command.env("GRADLE_USER_HOME", tool("java").join("gradle-home")))
-    }
-
-    fn plain(&self, arguments: &[&str]) -> Finished {
-        let mut command = self.0.command("./gradlew");
-        command.args(arguments);
-        self.run(command)
-    }
-
+impl GradleBuild {
     fn check(&self, arguments: &[&str]) -> Finished {
-        self.run(self.0.greenrot(&[&["check", "--format", "json"], arguments].concat()))
-    }
-}
-
-impl Drop for Build {
-    fn drop(&mut self) {
-        self.plain(&["--stop"]);
+        Self::run(self.0.greenrot(&["check", "--format", "json"]).args(arguments))
     }
 }
 
 #[test]
 fn the_shared_cases_although_the_task_is_up_to_date_or_cached() {
-    let project = Project::named("my shop").with_sample("java").with_sample("java-gradle");
-    std::fs::remove_file(project.root.join("pom.xml")).unwrap();
-    let gradle = tool("java/gradle/bin/gradle");
-    let daemons = project.root.join(".gradle/daemons");
-    let (gradle, daemons) = (gradle.display(), daemons.display());
-    project.write(
-        "gradlew",
-        format!(
-            "#!/bin/sh\nexec '{gradle}' '-Dorg.gradle.daemon.registry.base={daemons}' \"$@\"\n"
-        ),
-    );
-    std::fs::set_permissions(project.root.join("gradlew"), PermissionsExt::from_mode(0o755))
-        .unwrap();
-    let build = Build(project);
+    let build = GradleBuild::of_the_shop(Project::named("my shop"));
     let project = &build.0;
     build.plain(&["test"]).assert_code(0);
     build.plain(&["test"]).assert_says(":test UP-TO-DATE");

@@ -6,6 +6,7 @@ mod support;
 mod compilers;
 mod frameworks;
 mod gradle;
-mod jdk;
 mod maven;
 mod trouble;
+
+use support::jdk;

@@ -4,38 +4,20 @@ mod bad_input;
 mod commands;
 mod findings;
 mod reports;
-mod signals;
 mod soundness;
 mod sources;
 #[path = "../support/mod.rs"]
 mod support;
 mod transparency;
 
-use support::{Finished, Project, tool};
-
-const ALL_ENVIRONMENTS: [&str; 3] = ["oldest", "usual", "newest"];
+use support::python::{ALL_ENVIRONMENTS, program, pytest, python};
+use support::{Finished, Project};
 
 const ROTTEN: &str = "\
 def test_rotten():
     for item in []:
         assert item  # expect: fully-rotten empty-loop error
 ";
-
-/// A program in one of the environments that `tests/setup/python.sh` makes.
-fn program(environment: &str, name: &str) -> String {
-    tool(&format!("python/{environment}/bin/{name}")).to_str().unwrap().to_owned()
-}
-
-/// `python ARGUMENTS`, which are split at spaces.
-fn python(environment: &str, arguments: &str) -> Vec<String> {
-    let arguments = arguments.split_whitespace().map(String::from);
-    [program(environment, "python")].into_iter().chain(arguments).collect()
-}
-
-/// The environment with the fewest plugins starts soonest.
-fn pytest(arguments: &str) -> Vec<String> {
-    python("newest", &format!("-m pytest {arguments}"))
-}
 
 fn rotten_project() -> Project {
     Project::empty().with("tests/test_it.py", ROTTEN)

@@ -5,6 +5,10 @@
 
 #![allow(dead_code, reason = "each test binary uses a part of this")]
 
+pub mod gradle;
+pub mod jdk;
+pub mod python;
+
 use std::collections::BTreeSet;
 use std::ffi::OsStr;
 use std::fs;
@@ -61,6 +65,13 @@ impl Project {
 
     pub fn with(self, path: &str, content: impl AsRef<[u8]>) -> Self {
         self.write(path, content);
+        self
+    }
+
+    /// An executable shell script.
+    pub fn with_script(self, path: &str, script: &str) -> Self {
+        self.write(path, format!("#!/bin/sh\n{script}\n"));
+        run(self.command("chmod").args(["+x", path])).assert_code(0);
         self
     }
 

@@ -30,9 +30,10 @@ use std::thread::JoinHandle;
 use anyhow::{Context, Result, anyhow};
 use serde_json::json;
 
-use super::{Finished, Folders, Language, Launch, Prepared};
+use super::{Finished, Language, Prepared};
 use crate::files::write_atomically;
 use crate::model::Model;
+use crate::process::{Folders, Launch};
 use crate::project::Project;
 use facts::Facts;
 use layout::Layout;
@@ -54,7 +55,7 @@ impl Language for Java {
         Tool::of(command) != Tool::Other
     }
 
-    fn fixer(&self) -> Option<&'static dyn crate::fix::Fixer> {
+    fn fixer(&self) -> Option<&'static dyn crate::mend::Fixer> {
         Some(&fix::JavaFixer)
     }
 

@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::plan::IdStyle;
 use crate::files::write_atomically;
-use crate::lang::{Launch, program_name};
+use crate::process::{Launch, program_name};
 use crate::project::Project;
 
 const INIT_SCRIPT: &str = include_str!("../../../probes/java/init.gradle");

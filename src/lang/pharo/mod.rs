@@ -18,9 +18,10 @@ use std::ffi::OsString;
 
 use anyhow::{Context, Result, ensure};
 
-use super::{Finished, Folders, Language, Launch, Prepared, program_name};
-use crate::fix::Fixer;
+use super::{Finished, Language, Prepared};
+use crate::mend::Fixer;
 use crate::model::Model;
+use crate::process::{Folders, Launch, program_name};
 use crate::project::Project;
 use classes::Classes;
 use command::{Command, Copy, names_an_image};

@@ -9,7 +9,7 @@ use anyhow::Result;
 use super::conventions::Conventions;
 use super::layout::ancestors;
 use super::plan::PlannedFile;
-use crate::lang::{Launch, program_name};
+use crate::process::{Launch, program_name};
 use crate::project::Project;
 
 pub const TOOLS: [&str; 12] = [

@@ -22,8 +22,9 @@ use std::path::PathBuf;
 use anyhow::Result;
 use rayon::prelude::*;
 
-use super::{Finished, Folders, Language, Launch, Prepared};
+use super::{Finished, Language, Prepared};
 use crate::model::{Helpers, Model};
+use crate::process::{Folders, Launch};
 use crate::project::Project;
 use conventions::Conventions;
 use layout::Layout;
@@ -46,7 +47,7 @@ impl Language for Python {
         command::is_python_tool(command)
     }
 
-    fn fixer(&self) -> Option<&'static dyn crate::fix::Fixer> {
+    fn fixer(&self) -> Option<&'static dyn crate::mend::Fixer> {
         Some(&fix::PythonFixer)
     }
 

@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::plan::{Plan, PlannedFile};
-use crate::lang::{Folders, Launch};
 use crate::model::content_hash;
+use crate::process::{Folders, Launch};
 use crate::project::Project;
 
 macro_rules! embed {

@@ -6,7 +6,7 @@ use super::super::syntax::NodeExt;
 use super::idiom::Writer;
 use super::tree::{Ancestry, holds, is_function, is_jump};
 use super::unit::Unit;
-use crate::fix::{Edit, Mend, Repair, one_line};
+use crate::mend::{Edit, Mend, Repair, one_line};
 use crate::verdict::Finding;
 
 pub fn mend(unit: &Unit, node: Node, finding: &Finding) -> Mend {

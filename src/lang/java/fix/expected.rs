@@ -7,7 +7,7 @@ use super::idiom::{Framework, Writer};
 use super::raising::ensure_bound;
 use super::tree::{Ancestry, assigned, declared, following, holds, is_jump, is_loop, uses};
 use super::unit::Unit;
-use crate::fix::{Edit, Mend, Repair};
+use crate::mend::{Edit, Mend, Repair};
 use crate::verdict::Finding;
 
 struct Expectation<'t> {

@@ -7,7 +7,7 @@ use super::super::syntax::{NodeExt, chain};
 use super::idiom::{ASSERTJ, Framework, Writer, as_text, is_classic};
 use super::tree::{Ancestry, caught_types, holds};
 use super::unit::{Unit, string};
-use crate::fix::{Edit, Mend, Repair};
+use crate::mend::{Edit, Mend, Repair};
 
 const DESCRIBING: [&str; 6] = [
     "as",

@@ -7,7 +7,7 @@ use super::super::syntax::{NodeExt, chain};
 use super::idiom::{Writer, as_text};
 use super::tree::{Ancestry, declared, holds, is_jump};
 use super::unit::Unit;
-use crate::fix::{Edit, Mend, Repair};
+use crate::mend::{Edit, Mend, Repair};
 use crate::verdict::Finding;
 
 const UNKNOWN: &str = "only the test's author can tell what it was meant to check";

@@ -7,7 +7,7 @@ use super::super::syntax::NodeExt;
 use super::idiom::Writer;
 use super::tree::{Ancestry, caught_types, handlers_of, is_jump, is_loop, statements_of};
 use super::unit::Unit;
-use crate::fix::{Edit, Mend, Repair, one_line};
+use crate::mend::{Edit, Mend, Repair, one_line};
 use crate::model::Catches;
 
 /// A flag is right for every loop, where a look at its source could consume or compute it again.

@@ -5,7 +5,7 @@ use tree_sitter::Node;
 use super::super::syntax::{NodeExt, annotations, simple_name};
 use super::tree::Ancestry;
 use super::unit::{Unit, string};
-use crate::fix::Repair;
+use crate::mend::Repair;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Framework {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use tree_sitter::Tree;
 
 use super::super::syntax::{NodeExt, parse, simple_name};
-use crate::fix::{Edit, Outline, Text};
+use crate::mend::{Edit, Outline, Text};
 use crate::model::Span;
 
 pub struct Import {

@@ -17,8 +17,8 @@ mod unit;
 
 use anyhow::Result;
 
-use crate::fix::{Edit, Fixer, Mend, Mender, Outline, Rerun, Subject};
-use crate::lang::{Folders, Launch};
+use crate::mend::{Edit, Fixer, Mend, Mender, Outline, Subject};
+use crate::process::{Folders, Launch, Rerun};
 use crate::verdict::{Finding, Reason};
 use tree::{Ancestry, is_statement};
 use unit::Unit;

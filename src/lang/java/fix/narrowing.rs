@@ -7,8 +7,7 @@ use anyhow::Result;
 use super::super::syntax::simple_name;
 use super::super::tool::Tool;
 use crate::files::write_atomically;
-use crate::fix::Rerun;
-use crate::lang::{Folders, Launch};
+use crate::process::{Folders, Launch, Rerun};
 
 const RERUN_SCRIPT: &str = include_str!("rerun.gradle");
 

@@ -8,7 +8,7 @@ use super::tree::{
     Ancestry, assigned, declared, following, handlers_of, is_jump, is_try, statements_of, uses,
 };
 use super::unit::Unit;
-use crate::fix::{Edit, Mend, Repair};
+use crate::mend::{Edit, Mend, Repair};
 use crate::verdict::Finding;
 
 pub fn mend(unit: &Unit, node: Node, finding: &Finding) -> Mend {

@@ -6,7 +6,7 @@ use super::super::syntax::NodeExt;
 use super::idiom::{Framework, Writer};
 use super::tree::{Ancestry, caught_types, holds, is_loop, statements_of};
 use super::unit::{Unit, string};
-use crate::fix::{Edit, Mend, Repair, one_line, skip_reason};
+use crate::mend::{Edit, Mend, Repair, one_line, skip_reason};
 
 const NO_SKIP: &str = "JUnit 3 has no way to skip a test";
 

@@ -9,7 +9,7 @@ use super::guards::flag_handlers;
 use super::idiom::Writer;
 use super::tree::{Ancestry, caught_types, following, handlers_of, holds};
 use super::unit::Unit;
-use crate::fix::{Edit, Mend, Repair};
+use crate::mend::{Edit, Mend, Repair};
 use crate::model::Catches;
 use crate::verdict::{Finding, Reason};
 
@@ -77,7 +77,7 @@ fn fail_outside(unit: &Unit, site: Node, handler: Node) -> Mend {
     let flag = unit.new_name("thrown", attempt);
     let mut edits = flag_handlers(unit, attempt, &handlers_of(attempt), &flag)?;
     edits.push(unit.cut(&[statement], "")?.0);
-    let fail = crate::fix::one_line(unit.code(statement));
+    let fail = crate::mend::one_line(unit.code(statement));
     edits.push(unit.after(attempt, &format!("if (!{flag}) {{\n\t{fail}\n}}"))?);
     Ok(Repair::new("move the `fail` out of the handler's reach", edits))
 }

@@ -9,7 +9,7 @@ use tree_sitter::{Node, Tree};
 use super::super::syntax::{self, NodeExt};
 use super::imports::{self, Import};
 use super::tree::Ancestry;
-use crate::fix::{Edit, Names, Subject, Text};
+use crate::mend::{Edit, Names, Subject, Text};
 use crate::model::{File, Span, Step};
 use crate::run::Run;
 

@@ -9,7 +9,7 @@ use super::super::syntax::{Block, Expr, ExprKind, parse_body, tonel};
 use super::place::Place;
 use super::quoted;
 use super::skips::ensure_available;
-use crate::fix::{Edit, Mend, Repair, Text, fresh_name};
+use crate::mend::{Edit, Mend, Repair, Text, fresh_name};
 use crate::model::{Catches, Span};
 
 pub type NewNames = Vec<(Option<usize>, String)>;

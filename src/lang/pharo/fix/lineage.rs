@@ -8,8 +8,8 @@ use std::path::Path;
 
 use super::super::sources::Source;
 use crate::files::write_atomically;
-use crate::fix::Rerun;
 use crate::model::content_hash;
+use crate::process::Rerun;
 
 /// By path, newest first. What is edited now is noted in the cache, for the next `fix`.
 pub fn older_versions(

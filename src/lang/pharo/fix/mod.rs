@@ -11,7 +11,7 @@ mod wake;
 use super::script::string as quoted;
 use super::syntax::tonel;
 use super::syntax::{SyntaxError, parse_body};
-use crate::fix::{Edit, Fixer, Mend, Mender, Outline, Subject, Text};
+use crate::mend::{Edit, Fixer, Mend, Mender, Outline, Subject, Text};
 use crate::model::Span;
 use crate::verdict::{Finding, Reason};
 pub use lineage::older_versions;

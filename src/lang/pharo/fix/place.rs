@@ -4,7 +4,7 @@ use super::super::control::Control;
 use super::super::sunit;
 use super::super::syntax::tonel::{Method, Outline};
 use super::super::syntax::{Block, Body, Expr, ExprKind, Send};
-use crate::fix::{Edit, Subject, Text, one_line};
+use crate::mend::{Edit, Subject, Text, one_line};
 use crate::model::{Catches, Span};
 
 #[derive(Clone)]

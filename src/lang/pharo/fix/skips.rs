@@ -5,7 +5,7 @@ use super::super::sunit;
 use super::super::syntax::{ExprKind, Send};
 use super::place::Place;
 use super::quoted;
-use crate::fix::{Edit, Mend, Repair};
+use crate::mend::{Edit, Mend, Repair};
 use crate::model::{Span, StepKind};
 
 pub fn use_fail(place: &Place) -> Mend {

@@ -10,7 +10,7 @@ use super::super::sources::Source;
 use super::super::suite::{Suite, Treatment};
 use super::super::syntax::parse_body;
 use super::PharoFixer;
-use crate::fix::{Edit, Fixer, Repair, Subject, Text};
+use crate::mend::{Edit, Fixer, Repair, Subject, Text};
 use crate::model::{Model, Span};
 use crate::run::Run;
 use crate::verdict::judge;

@@ -5,7 +5,7 @@ use super::super::syntax::tonel::Method;
 use super::super::syntax::{Expr, ExprKind};
 use super::guards::NewNames;
 use super::place::{Place, classes_guarding};
-use crate::fix::{Edit, Mend, Repair, Subject, fresh_name};
+use crate::mend::{Edit, Mend, Repair, Subject, fresh_name};
 use crate::model::{Catches, Span};
 use crate::verdict::{Finding, Reason};
 

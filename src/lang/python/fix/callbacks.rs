@@ -8,7 +8,7 @@ use super::idiom::{Idiom, member};
 use super::lost;
 use super::module::range;
 use super::place::{Place, reads};
-use crate::fix::{Edit, Mend, Repair};
+use crate::mend::{Edit, Mend, Repair};
 use crate::model::StepKind;
 use crate::verdict::{Blocker, Finding};
 

@@ -9,7 +9,7 @@ use super::super::syntax::last_name;
 use super::idiom::{Idiom, Opening};
 use super::module::range;
 use super::place::{Place, Reach};
-use crate::fix::{Edit, Mend, Repair};
+use crate::mend::{Edit, Mend, Repair};
 use crate::verdict::Finding;
 
 /// The parts of an assertion, whether it is the statement or a call.

@@ -8,7 +8,7 @@ use super::super::syntax::{last_name, string};
 use super::fails::is_text;
 use super::module::range;
 use super::place::Place;
-use crate::fix::{Edit, Mend, Repair};
+use crate::mend::{Edit, Mend, Repair};
 use crate::model::StepKind;
 use crate::verdict::Finding;
 

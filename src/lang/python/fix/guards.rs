@@ -5,7 +5,7 @@ use ruff_python_ast::{ExceptHandler, Expr, Stmt};
 use super::idiom::Idiom;
 use super::module::range;
 use super::place::{Place, Reach};
-use crate::fix::{Edit, Mend, Repair, one_line};
+use crate::mend::{Edit, Mend, Repair, one_line};
 use crate::verdict::Finding;
 
 /// A flag is right for every iterable, where a test of its length would consume an iterator.

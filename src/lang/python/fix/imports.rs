@@ -5,7 +5,7 @@ use ruff_python_ast::{Alias, Expr, Stmt};
 use ruff_text_size::Ranged;
 
 use super::module::{parse, range};
-use crate::fix::{Edit, Outline, Text};
+use crate::mend::{Edit, Outline, Text};
 use crate::model::Span;
 
 /// Missing one only puts an import less neatly.

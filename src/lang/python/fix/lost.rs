@@ -7,7 +7,7 @@ use super::idiom::member;
 use super::module::{Module, range};
 use super::place::{Place, reads};
 use super::raising::stores;
-use crate::fix::{Edit, Mend, Repair};
+use crate::mend::{Edit, Mend, Repair};
 use crate::verdict::Finding;
 
 const CLASS_ENDINGS: [&str; 3] = ["TestCase", "Tests", "Test"];

@@ -16,8 +16,8 @@ mod swallowed;
 use anyhow::{Context, Result};
 use ruff_text_size::Ranged;
 
-use crate::fix::{Edit, Fixer, Mend, Mender, Outline, Rerun, Subject};
-use crate::lang::{Folders, Launch};
+use crate::mend::{Edit, Fixer, Mend, Mender, Outline, Subject};
+use crate::process::{Folders, Launch, Rerun};
 use crate::verdict::{Finding, Reason};
 use module::Module;
 use place::Place;

@@ -9,7 +9,7 @@ use ruff_python_ast::{AnyNodeRef, Expr, ModModule, Stmt};
 use ruff_python_parser::Parsed;
 use ruff_text_size::{Ranged, TextSize};
 
-use crate::fix::{Edit, Names, Subject, Text};
+use crate::mend::{Edit, Names, Subject, Text};
 use crate::model::{Catches, File, FunctionId, StepKind};
 use crate::run::Run;
 

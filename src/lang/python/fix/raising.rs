@@ -6,7 +6,7 @@ use ruff_python_ast::{ExceptHandler, Expr, Stmt};
 use super::super::syntax::statements_of_scope;
 use super::module::range;
 use super::place::Place;
-use crate::fix::{Edit, Mend, Repair};
+use crate::mend::{Edit, Mend, Repair};
 use crate::verdict::Finding;
 
 pub fn mend(place: &Place, finding: &Finding) -> Mend {

@@ -6,7 +6,7 @@ use super::super::syntax::last_name;
 use super::idiom::Idiom;
 use super::module::{Module, range};
 use super::place::{Place, Reach};
-use crate::fix::{Edit, Mend, Repair, one_line, skip_reason};
+use crate::mend::{Edit, Mend, Repair, one_line, skip_reason};
 
 pub fn early_return(place: &Place) -> Mend {
     let module = place.module;

@@ -9,7 +9,7 @@ use super::idiom::member;
 use super::module::range;
 use super::place::{Place, Reach};
 use super::raising::move_out;
-use crate::fix::{Mend, Repair};
+use crate::mend::{Mend, Repair};
 use crate::verdict::{Finding, Reason};
 
 pub fn mend(site: &Place, finding: &Finding) -> Mend {

@@ -1,16 +1,19 @@
 //! Progress shows live, and Ctrl-C reaches the suite, once.
 
-#![cfg(unix)]
-
 use std::io::{BufRead, BufReader, Read};
 use std::process::Stdio;
 
-use crate::support::{Finished, Project};
-use crate::{ROTTEN, plain, pytest, python};
+use crate::processes::{processes_of, send, within};
+use crate::support::python::{pytest, python};
+use crate::support::{Finished, Project, run};
 
 const WAITING: &str = "\
-import time
+import subprocess, time
+def test_rotten():
+    for item in []:
+        assert item
 def test_waits():
+    subprocess.Popen(['sh', '-c', \"trap '' INT HUP; sleep 120\"], stdout=-3, stderr=-3)
     try:
         print('waiting', flush=True)
         time.sleep(120)
@@ -41,7 +44,7 @@ sys.exit(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]))
 ";
 
 fn project() -> Project {
-    Project::empty().with("test_it.py", format!("{ROTTEN}{WAITING}"))
+    Project::empty().with("test_it.py", WAITING)
 }
 
 fn assert_reported(finished: &Finished) {
@@ -63,8 +66,7 @@ fn a_signal_to_greenrot_is_passed_on() {
     while !stdout.contains("waiting") {
         assert_ne!(output.read_line(&mut stdout).unwrap(), 0, "{stdout}");
     }
-    plain(&project, &["sh".into(), "-c".into(), format!("kill -INT {}", child.id())])
-        .assert_code(0);
+    send(child.id() as i32, libc::SIGINT);
     output.read_to_string(&mut stdout).unwrap();
     assert_reported(&Finished {
         code: child.wait().unwrap().code().unwrap(),
@@ -76,9 +78,9 @@ fn a_signal_to_greenrot_is_passed_on() {
 #[test]
 fn ctrl_c_on_a_terminal_arrives_once() {
     let project = project().with("terminal.py", TERMINAL);
-    let check = [env!("CARGO_BIN_EXE_greenrot"), "check", "--"].map(String::from).to_vec();
-    assert_reported(&plain(
-        &project,
-        &[python("newest", "terminal.py"), check, pytest("-s")].concat(),
-    ));
+    let terminal = python("newest", "terminal.py");
+    let mut command = project.command(&terminal[0]);
+    command.args([&terminal[1], env!("CARGO_BIN_EXE_greenrot"), "check", "--"]).args(pytest("-s"));
+    assert_reported(&run(&mut command));
+    assert!(within(20, || processes_of(&project).is_empty()), "{:?}", processes_of(&project));
 }

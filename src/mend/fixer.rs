@@ -1,13 +1,12 @@
 //! What a language implements so that `greenrot fix` can edit its tests.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
+use std::collections::BTreeSet;
 
 use anyhow::Result;
 
 use super::{Edit, Text};
-use crate::lang::{Folders, Launch};
 use crate::model::{File, Span};
+use crate::process::{Folders, Launch, Rerun};
 use crate::run::Run;
 use crate::verdict::Finding;
 
@@ -78,21 +77,6 @@ pub struct Outline {
     pub imports: Vec<(String, Span)>,
     /// The names that the text uses outside its imports.
     pub used: BTreeSet<String>,
-}
-
-/// What a run after edits has, and a first run has not.
-#[derive(Debug, Default, Clone)]
-pub struct Rerun {
-    /// The text that each edited file had when `fix` started, by its path.
-    pub before: BTreeMap<String, String>,
-    /// The known tests that must run. So must the tests that the edits add.
-    pub wanted: BTreeSet<String>,
-    /// The files to which the edits add a test.
-    pub with_new_tests: BTreeSet<String>,
-    /// The known tests that need not run. It is empty where the whole suite is to run.
-    pub left_out: BTreeSet<String>,
-    /// The file that takes the command's output.
-    pub log: PathBuf,
 }
 
 impl Repair {

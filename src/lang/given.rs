@@ -6,8 +6,9 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 
-use crate::lang::{Finished, Folders, Language, Launch, Prepared};
+use crate::lang::{Finished, Language, Prepared};
 use crate::model::{File, Model};
+use crate::process::{Folders, Launch};
 use crate::project::Project;
 use crate::user_text::parse_deep_json;
 

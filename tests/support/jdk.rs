@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use crate::support::{Finished, Project, run, tool};
+use super::{Finished, Project, run, tool};
 
 /// Most of these JVMs live for a second, too short to gain from the optimizing compiler.
 pub const QUICK_START: &str = "-XX:TieredStopAtLevel=1";
@@ -19,7 +19,7 @@ pub const CONSOLE: [&str; 6] = [
 
 pub struct Jdk {
     pub home: PathBuf,
-    class_path: String,
+    pub class_path: String,
 }
 
 impl Jdk {

@@ -1,9 +1,7 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::edit::apply;
-use super::encoding::Coding;
-use super::{Edit, Text};
+use super::{Edit, Text, apply};
 
 const TEXT: &str = "([a-cé ]{0,6}(\n|\r\n|\r)){0,6}[a-c ]{0,3}";
 
@@ -38,15 +36,5 @@ proptest! {
         let whole = 0..text.len();
         let deeper = Text(&text).reindented(whole.clone(), ("", "\t"), std::slice::from_ref(&whole));
         prop_assert_eq!(deeper, format!("\t{text}"));
-    }
-
-    #[test]
-    fn an_edited_text_is_written_in_the_files_own_encoding(
-        text in "[a-zЖя€ \n]{0,12}",
-        encoding in prop::sample::select(vec![encoding_rs::UTF_8, encoding_rs::WINDOWS_1251, encoding_rs::GB18030]),
-    ) {
-        let coding = Coding::of(&text, &encoding.encode(&text).0).unwrap();
-        let edited = format!("x{text}{text}");
-        prop_assert_eq!(coding.encode(&edited).unwrap(), encoding.encode(&edited).0.into_owned());
     }
 }

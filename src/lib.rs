@@ -29,6 +29,7 @@ mod project;
 mod report;
 mod review;
 mod run;
+mod stacks;
 mod study;
 mod trace;
 mod user_text;

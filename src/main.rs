@@ -1,3 +1,7 @@
+/// Reading and judging a large suite is mostly small allocations, on several threads.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> std::process::ExitCode {
     greenrot::main()
 }

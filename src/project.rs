@@ -17,6 +17,7 @@ pub struct Settings {
     pub assertions: Vec<String>,
 }
 
+#[derive(Clone)]
 pub struct Project {
     /// Absolute, with no symbolic link in it.
     pub root: PathBuf,
@@ -61,15 +62,19 @@ fn list_files(root: &Path) -> Vec<String> {
         .git_global(false)
         .require_git(false)
         .filter_entry(|entry| !(is_folder(entry) && holds_installed_code(entry.path())))
-        .build();
-    let mut files: Vec<String> = walk
-        .flatten()
-        .filter(|entry| entry.file_type().is_some_and(|kind| kind.is_file()))
-        .filter_map(|entry| {
-            let path = entry.path().strip_prefix(root).ok()?.to_str()?;
-            Some(path.replace(std::path::MAIN_SEPARATOR, "/"))
+        .build_parallel();
+    let (sender, found) = std::sync::mpsc::channel();
+    walk.run(|| {
+        Box::new(|entry| {
+            let file = entry.ok().filter(|it| it.file_type().is_some_and(|kind| kind.is_file()));
+            let path = file.as_ref().and_then(|it| it.path().strip_prefix(root).ok()?.to_str());
+            if let Some(path) = path {
+                sender.send(path.replace(std::path::MAIN_SEPARATOR, "/")).ok();
+            }
+            ignore::WalkState::Continue
         })
-        .collect();
+    });
+    let mut files: Vec<String> = found.try_iter().collect();
     files.sort_unstable();
     files
 }

@@ -75,8 +75,22 @@
                   <pattern>org.objectweb.asm</pattern>
                   <shadedPattern>greenrot.agent.asm</shadedPattern>
                 </relocation>
+                <relocation>
+                  <pattern>greenrot.agent.jit.DontInlineOn8</pattern>
+                  <shadedPattern>java.lang.invoke.DontInline</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>greenrot.agent.jit.DontInline</pattern>
+                  <shadedPattern>jdk.internal.vm.annotation.DontInline</shadedPattern>
+                </relocation>
               </relocations>
               <filters>
+                <filter>
+                  <artifact>greenrot:greenrot-agent</artifact>
+                  <excludes>
+                    <exclude>greenrot/agent/jit/**</exclude>
+                  </excludes>
+                </filter>
                 <filter>
                   <artifact>org.ow2.asm:*</artifact>
                   <excludes>

@@ -6,12 +6,12 @@ use std::process::Command;
 use anyhow::{Context, anyhow};
 
 use super::{Result, Run, in_words};
-use crate::cli::with_deep_stacks;
 use crate::config::open_project;
 use crate::lang::{GivenModel, LANGUAGES, Language};
 use crate::observe::{observe_with, usual_command};
 use crate::process::{self, Ending, Folders, Launch};
 use crate::run::{Loaded, Origin};
+use crate::stacks::with_deep_stacks;
 
 /// Describes a project's test code in place of greenrot's own front ends.
 ///

@@ -10,9 +10,9 @@ pub use analysis::{Analyzer, Assertion, Code, Remark, Test};
 pub use check::{Check, Executor, Job, ModelBuilder};
 pub use output::{Finding, Output, Report};
 
-use crate::cli::with_deep_stacks;
 use crate::review::Review;
 use crate::run::{Loaded, merge};
+use crate::stacks::with_deep_stacks;
 
 /// What went wrong, in words for the user.
 pub type Error = Box<dyn std::error::Error + Send + Sync>;

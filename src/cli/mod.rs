@@ -15,6 +15,8 @@ use std::process::ExitCode;
 use anstyle::AnsiColor;
 use clap::{Parser, Subcommand};
 
+use crate::stacks::with_deep_stacks;
+
 const EXIT_CODES: &str = "\
 Exit codes:
   0  nothing at or above --fail-on
@@ -80,14 +82,6 @@ pub fn main() -> ExitCode {
         Exit::Trouble
     });
     ExitCode::from(exit as u8)
-}
-
-/// Front ends recurse once for each level of nesting in a source, and a long chain of operators
-/// has thousands. Stack that is not used costs nothing.
-pub fn with_deep_stacks<T: Send>(
-    work: impl FnOnce() -> anyhow::Result<T> + Send,
-) -> anyhow::Result<T> {
-    rayon::ThreadPoolBuilder::new().stack_size(64 << 20).build()?.install(work)
 }
 
 /// A line of greenrot's own on standard error.

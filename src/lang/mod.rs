@@ -1,9 +1,12 @@
 //! The front ends. Each turns source into the model, and gets its probe into the test command.
 
+mod cache;
 mod given;
 mod java;
+mod limits;
 mod pharo;
 mod python;
+mod reading;
 
 use anyhow::Result;
 

@@ -8,7 +8,7 @@ mod helpers;
 mod source;
 mod steps;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 pub use helpers::Helpers;
 pub use source::{LineIndex, Span, content_hash};
@@ -40,6 +40,7 @@ pub struct File {
     pub problem: Option<String>,
     /// How many points the file has.
     pub points: u32,
+    #[serde(deserialize_with = "exact")]
     pub functions: Vec<Function>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub lost_tests: Vec<LostTest>,
@@ -192,6 +193,17 @@ impl File {
         self.points += 1;
         self.points - 1
     }
+
+    /// Gives back the room that its lists took to grow, which can be half of a large model.
+    pub fn shrink_to_fit(&mut self) {
+        self.functions.shrink_to_fit();
+        for function in &mut self.functions {
+            function.body.steps.shrink_to_fit();
+            function.body.visit_mut(&mut |step| {
+                step.blocks_mut().into_iter().for_each(|block| block.steps.shrink_to_fit());
+            });
+        }
+    }
 }
 
 impl FunctionId {
@@ -215,4 +227,11 @@ impl From<FunctionId> for (u32, u32) {
 
 pub fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
+}
+
+/// Reads a list, and keeps no spare room in it.
+pub fn exact<'de, T: Deserialize<'de>, D: Deserializer<'de>>(from: D) -> Result<Vec<T>, D::Error> {
+    let mut list = Vec::deserialize(from)?;
+    list.shrink_to_fit();
+    Ok(list)
 }

@@ -6,7 +6,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{FunctionId, Point, Span, is_default};
+use super::{FunctionId, Point, Span, exact, is_default};
 
 /// Steps that run one after the other.
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
@@ -15,7 +15,7 @@ pub struct Block {
     /// Hit when the block is entered. It may be the point of the first step.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub entry: Option<Point>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(skip_serializing_if = "Vec::is_empty", deserialize_with = "exact")]
     pub steps: Vec<Step>,
 }
 

@@ -5,9 +5,10 @@ from __future__ import annotations
 import os
 
 from .rerun import tests_left_out
-from .system import basename, join, read, realpath
+from .system import basename, join, read, realpath, sleep
 
 FIELDS = 8
+POLL_SECONDS = 0.002
 
 
 class PlannedFile:
@@ -26,15 +27,26 @@ class PlannedFile:
 
 
 class Plan:
+    """greenrot reads the sources while Python starts, so the index comes later than the outline."""
+
     def __init__(self, folder: str) -> None:
-        self.root, self.traces, *self.fields = read(join(folder, "index")).decode().split("\0")
+        self.folder = folder
+        self.root, self.traces, *names = read(join(folder, "outline")).decode().split("\0")
+        self.names = set(names)
         self.edits_path = join(folder, "edits")
         self.left_out = tests_left_out(folder)
         self.prefix = join(self.root, "")
-        paths = self.fields[::FIELDS]
-        self.positions = {path: position for position, path in enumerate(paths)}
-        self.names = {path.rpartition("/")[2] for path in paths}
         self.relative_paths: dict[str, str | None] = {}
+        self.fields: list[str] = []
+        self.positions: dict[str, int] | None = None
+
+    def index(self) -> dict[str, int]:
+        if self.positions is None:
+            self.fields = await_index(self.folder).decode().split("\0")[:-1]
+            paths = self.fields[::FIELDS]
+            self.positions = {path: position for position, path in enumerate(paths)}
+            self.names = {path.rpartition("/")[2] for path in paths}
+        return self.positions
 
     def relative(self, filename: str) -> str | None:
         """The path as greenrot spells it, if the file is the project's own."""
@@ -48,7 +60,8 @@ class Plan:
     def find(self, filename: str) -> PlannedFile | None:
         if basename(filename) not in self.names:
             return None
-        position = self.positions.get(self.relative(filename) or "")
+        path = self.relative(filename)
+        position = None if path is None else self.index().get(path)
         return None if position is None else self.file_at(position)
 
     def file_at(self, position: int) -> PlannedFile:
@@ -56,5 +69,22 @@ class Plan:
         return PlannedFile(self.fields[start : start + FIELDS], self.edits_path)
 
     def files_with_tests(self) -> list[str]:
-        files = map(self.file_at, range(len(self.positions)))
+        files = map(self.file_at, range(len(self.index())))
         return [join(self.root, *file.path.split("/")) for file in files if file.tests]
+
+
+def await_index(folder: str) -> bytes:
+    """Empty if greenrot gave up, or is gone: the tests then run unwatched."""
+    while True:
+        pending = read_if_there(join(folder, "pending"))
+        index = read_if_there(join(folder, "index"))
+        if index is not None or pending is None:
+            return index or b""
+        sleep(POLL_SECONDS)
+
+
+def read_if_there(path: str) -> bytes | None:
+    try:
+        return read(path)
+    except OSError:
+        return None

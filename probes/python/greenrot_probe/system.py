@@ -8,6 +8,7 @@ from _thread import get_ident
 from os import O_APPEND, O_CREAT, O_WRONLY, close, getpid, replace, urandom, write
 from os import open as open_descriptor
 from os.path import basename, join, realpath
+from time import sleep
 
 __all__ = [
     "append",
@@ -18,6 +19,7 @@ __all__ = [
     "join",
     "read",
     "realpath",
+    "sleep",
     "unique_name",
     "write_whole",
 ]

@@ -4,6 +4,7 @@ use encoding_rs::Encoding;
 use roxmltree::{Document, Node};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::lang::limits::read_source;
 use crate::project::Project;
 
 #[derive(Default)]
@@ -29,7 +30,7 @@ impl Builds {
                 continue;
             }
             builds.modules.insert(folder.to_owned());
-            let bytes = std::fs::read(project.root.join(path)).unwrap_or_default();
+            let bytes = read_source(&project.root.join(path)).unwrap_or_default();
             let text = super::syntax::decode(&bytes, None).0;
             if name == "pom.xml" {
                 builds.read_pom(folder, &text);

@@ -1,14 +1,16 @@
 //! What one file declares: its imports, classes, fields and methods.
 
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 use tree_sitter::{Node, Tree};
 
-use super::syntax::{DEEPEST_NESTING, NodeExt, annotations, has_modifier, type_name};
+use super::syntax::{NodeExt, annotations, has_modifier, type_name};
+use crate::lang::limits::Depth;
 use crate::model::Span;
 
 pub const CONSTRUCTOR: &str = "<init>";
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Declarations {
     pub package: String,
     pub imports: Vec<Import>,
@@ -18,7 +20,7 @@ pub struct Declarations {
     pub bodies: u32,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Import {
     /// Without a last `.*`.
     pub path: String,
@@ -26,7 +28,7 @@ pub struct Import {
     pub is_wildcard: bool,
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Class {
     /// Empty for an anonymous class.
     pub name: String,
@@ -47,14 +49,14 @@ pub struct Class {
     pub methods: Vec<Method>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Field {
     pub type_name: String,
     pub is_static: bool,
     pub is_final: bool,
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Method {
     pub name: String,
     pub name_span: Span,
@@ -85,7 +87,12 @@ impl Method {
 impl Declarations {
     /// `stem` is the file's name without its ending, which names a class that is only implied.
     pub fn of(tree: &Tree, source: &str, stem: &str) -> Result<Self, String> {
-        let mut reader = Reader { source, found: Self::default(), mentions: Vec::new(), depth: 0 };
+        let mut reader = Reader {
+            source,
+            found: Self::default(),
+            mentions: Vec::new(),
+            depth: Depth::default(),
+        };
         let root = tree.root_node();
         let parts = root.parts();
         for part in &parts {
@@ -176,7 +183,7 @@ struct Reader<'s> {
     source: &'s str,
     found: Declarations,
     mentions: Vec<&'s str>,
-    depth: usize,
+    depth: Depth,
 }
 
 impl<'s> Reader<'s> {
@@ -200,10 +207,7 @@ impl<'s> Reader<'s> {
         if is_class(node) {
             return self.named_class(node, outer, is_local);
         }
-        self.depth += 1;
-        if self.depth > DEEPEST_NESTING {
-            return Err("its code is nested too deeply".to_owned());
-        }
+        let depth = self.depth;
         let source = self.source;
         let created = || node.field("type").map(|created| type_name(created, source));
         match node.kind() {
@@ -222,10 +226,16 @@ impl<'s> Reader<'s> {
                 let supertypes = created().or_else(of_enum).into_iter().collect();
                 self.class(Class { supertypes, ..Class::default() }, part, outer, true)?;
             } else if part.child_count() > 0 {
+                // A statement's braces are no level of their own, and a chain starts where its head does.
+                let is_link = part.start_byte() == node.start_byte()
+                    || (part.kind() == "block" && node.kind() != "block");
+                let (links, levels) = (u32::from(is_link), u32::from(!is_link));
+                self.depth = Depth { links: depth.links + links, levels: depth.levels + levels }
+                    .checked()?;
                 self.visit(part, outer, true)?;
+                self.depth = depth;
             }
         }
-        self.depth -= 1;
         Ok(())
     }
 
@@ -276,10 +286,8 @@ impl<'s> Reader<'s> {
         let binary_name = prefix.filter(|_| !is_local).map(|prefix| prefix + &class.name);
         let index = self.found.classes.len();
         self.found.classes.push(Class { binary_name, outer, body: body.span(), ..class });
-        self.depth += 1;
-        if self.depth > DEEPEST_NESTING {
-            return Err("its code is nested too deeply".to_owned());
-        }
+        self.depth.levels += 1;
+        self.depth.checked()?;
         for member in members(body) {
             let first_mention = self.mentions.len();
             self.visit(member, Some(index as u32), !is_class(member))?;
@@ -290,7 +298,7 @@ impl<'s> Reader<'s> {
                 self.fields(member, index);
             }
         }
-        self.depth -= 1;
+        self.depth.levels -= 1;
         Ok(())
     }
 

@@ -1,24 +1,26 @@
 //! The classes of all the test code: what a type's name means, and what inherits from what.
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use serde::{Deserialize, Serialize};
 
 use super::declarations::{Class, Declarations, Field, Method};
 use super::syntax::simple_name;
 use crate::model;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct ClassId {
     pub file: u32,
     pub index: u32,
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub enum Type {
     Test(ClassId),
     /// A class from elsewhere, by each qualified name that the imports allow.
     Foreign(Vec<String>),
 }
 
+#[derive(Serialize, Deserialize)]
 pub struct Hierarchy {
     paths: Vec<String>,
     files: Vec<Declarations>,

@@ -6,6 +6,7 @@ use encoding_rs::Encoding;
 use memchr::memmem;
 
 use super::builds::Builds;
+use crate::lang::limits::read_source;
 use crate::project::Project;
 
 const FRAMEWORK_IMPORTS: [&str; 3] = [" org.junit.", " junit.framework.", " org.testng."];
@@ -101,7 +102,7 @@ fn names_tests(source_set: &str) -> bool {
 }
 
 fn imports_a_framework(path: &Path) -> bool {
-    let bytes = std::fs::read(path).unwrap_or_default();
+    let bytes = read_source(path).unwrap_or_default();
     FRAMEWORK_IMPORTS.iter().any(|package| {
         let imports =
             |start: &str| memmem::find(&bytes, format!("{start}{package}").as_bytes()).is_some();

@@ -2,6 +2,8 @@
 
 use rustc_hash::FxHashSet;
 
+use serde::{Deserialize, Serialize};
+
 use super::declarations::{CONSTRUCTOR, Class, Method};
 use super::hierarchy::{ClassId, Hierarchy};
 use super::syntax::simple_name;
@@ -10,7 +12,7 @@ use crate::model::{Loss, LostTest};
 /// Annotations that say nothing of how a method is run.
 const INERT: [&str; 5] = ["SuppressWarnings", "DisplayName", "Order", "Tag", "Timeout"];
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Framework {
     JUnit4,
     Jupiter,

@@ -11,6 +11,7 @@ mod facts;
 mod fix;
 mod flaws;
 mod hierarchy;
+mod kept;
 mod layout;
 mod library;
 mod lost;
@@ -24,20 +25,22 @@ mod targets;
 mod tests;
 mod tool;
 
-use std::path::PathBuf;
-use std::thread::JoinHandle;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
+use rayon::prelude::*;
 use serde_json::json;
 
+use super::reading::Reading;
 use super::{Finished, Language, Prepared};
 use crate::files::write_atomically;
 use crate::model::Model;
 use crate::process::{Folders, Launch};
 use crate::project::Project;
 use facts::Facts;
+use kept::Kept;
 use layout::Layout;
-use sources::Sources;
+use sources::{Sources, Text};
 use tool::Tool;
 
 pub struct Java;
@@ -84,37 +87,45 @@ impl Language for Java {
         tool.inject(&agent::option(&folders.cache, &folder)?, &folder, &command, launch)?;
         let other_languages = layout.other_languages.clone();
         let traces = folders.traces.clone();
-        let reading = start_reading(project, layout, tool, folder.clone(), traces.clone())?;
+        let reading = start_reading(project, layout, tool, &folder, folders)?;
         Ok(Box::new(Running { tool, command, folder, traces, other_languages, reading }))
     }
 }
 
-/// Reads the sources while the build tool starts. An agent waits for the plan while `pending` exists.
+/// The agent finds its plan in `folder`.
 fn start_reading(
     project: &Project,
     layout: Layout,
     tool: Tool,
-    folder: PathBuf,
-    traces: PathBuf,
-) -> Result<JoinHandle<Result<Sources>>> {
+    folder: &Path,
+    folders: &Folders,
+) -> Result<Reading<Sources>> {
     let (root, configured) = (project.root.clone(), project.settings.assertions.clone());
-    let pending = tempfile::Builder::new().prefix("pending").rand_bytes(0).tempfile_in(&folder)?;
-    Ok(std::thread::spawn(move || {
-        let _removed_even_on_a_panic = pending;
-        let sources = sources::read(&root, &layout.files, layout.encoding, &configured)?;
+    let (plan, traces, cache) =
+        (folder.join("plan"), folders.traces.clone(), folders.cache.clone());
+    Reading::start(folder, move || {
+        let read = |path: &String| Text::read(&root, path, layout.encoding);
+        let texts: Vec<Text> = layout.files.par_iter().map(read).collect();
+        let kept = Kept::of(&cache, &texts, &configured);
+        let loaded = kept.load();
+        let is_new = loaded.is_none();
+        let mut sources = loaded.unwrap_or_else(|| Sources::of(&texts, &configured));
         let header = plan::Header {
             root: &root,
             traces: &traces,
+            woven: &kept.folder,
             id_style: tool.id_style(),
             ignores_file_times: tool == Tool::Gradle,
             wanted: &facts::WANTED,
         };
-        write_atomically(
-            &folder.join("plan"),
-            &plan::encode(&header, &sources.model.files, &sources.parts),
-        )?;
+        write_atomically(&plan, &plan::encode(&header, &texts, &sources))?;
+        if is_new {
+            // Without it the next run is slower, and no less right.
+            kept.store(&sources).ok();
+        }
+        sources.take_texts(texts);
         Ok(sources)
-    }))
+    })
 }
 
 struct Running {
@@ -123,15 +134,13 @@ struct Running {
     folder: PathBuf,
     traces: PathBuf,
     other_languages: Vec<&'static str>,
-    reading: JoinHandle<Result<Sources>>,
+    reading: Reading<Sources>,
 }
 
 impl Prepared for Running {
     fn finish(self: Box<Self>) -> Result<Finished> {
         let Self { tool, command, folder, traces, other_languages, reading } = *self;
-        let mut sources = reading
-            .join()
-            .map_err(|_| anyhow!("greenrot failed while reading the Java sources"))??;
+        let mut sources = reading.wait()?;
         let facts = Facts::read(&folder)?;
         facts.settle_calls(&mut sources);
         facts.note_features(&mut sources);
@@ -180,7 +189,7 @@ impl Prepared for Absent {
     }
 }
 
-fn write_records(traces: &std::path::Path, records: Vec<serde_json::Value>) -> Result<()> {
+fn write_records(traces: &Path, records: Vec<serde_json::Value>) -> Result<()> {
     let first = json!({"type": "process", "format": crate::trace::FORMAT});
     let lines: String =
         [first].iter().chain(&records).map(|record| format!("{record}\n")).collect();

@@ -5,10 +5,12 @@
 use std::path::Path;
 
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
-use crate::model::{File, Point};
+use super::sources::{Sources, Text};
+use crate::model::{File, Model, Point};
 
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 
 pub const FUNCTION: &str = "<function>";
 pub const ASSERT: &str = "<assert>";
@@ -85,6 +87,8 @@ pub enum IdStyle {
 pub struct Header<'a> {
     pub root: &'a Path,
     pub traces: &'a Path,
+    /// Where the agent keeps the classes that it has woven by these very parts.
+    pub woven: &'a Path,
     pub id_style: IdStyle,
     /// The build tool compiles by content, so a class that is older than its source may be good.
     pub ignores_file_times: bool,
@@ -93,29 +97,30 @@ pub struct Header<'a> {
 }
 
 /// One file's part.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Part {
-    /// When the file had last changed as it was read, in milliseconds since 1970.
-    pub modified: u64,
     /// The binary names of its top-level classes.
     pub classes: Vec<String>,
     /// What `encode_units` gave.
+    #[serde(with = "serde_bytes")]
     pub units: Vec<u8>,
 }
 
-pub fn encode(header: &Header, files: &[File], parts: &[Part]) -> Vec<u8> {
+pub fn encode(header: &Header, texts: &[Text], sources: &Sources) -> Vec<u8> {
+    let Sources { model: Model { files }, parts, .. } = sources;
     let mut index = Output::default();
     index.string(&header.root.to_string_lossy());
     index.string(&header.traces.to_string_lossy());
+    index.string(&header.woven.to_string_lossy());
     index.number(header.id_style as u32);
     index.number(header.ignores_file_times);
     index.strings(header.wanted);
     index.number(files.len() as u64);
     let mut offset = 0;
-    for (file, part) in files.iter().zip(parts) {
+    for ((file, text), part) in files.iter().zip(texts).zip(parts) {
         index.string(&file.path);
         index.string(&file.hash);
-        index.number(part.modified);
+        index.number(text.modified);
         index.number(file.points);
         index.number(offset);
         index.number(part.units.len() as u64);
@@ -124,7 +129,7 @@ pub fn encode(header: &Header, files: &[File], parts: &[Part]) -> Vec<u8> {
     }
     let mut plan = [FORMAT.to_be_bytes(), (index.0.len() as u32).to_be_bytes()].concat();
     plan.extend(index.0);
-    plan.extend(parts.iter().flat_map(|part| &part.units));
+    parts.iter().for_each(|part| plan.extend_from_slice(&part.units));
     plan
 }
 

@@ -3,9 +3,9 @@
 use std::path::Path;
 use std::time::UNIX_EPOCH;
 
-use anyhow::Result;
 use encoding_rs::Encoding;
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 use tree_sitter::Tree;
 
 use super::declarations::Declarations;
@@ -14,13 +14,25 @@ use super::lost::{Framework, Survey};
 use super::lower::{OpenCall, lower};
 use super::plan::{self, Part};
 use super::scope::Context;
-use super::syntax::{DEEPEST_NESTING, comments, decode, parse};
+use super::syntax::{comments, decode, parse};
 use super::targets::possible_helpers;
+use crate::lang::limits::read_source;
 use crate::model::{File, Model, content_hash};
 
-/// Ample for each level of the tree, also in a debug build. Only what is used is ever mapped.
-const STACK_PER_LEVEL: usize = 32 * 1024;
+/// A tree takes some twenty times the memory of its text. Beyond this much text, trees are dropped
+/// after the declarations are read, and parsed again.
+const MOST_TEXT_WITH_TREES: usize = 8 << 20;
 
+/// A file as it is on disk.
+pub struct Text {
+    /// With its text, or the problem that it has none; nothing of it is parsed yet.
+    pub file: File,
+    /// When it had last changed as it was read, in milliseconds since 1970.
+    pub modified: u64,
+}
+
+/// All that follows from the texts. The model's files get those last, from `take_texts`.
+#[derive(Serialize, Deserialize)]
 pub struct Sources {
     pub model: Model,
     pub hierarchy: Hierarchy,
@@ -30,7 +42,7 @@ pub struct Sources {
 }
 
 /// What only a run can settle about a file.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Open {
     pub calls: Vec<OpenCall>,
     /// Tests by name, each with the framework that has to be there to run it.
@@ -38,64 +50,71 @@ pub struct Open {
     pub has_tests: bool,
 }
 
-struct Parsed {
-    file: File,
-    modified: u64,
-    tree: Option<Tree>,
+impl Text {
+    pub fn read(root: &Path, path: &str, encoding: Option<&'static Encoding>) -> Self {
+        let mut file =
+            File { path: path.to_owned(), language: "java".to_owned(), ..File::default() };
+        let on_disk = root.join(path);
+        // Taken first, so that a change while the file is read shows later.
+        let modified = std::fs::metadata(&on_disk).and_then(|it| it.modified()).ok();
+        let modified = modified
+            .and_then(|time| time.duration_since(UNIX_EPOCH).ok())
+            .map_or(0, |it| it.as_millis() as u64);
+        match read_source(&on_disk) {
+            Ok(bytes) => {
+                (file.hash, file.text) = (content_hash(&bytes), decode(&bytes, encoding).0)
+            }
+            Err(problem) => file.problem = Some(problem),
+        }
+        Self { file, modified }
+    }
+
+    fn declarations(&self) -> Result<(Declarations, Tree), String> {
+        let File { path, text, problem, .. } = &self.file;
+        problem.clone().map_or(Ok(()), Err)?;
+        let tree = parse(text)?;
+        let stem = Path::new(path).file_stem().unwrap_or_default().to_string_lossy();
+        Ok((Declarations::of(&tree, text, &stem)?, tree))
+    }
 }
 
-/// `configured` are the names of further assertions.
-pub fn read(
-    root: &Path,
-    paths: &[String],
-    encoding: Option<&'static Encoding>,
-    configured: &[String],
-) -> Result<Sources> {
-    let pool =
-        rayon::ThreadPoolBuilder::new().stack_size(DEEPEST_NESTING * STACK_PER_LEVEL).build()?;
-    Ok(pool.install(|| {
-        let (parsed, declarations): (Vec<Parsed>, Vec<Declarations>) =
-            paths.par_iter().map(|path| read_file(root, path, encoding)).unzip();
-        let hierarchy = Hierarchy::new(paths.to_vec(), declarations);
+impl Sources {
+    /// `configured` are the names of further assertions.
+    pub fn of(texts: &[Text], configured: &[String]) -> Self {
+        let sizes = texts.iter().scan(0, |size, text| {
+            *size += text.file.text.len();
+            Some(*size)
+        });
+        let with_trees = sizes.take_while(|size| *size <= MOST_TEXT_WITH_TREES).count();
+        let declare = |(index, text): (usize, &Text)| match text.declarations() {
+            Ok((declarations, tree)) => (declarations, Ok((index < with_trees).then_some(tree))),
+            Err(problem) => (Declarations::default(), Err(problem)),
+        };
+        let (declarations, trees): (_, Vec<_>) = texts.par_iter().enumerate().map(declare).unzip();
+        let paths = texts.iter().map(|text| text.file.path.clone()).collect();
+        let hierarchy = Hierarchy::new(paths, declarations);
         let context = Context {
             hierarchy: &hierarchy,
             possible_helpers: possible_helpers(&hierarchy, configured),
             configured,
         };
         let survey = Survey::new(&hierarchy);
-        let lowered = parsed
-            .into_par_iter()
-            .enumerate()
-            .map(|(index, parsed)| lower_file(&context, &survey, index as u32, parsed));
+        let lowered = trees.into_par_iter().zip(texts).enumerate().map(|(index, (tree, text))| {
+            let File { path, language, hash, text, .. } = &text.file;
+            let (path, language, hash) = (path.clone(), language.clone(), hash.clone());
+            let file = File { path, language, hash, ..File::default() };
+            match tree.and_then(|kept| kept.map_or_else(|| parse(text), Ok)) {
+                Ok(tree) => lower_file(&context, &survey, index as u32, file, text, &tree),
+                Err(problem) => (File { problem: Some(problem), ..file }, Default::default()),
+            }
+        });
         let (files, (parts, open)) = lowered.unzip();
-        Sources { model: Model { files }, hierarchy, parts, open }
-    }))
-}
+        Self { model: Model { files }, hierarchy, parts, open }
+    }
 
-fn read_file(
-    root: &Path,
-    path: &str,
-    encoding: Option<&'static Encoding>,
-) -> (Parsed, Declarations) {
-    let mut file = File { path: path.to_owned(), language: "java".to_owned(), ..File::default() };
-    let on_disk = root.join(path);
-    // Taken first, so that a change while the file is read shows later.
-    let modified = std::fs::metadata(&on_disk).and_then(|it| it.modified()).ok();
-    let modified = modified
-        .and_then(|time| time.duration_since(UNIX_EPOCH).ok())
-        .map_or(0, |it| it.as_millis() as u64);
-    let read = std::fs::read(&on_disk).map_err(|error| format!("it could not be read: {error}"));
-    let parsed = read.and_then(|bytes| {
-        (file.hash, file.text) = (content_hash(&bytes), decode(&bytes, encoding).0);
-        let tree = parse(&file.text)?;
-        let stem = on_disk.file_stem().unwrap_or_default().to_string_lossy();
-        Ok((Declarations::of(&tree, &file.text, &stem)?, tree))
-    });
-    match parsed {
-        Ok((declarations, tree)) => (Parsed { file, modified, tree: Some(tree) }, declarations),
-        Err(problem) => {
-            file.problem = Some(problem);
-            (Parsed { file, modified, tree: None }, Declarations::default())
+    pub fn take_texts(&mut self, texts: Vec<Text>) {
+        for (file, text) in self.model.files.iter_mut().zip(texts) {
+            file.text = text.file.text;
         }
     }
 }
@@ -104,14 +123,15 @@ fn lower_file(
     context: &Context,
     survey: &Survey,
     index: u32,
-    parsed: Parsed,
+    mut file: File,
+    text: &str,
+    tree: &Tree,
 ) -> (File, (Part, Open)) {
-    let Parsed { mut file, modified, tree } = parsed;
-    let Some(tree) = tree else { return (file, Default::default()) };
-    let lowered = lower(context, index, &file.text, &tree);
+    let lowered = lower(context, index, text, tree);
     (file.functions, file.points) = (lowered.functions, lowered.points);
+    file.shrink_to_fit();
     file.classes = context.hierarchy.outline(index);
-    file.comments = comments(&tree, &file.text);
+    file.comments = comments(tree, text);
     let mut open =
         Open { calls: lowered.calls, suspects: Vec::new(), has_tests: survey.has_tests(index) };
     for (lost, needs) in survey.lost_tests(index) {
@@ -121,6 +141,6 @@ fn lower_file(
     let top_level =
         context.hierarchy.file(index).classes.iter().filter(|class| class.outer.is_none());
     let classes = top_level.filter_map(|class| class.binary_name.clone()).collect();
-    let part = Part { modified, classes, units: plan::encode_units(&file, &lowered.units) };
+    let part = Part { classes, units: plan::encode_units(&file, &lowered.units) };
     (file, (part, open))
 }

@@ -5,9 +5,6 @@ use tree_sitter::{Node, Parser, Tree};
 
 use crate::model::{LineIndex, Span};
 
-/// Walks over the tree recurse, and the stack of their threads is sized for this depth.
-pub const DEEPEST_NESTING: usize = 10_000;
-
 /// The file's text without its BOM, and the encoding that it was in: the BOM's, else UTF-8, else
 /// the one that the build declares, else one that any bytes fit.
 pub fn decode(bytes: &[u8], declared: Option<&'static Encoding>) -> (String, &'static Encoding) {

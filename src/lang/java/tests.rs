@@ -4,9 +4,10 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::layout::Layout;
-use super::sources::{self, Sources};
+use super::sources::{Sources, Text};
 use crate::model::{Helpers, StepKind};
 use crate::project::{Project, Settings};
+use crate::stacks::with_deep_stacks;
 
 fn project(files: &[(&str, &str)], settings: Settings) -> (tempfile::TempDir, Project) {
     let folder = tempfile::tempdir().unwrap();
@@ -21,7 +22,11 @@ fn project(files: &[(&str, &str)], settings: Settings) -> (tempfile::TempDir, Pr
 
 fn read(text: &str, configured: &[String]) -> Sources {
     let (_folder, project) = project(&[("T.java", text)], Settings::default());
-    sources::read(&project.root, &project.files, None, configured).unwrap()
+    let read = |path: &String| Text::read(&project.root, path, None);
+    let texts: Vec<Text> = project.files.iter().map(read).collect();
+    let mut sources = with_deep_stacks(|| Ok(Sources::of(&texts, configured))).unwrap();
+    sources.take_texts(texts);
+    sources
 }
 
 fn in_a_test(body: &str) -> String {
@@ -96,7 +101,10 @@ fn deep_nesting_is_read_or_refused_and_never_overflows_the_stack() {
     let sum = |terms: usize| in_a_test(&format!("assertTrue(a{});", " && b()".repeat(terms)));
     assert_eq!(sites(&read(&sum(3000), &[])).len(), 1);
     let problem = read(&sum(12_000), &[]).model.files.remove(0).problem;
-    assert_eq!(problem.as_deref(), Some("its code is nested too deeply"));
+    assert_eq!(
+        problem.as_deref(),
+        Some("it chains more than 10000 operators or calls, greenrot's limit")
+    );
 }
 
 #[test]

@@ -24,7 +24,7 @@ pub const COMPILERS: &[&str] = &[
 ];
 
 pub fn functions(resolver: &Resolver, file: u32) -> Vec<u32> {
-    let scopes = &resolver.scopes[file as usize];
+    let scopes = resolver.scopes(file);
     let decorated = scopes.all.iter().filter(
         |scope| matches!(scope.kind, ScopeKind::Function(it) if decorator(it, COMPILERS).is_some()),
     );

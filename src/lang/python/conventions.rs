@@ -2,6 +2,7 @@
 
 use globset::{Glob, GlobSet, GlobSetBuilder};
 
+use crate::lang::limits::read_source;
 use crate::project::Project;
 
 /// Each file with its section, in the order in which pytest looks.
@@ -27,7 +28,7 @@ pub struct Conventions {
 impl Conventions {
     pub fn of(project: &Project) -> Self {
         let mut sections = CONFIGURATIONS.iter().filter_map(|(file, section)| {
-            let text = std::fs::read(project.root.join(file)).ok()?;
+            let text = read_source(&project.root.join(file)).ok()?;
             let text = String::from_utf8_lossy(&text).replace("\r\n", "\n").replace('\r', "\n");
             let text = text.trim_start_matches('\u{feff}');
             if file.ends_with(".toml") {

@@ -9,6 +9,8 @@ use super::conventions::Conventions;
 use super::flaws::MOCK_SLIPS;
 use super::source::Source;
 use super::syntax::{fixture_decorator, last_name, statements_of_scope};
+use super::thinning::Budget;
+use crate::lang::limits::read_source;
 use crate::project::Project;
 
 pub struct Layout {
@@ -26,10 +28,10 @@ enum Sighting {
 }
 
 impl Layout {
-    pub fn of(project: &Project, conventions: &Conventions) -> Self {
+    pub fn of(project: &Project, conventions: &Conventions, budget: &Budget) -> Self {
         let sightings: Vec<_> = (project.files.par_iter())
             .filter(|path| path.ends_with(".py"))
-            .map(|path| sight(project, conventions, path))
+            .map(|path| sight(project, conventions, budget, path))
             .collect();
         let folders = test_folders(project, conventions, &sightings);
         let in_test_folder = |path: &str| {
@@ -46,7 +48,8 @@ impl Layout {
                 Sighting::Other { names, .. } => production_names.extend(names),
             }
         }
-        sources.par_extend(companions.par_iter().map(|path| Source::read(&project.root, path)));
+        let read = |path: &String| budget.admit(Source::read(&project.root, path));
+        sources.par_extend(companions.par_iter().map(read));
         // Test folders hold samples that are broken on purpose, and no runner imports those.
         sources.retain(|source| {
             source.tree.is_ok()
@@ -79,10 +82,10 @@ fn is_data_folder(name: &str) -> bool {
     ["data", "fixtures", "samples", "examples", "resources"].iter().any(|it| name.ends_with(it))
 }
 
-fn sight(project: &Project, conventions: &Conventions, path: &str) -> Sighting {
+fn sight(project: &Project, conventions: &Conventions, budget: &Budget, path: &str) -> Sighting {
     let named = conventions.is_named_like_a_test_file(path);
     let is_conftest = file_name(path) == "conftest.py";
-    let bytes = std::fs::read(project.root.join(path));
+    let bytes = read_source(&project.root.join(path));
     let mentions =
         |word: &str| bytes.as_ref().is_ok_and(|it| memmem::find(it, word.as_bytes()).is_some());
     let promising = named
@@ -90,10 +93,7 @@ fn sight(project: &Project, conventions: &Conventions, path: &str) -> Sighting {
         || (mentions("def test") && (mentions("TestCase") || mentions("import pytest")))
         || (mentions("fixture") && mentions("pytest"));
     if promising && project.in_test_roots(path) != Some(false) {
-        let mut source = match &bytes {
-            Ok(bytes) => Source::parse(path, bytes),
-            Err(_) => Source::read(&project.root, path),
-        };
+        let mut source = Source::of(path, bytes.as_deref());
         let statements = statements_of_scope(source.body());
         let is_test = |statement: &&Stmt| match statement {
             Stmt::FunctionDef(function) => {
@@ -111,7 +111,7 @@ fn sight(project: &Project, conventions: &Conventions, path: &str) -> Sighting {
         let holds_tests = statements.iter().any(is_test) || (named && source.tree.is_err());
         if holds_tests || holds_fixtures || is_conftest {
             source.holds_tests = holds_tests;
-            return Sighting::TestCode(Box::new(source));
+            return Sighting::TestCode(Box::new(budget.admit(source)));
         }
     }
     Sighting::Other {

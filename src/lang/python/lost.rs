@@ -11,9 +11,9 @@ use crate::model::{Loss, LostTest};
 
 pub fn tests(resolver: &Resolver, file: u32) -> Vec<LostTest> {
     let source = &resolver.layout.sources[file as usize];
-    let mut search = Search { resolver, scopes: &resolver.scopes[file as usize], lost: Vec::new() };
+    let mut search = Search { resolver, scopes: resolver.scopes(file), lost: Vec::new() };
     if source.holds_tests {
-        search.body(source.body(), MODULE);
+        search.body(search.scopes.body, MODULE);
     }
     search.lost
 }
@@ -97,9 +97,7 @@ impl Search<'_> {
             }
             _ => name.to_ascii_lowercase().contains("test") && !is_template,
         };
-        is_plausible
-            && !is_registered(definition)
-            && !self.resolver.scopes.iter().any(|scopes| scopes.used_names.contains(name))
+        is_plausible && !is_registered(definition) && !self.resolver.is_used(name)
     }
 }
 

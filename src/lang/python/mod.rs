@@ -9,6 +9,7 @@ mod flaws;
 mod layout;
 mod lost;
 mod lower;
+mod nesting;
 mod plan;
 mod probe;
 mod prune;
@@ -16,12 +17,15 @@ mod resolve;
 mod scopes;
 mod source;
 mod syntax;
+mod thinning;
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 
 use anyhow::Result;
 use rayon::prelude::*;
 
+use super::reading::Reading;
 use super::{Finished, Language, Prepared};
 use crate::model::{Helpers, Model};
 use crate::process::{Folders, Launch};
@@ -29,8 +33,10 @@ use crate::project::Project;
 use conventions::Conventions;
 use layout::Layout;
 use plan::PlannedFile;
+use probe::Probe;
 use resolve::Resolver;
 use scopes::Scopes;
+use thinning::{Budget, USUAL_BUDGET};
 
 pub struct Python;
 
@@ -58,26 +64,38 @@ impl Language for Python {
         folders: &Folders,
         launch: &mut Launch,
     ) -> Result<Box<dyn Prepared>> {
-        let (model, plan) = read(project);
-        if claimed || !plan.is_empty() {
-            command::reach_into_environment(project, launch)?;
-            probe::install(project, &plan, folders, launch, !claimed)?;
+        // A command that may have nothing to do with Python is left alone if no test code is found.
+        let read_first = (!claimed).then(|| read(project, USUAL_BUDGET));
+        if let Some((model, plan)) = &read_first
+            && plan.is_empty()
+        {
+            let silence = command::likely_silence(&launch.command, plan);
+            return Ok(Box::new(Finished { model: model.clone(), silence }));
         }
-        let silence = command::likely_silence(&launch.command, &plan);
-        Ok(Box::new(Started { model, silence, traces: folders.traces.clone() }))
+        command::reach_into_environment(project, launch)?;
+        let probe = Probe::install(project, folders, launch, !claimed)?;
+        let (project, folder) = (project.clone(), probe.folder.clone());
+        let reading = Reading::start(&folder, move || {
+            let (model, plan) = read_first.unwrap_or_else(|| read(&project, USUAL_BUDGET));
+            probe.hand_over(&plan)?;
+            Ok((model, plan))
+        })?;
+        let (command, traces) = (launch.command.clone(), folders.traces.clone());
+        Ok(Box::new(Started { reading, command, traces }))
     }
 }
 
 struct Started {
-    model: Model,
-    /// What the command alone suggests, should the probe leave no trace.
-    silence: String,
+    reading: Reading<(Model, Vec<PlannedFile>)>,
+    command: Vec<OsString>,
     traces: PathBuf,
 }
 
 impl Prepared for Started {
     fn finish(self: Box<Self>) -> Result<Finished> {
-        let Self { model, mut silence, traces } = *self;
+        let Self { reading, command, traces } = *self;
+        let (model, plan) = reading.wait()?;
+        let mut silence = command::likely_silence(&command, &plan);
         if silence == command::PROBE_LOST && std::fs::read_dir(traces)?.next().is_some() {
             silence =
                 "Python: the probe was in place; the runner's output says what it ran".to_owned();
@@ -87,23 +105,25 @@ impl Prepared for Started {
 }
 
 /// The project's test code, and for each file that parses, what the probe is to do to it.
-fn read(project: &Project) -> (Model, Vec<PlannedFile>) {
+fn read(project: &Project, bytes_with_trees: usize) -> (Model, Vec<PlannedFile>) {
     let conventions = Conventions::of(project);
-    let layout = Layout::of(project, &conventions);
-    let scopes: Vec<_> =
-        layout.sources.par_iter().map(|source| Scopes::of(source.body())).collect();
-    let resolver = Resolver::new(project, &conventions, &layout, &scopes);
-    let (files, notes): (_, Vec<_>) = (0..layout.sources.len() as u32)
-        .into_par_iter()
-        .map(|file| lower::file(&resolver, file))
-        .unzip();
+    let layout = Layout::of(project, &conventions, &Budget::new(bytes_with_trees));
+    let (files, notes): (_, Vec<_>) = {
+        let scopes: Vec<_> = layout.sources.par_iter().map(|it| Scopes::of(it.body())).collect();
+        let resolver = Resolver::new(project, &conventions, &layout, &scopes);
+        let lower = |file| resolver.with_whole(file, |resolver| lower::file(resolver, file));
+        (0..layout.sources.len() as u32).into_par_iter().map(lower).unzip()
+    };
     let mut model = Model { files };
     let helpers = Helpers::of(&model);
-    let plan = (model.files.par_iter_mut().zip(notes).zip(&layout.sources).enumerate())
-        .filter(|(_, ((file, _), _))| file.problem.is_none())
-        .map(|(position, ((file, notes), source))| {
-            let anchors = prune::file(file, position as u32, notes, &helpers, &conventions);
-            PlannedFile::new(file, source, &anchors)
+    let plan = (model.files.par_iter_mut().zip(notes).zip(layout.sources).enumerate())
+        .filter_map(|(position, ((file, notes), mut source))| {
+            file.text = std::mem::take(&mut source.text);
+            file.problem.is_none().then(|| {
+                let anchors = prune::file(file, position as u32, notes, &helpers, &conventions);
+                file.shrink_to_fit();
+                PlannedFile::new(file, &source, &anchors)
+            })
         })
         .collect();
     (model, plan)

@@ -1,7 +1,6 @@
 //! What the probe is to do to each file. `plan.py` and `instrument.py` read this.
 
 use std::fmt::Write;
-use std::path::Path;
 
 use rustc_hash::FxHashSet;
 use xxhash_rust::xxh3::xxh3_64;
@@ -24,7 +23,6 @@ pub enum Anchor {
     Expression(Span),
     /// Note the statement's failure.
     Guard(u32),
-
     /// Note the failure of a call in a lambda.
     Callee(Span),
 }
@@ -60,7 +58,6 @@ impl PlannedFile {
                 Anchor::After(start) => ('A', position(start)),
                 Anchor::Expression(span) => ('E', range(span)),
                 Anchor::Guard(start) => ('G', position(start)),
-
                 Anchor::Callee(span) => ('C', range(span)),
             };
             writeln!(edits, "{letter} {point} {node}").ok();
@@ -77,8 +74,8 @@ impl PlannedFile {
 }
 
 impl Plan {
-    pub fn new(files: &[PlannedFile], root: &Path, traces: &Path) -> Self {
-        let mut index = format!("{}\0{}", root.display(), traces.display());
+    pub fn new(files: &[PlannedFile]) -> Self {
+        let mut index = String::new();
         let (mut edits, mut cache_keys, mut numbers) =
             (String::new(), FxHashSet::default(), FxHashSet::default());
         for file in files {
@@ -91,7 +88,7 @@ impl Plan {
             let PlannedFile { path, hash, checksum, .. } = file;
             let key = content_hash(format!("{hash} {base} {}", file.edits).as_bytes());
             let (start, size, tests) = (edits.len(), file.edits.len(), u8::from(file.holds_tests));
-            write!(index, "\0{path}\0{hash}\0{key}\0{checksum}\0{base}\0{start}\0{size}\0{tests}")
+            write!(index, "{path}\0{hash}\0{key}\0{checksum}\0{base}\0{start}\0{size}\0{tests}\0")
                 .ok();
             edits += &file.edits;
             cache_keys.insert(key);

@@ -1,6 +1,7 @@
 //! Unpacks the probe, and gets it into the command through PYTHONPATH alone. Where that variable
 //! is lost, the tests run as they always do, unobserved.
 
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -8,6 +9,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::plan::{Plan, PlannedFile};
+use crate::files::write_atomically;
+use crate::lang::cache;
 use crate::model::content_hash;
 use crate::process::{Folders, Launch};
 use crate::project::Project;
@@ -41,40 +44,69 @@ const MODULES: &[(&str, &str)] = embed![
     "startup",
 ];
 
-/// `through_a_script`: the command is a makefile's or a script's, which may set PYTHONPATH itself.
-pub fn install(
-    project: &Project,
-    files: &[PlannedFile],
-    folders: &Folders,
-    launch: &mut Launch,
-    through_a_script: bool,
-) -> Result<()> {
-    let folder = folders.scratch.join("python");
-    let plan = Plan::new(files, &project.root, &folders.traces);
-    let unpack = || {
-        let cache = cache_folder(&folders.cache, &plan)?;
-        fs::create_dir_all(folder.join("greenrot_probe"))?;
-        fs::write(folder.join("sitecustomize.py"), LOADER)?;
-        let mut settings = cache.as_os_str().as_encoded_bytes().to_vec();
+/// The probe as it lies unpacked for one run.
+pub struct Probe {
+    pub folder: PathBuf,
+    /// For the code that this version of the probe has compiled.
+    cache: PathBuf,
+}
+
+impl Probe {
+    /// `through_a_script`: the command is a makefile's or a script's, which may set PYTHONPATH itself.
+    pub fn install(
+        project: &Project,
+        folders: &Folders,
+        launch: &mut Launch,
+        through_a_script: bool,
+    ) -> Result<Self> {
+        let sources: String = MODULES.iter().map(|(_, source)| *source).collect();
+        let cache = cache::folder(&folders.cache, "python", &content_hash(sources.as_bytes()));
+        let probe = Self { folder: folders.scratch.join("python"), cache };
+        probe.unpack(project, &folders.traces).with_context(|| {
+            format!("cannot unpack the Python probe into `{}`", probe.folder.display())
+        })?;
+        if through_a_script && cfg!(unix) {
+            add_shims(&probe.folder, launch)?;
+        }
+        launch.prepend_path("PYTHONPATH", &probe.folder)?;
+        let is_tox = launch.command.iter().any(|word| word.to_string_lossy().ends_with("tox"));
+        if through_a_script || is_tox {
+            let_through_tox(launch);
+        }
+        Ok(probe)
+    }
+
+    fn unpack(&self, project: &Project, traces: &Path) -> std::io::Result<()> {
+        fs::create_dir_all(self.folder.join("greenrot_probe"))?;
+        fs::write(self.folder.join("sitecustomize.py"), LOADER)?;
+        let mut settings = self.cache.as_os_str().as_encoded_bytes().to_vec();
         for (name, source) in MODULES {
-            fs::write(folder.join(format!("greenrot_probe/{name}.py")), source)?;
+            fs::write(self.folder.join(format!("greenrot_probe/{name}.py")), source)?;
             settings.extend([0].iter().chain(name.as_bytes()));
         }
-        fs::write(folder.join("index"), &plan.index)?;
-        fs::write(folder.join("edits"), &plan.edits)?;
-        fs::write(folder.join("settings"), settings)
-    };
-    unpack()
-        .with_context(|| format!("cannot unpack the Python probe into `{}`", folder.display()))?;
-    if through_a_script && cfg!(unix) {
-        add_shims(&folder, launch)?;
+        // With these names the probe can tell most imports from test code before it has the plan.
+        let modules = project.files.iter().filter(|path| path.ends_with(".py"));
+        let names: BTreeSet<&str> = modules.filter_map(|path| path.rsplit('/').next()).collect();
+        let places = format!("{}\0{}", project.root.display(), traces.display());
+        let outline = names.into_iter().fold(places, |outline, name| outline + "\0" + name);
+        fs::write(self.folder.join("outline"), outline)?;
+        fs::write(self.folder.join("settings"), settings)
     }
-    launch.prepend_path("PYTHONPATH", &folder)?;
-    if through_a_script || launch.command.iter().any(|word| word.to_string_lossy().ends_with("tox"))
-    {
-        let_through_tox(launch);
+
+    /// Gives the probe the plan that it waits for, and drops the code of files that have changed.
+    pub fn hand_over(&self, files: &[PlannedFile]) -> Result<()> {
+        let plan = Plan::new(files);
+        write_atomically(&self.folder.join("edits"), plan.edits.as_bytes())?;
+        write_atomically(&self.folder.join("index"), plan.index.as_bytes())?;
+        for entry in fs::read_dir(&self.cache).into_iter().flatten().flatten() {
+            let name = entry.file_name();
+            let key = name.to_str().and_then(|name| name.split('.').next()).unwrap_or_default();
+            if key != "probe" && !plan.cache_keys.contains(key) {
+                fs::remove_file(entry.path()).ok();
+            }
+        }
+        Ok(())
     }
-    Ok(())
 }
 
 /// tox passes on only the variables that it is told to.
@@ -85,27 +117,6 @@ fn let_through_tox(launch: &mut Launch) {
     });
     overrides.push("testenv.pass_env+=PYTHONPATH");
     launch.set("TOX_OVERRIDE", overrides);
-}
-
-/// The folder for this version of the probe, rid of the code of files that have since changed.
-fn cache_folder(cache: &Path, plan: &Plan) -> std::io::Result<PathBuf> {
-    let version =
-        content_hash(MODULES.iter().map(|(_, source)| *source).collect::<String>().as_bytes());
-    let folder = cache.join("python").join(&version);
-    fs::create_dir_all(&folder)?;
-    for entry in
-        fs::read_dir(cache.join("python"))?.flatten().filter(|it| it.file_name() != *version)
-    {
-        fs::remove_dir_all(entry.path()).ok();
-    }
-    for entry in fs::read_dir(&folder)?.flatten() {
-        let name = entry.file_name();
-        let key = name.to_str().and_then(|name| name.split('.').next()).unwrap_or_default();
-        if key != "probe" && !plan.cache_keys.contains(key) {
-            fs::remove_file(entry.path()).ok();
-        }
-    }
-    Ok(folder)
 }
 
 /// Puts a script ahead of each Python tool on PATH, which gives the probe back to a recipe such as

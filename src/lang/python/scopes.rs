@@ -16,6 +16,7 @@ pub type ScopeId = u32;
 pub const MODULE: ScopeId = 0;
 
 pub struct Scopes<'a> {
+    pub body: &'a [Stmt],
     /// The module first, then each scope after the one that holds it.
     pub all: Vec<Scope<'a>>,
     /// For each function of the model, its scope.
@@ -38,6 +39,8 @@ pub struct Scope<'a> {
     pub bindings: FxHashMap<&'a str, Vec<Binding<'a>>>,
     /// The names that it declares `global` or `nonlocal`.
     pub borrowed: Vec<&'a str>,
+    /// It assigns to an attribute of `self` or `cls`.
+    pub sets_attributes: bool,
     pub yields: bool,
     /// What it returns or yields.
     pub results: Vec<&'a Expr>,
@@ -77,6 +80,7 @@ pub struct Import<'a> {
 impl<'a> Scopes<'a> {
     pub fn of(body: &'a [Stmt]) -> Self {
         let scopes = Scopes {
+            body,
             all: vec![Scope::new(ScopeKind::Module, TextRange::default(), MODULE, None)],
             functions: Vec::new(),
             star_imports: Vec::new(),
@@ -131,9 +135,20 @@ impl<'a> Scopes<'a> {
 
 impl<'a> Scope<'a> {
     fn new(kind: ScopeKind<'a>, range: TextRange, parent: ScopeId, function: Option<u32>) -> Self {
-        let (children, borrowed, results) = Default::default();
+        let (children, borrowed, results, sets_attributes, yields) = Default::default();
         let bindings = FxHashMap::default();
-        Self { kind, range, parent, children, function, bindings, borrowed, yields: false, results }
+        Self {
+            kind,
+            range,
+            parent,
+            children,
+            function,
+            bindings,
+            borrowed,
+            sets_attributes,
+            yields,
+            results,
+        }
     }
 
     pub fn is_class(&self) -> bool {
@@ -205,6 +220,7 @@ impl<'a> Builder<'a> {
                 let class =
                     self.scopes.outwards(self.current).find(|id| self.scopes.get(*id).is_class());
                 if let Some(class) = class.filter(|_| on_self) {
+                    self.scope(self.current).sets_attributes = true;
                     self.scope(class).bindings.entry(&attribute.attr).or_default().push(binding);
                 }
                 self.visit_expr(&attribute.value);

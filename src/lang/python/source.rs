@@ -7,6 +7,7 @@ use ruff_python_ast::token::TokenKind;
 use ruff_python_ast::{ModModule, Stmt};
 
 use super::syntax::span;
+use crate::lang::limits::read_source;
 use crate::model::{LineIndex, Span, content_hash};
 
 const BOM: &[u8] = b"\xef\xbb\xbf";
@@ -21,20 +22,24 @@ pub struct Source {
     pub tree: Result<ModModule, String>,
     pub comments: Vec<Span>,
     pub holds_tests: bool,
+    /// Set where the tree has lost function bodies: a hash of each name that the whole file uses.
+    pub thinned: Option<Vec<u64>>,
 }
 
 impl Source {
     pub fn read(root: &Path, path: &str) -> Self {
-        match std::fs::read(root.join(path)) {
-            Ok(bytes) => Self::parse(path, &bytes),
-            Err(error) => Self {
-                tree: Err(format!("the file cannot be read: {error}")),
-                ..Self::parse(path, b"")
-            },
-        }
+        Self::of(path, read_source(&root.join(path)).as_deref())
     }
 
-    pub fn parse(path: &str, bytes: &[u8]) -> Self {
+    /// From the file's bytes, or from why there are none.
+    pub fn of(path: &str, bytes: Result<&[u8], &String>) -> Self {
+        bytes.map_or_else(
+            |problem| Self { tree: Err(problem.clone()), ..Self::parse(path, b"") },
+            |bytes| Self::parse(path, bytes),
+        )
+    }
+
+    fn parse(path: &str, bytes: &[u8]) -> Self {
         let mut comments = Vec::new();
         let (text, tree) = match decode(bytes) {
             Ok(text) => {
@@ -44,7 +49,16 @@ impl Source {
             Err(problem) => (String::new(), Err(problem)),
         };
         let (hash, checksum) = (content_hash(bytes), crc32fast::hash(bytes));
-        Self { path: path.to_owned(), hash, checksum, text, tree, comments, holds_tests: false }
+        Self {
+            path: path.to_owned(),
+            hash,
+            checksum,
+            text,
+            tree,
+            comments,
+            holds_tests: false,
+            thinned: None,
+        }
     }
 
     pub fn body(&self) -> &[Stmt] {
@@ -53,6 +67,7 @@ impl Source {
 }
 
 pub fn parse(text: &str, comments: &mut Vec<Span>) -> Result<ModModule, String> {
+    super::nesting::check(text)?;
     let parsed = ruff_python_parser::parse_module(text).map_err(|error| {
         let line = LineIndex::new(text).line(error.location.start().into());
         format!("the file does not parse: line {line}: {}", error.error)

@@ -1,3 +1,5 @@
+use std::path::Path;
+
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -8,7 +10,22 @@ use crate::project::{Project, Settings};
 fn model_of(source: &[u8]) -> Model {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("test_it.py"), source).unwrap();
-    super::read(&Project::open(folder.path(), Settings::default()).unwrap()).0
+    model_in(folder.path())
+}
+
+/// Also holds that thinned trees give the same model as whole ones.
+fn model_in(root: &Path) -> Model {
+    let project = Project::open(root, Settings::default()).unwrap();
+    let [thinned, whole] = [0, usize::MAX].map(|budget| super::read(&project, budget).0);
+    assert!(thinned == whole, "thinning changes the model of {}", root.display());
+    whole
+}
+
+#[test]
+fn thinning_changes_no_sample_project() {
+    let samples = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/projects").read_dir().unwrap();
+    let models = samples.map(|entry| entry.unwrap().path()).filter(|it| it.is_dir());
+    assert!(models.map(|root| assertions(&model_in(&root))).sum::<usize>() > 100);
 }
 
 fn assertions(model: &Model) -> usize {

@@ -6,6 +6,7 @@ mod expressions;
 mod statements;
 mod switches;
 
+use serde::{Deserialize, Serialize};
 use tree_sitter::{Node, Tree};
 
 use super::declarations::{is_class, is_compact};
@@ -30,7 +31,7 @@ pub struct Lowered {
 }
 
 /// A call that may be to a helper, whose target the bytecode can settle.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct OpenCall {
     pub point: Point,
     pub method: String,

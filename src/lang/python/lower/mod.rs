@@ -54,8 +54,7 @@ pub struct Notes {
 }
 
 pub fn file(resolver: &Resolver, file: u32) -> (File, Notes) {
-    let (source, scopes) =
-        (&resolver.layout.sources[file as usize], &resolver.scopes[file as usize]);
+    let (source, scopes) = (&resolver.layout.sources[file as usize], resolver.scopes(file));
     let mut notes = Notes { compiled: compiled::functions(resolver, file), ..Notes::default() };
     let functions = (scopes.functions.iter().zip(0..))
         .map(|(&scope, index)| {
@@ -74,11 +73,10 @@ pub fn file(resolver: &Resolver, file: u32) -> (File, Notes) {
             .finish()
         })
         .collect();
-    let model = File {
+    let mut model = File {
         path: source.path.clone(),
         language: Python.name().to_owned(),
         hash: source.hash.clone(),
-        text: source.text.clone(),
         problem: source.tree.as_ref().err().cloned(),
         functions,
         lost_tests: lost::tests(resolver, file),
@@ -86,6 +84,7 @@ pub fn file(resolver: &Resolver, file: u32) -> (File, Notes) {
         classes: resolver.classes(file),
         ..File::default()
     };
+    model.shrink_to_fit();
     (model, notes)
 }
 

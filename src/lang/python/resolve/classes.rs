@@ -81,9 +81,9 @@ impl Resolver<'_> {
     pub fn classes(&self, file: u32) -> Vec<Class> {
         let name = |At { file, scope }: At| {
             let path = &self.layout.sources[file as usize].path;
-            format!("{path}::{}", self.scopes[file as usize].qualified_name(scope))
+            format!("{path}::{}", self.scopes(file).qualified_name(scope))
         };
-        let scopes = (0..).zip(&self.scopes[file as usize].all);
+        let scopes = (0..).zip(&self.scopes(file).all);
         let classes = scopes.filter(|(_, scope)| scope.is_class()).map(|(scope, class)| {
             let at = At { file, scope };
             let bases = self.hierarchy.bases.get(&at).into_iter().flatten().copied().map(name);
@@ -107,7 +107,7 @@ impl Resolver<'_> {
             return vec![Value::Unknown];
         };
         let defines = |class: &At| self.scope(*class).bindings.contains_key(name);
-        let mut definers = Vec::new();
+        let (mut definers, mut seen) = (Vec::new(), FxHashSet::default());
         if self.hierarchy.bases.is_empty() || self.hierarchy.members.contains(name) {
             let open = matches!(holder, Value::Receiver(_) | Value::Super(_));
             for actual in if open { self.hierarchy.family(class) } else { vec![class] } {
@@ -117,7 +117,7 @@ impl Resolver<'_> {
                     .position(|it| *it == class)
                     .filter(|_| matches!(holder, Value::Super(_)));
                 let definer = lineage.into_iter().skip(after.map_or(0, |at| at + 1)).find(defines);
-                definers.extend(definer.filter(|definer| !definers.contains(definer)));
+                definers.extend(definer.filter(|definer| seen.insert(*definer)));
             }
         }
         if definers.is_empty() {

@@ -52,7 +52,7 @@ impl Resolver<'_> {
     }
 
     pub(super) fn star_imported(&self, name: &str, file: u32, hops: u8) -> Option<Vec<Value>> {
-        let imports = self.scopes[file as usize].star_imports.iter().rev();
+        let imports = self.scopes(file).star_imports.iter().rev();
         imports.filter(|_| hops <= MOST_HOPS).find_map(|import| match self.module(*import, file) {
             Value::Module { path, .. } => self.global(name, self.modules.file(&path)?, hops + 3),
             Value::Library(module) if super::super::calls::is_in_library(&module, name) => {

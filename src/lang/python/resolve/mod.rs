@@ -6,12 +6,16 @@ mod classes;
 mod fixtures;
 mod imports;
 
+use std::sync::{Arc, OnceLock};
+
 use ruff_python_ast::Expr;
+use rustc_hash::FxHashSet;
 
 use super::conventions::Conventions;
 use super::layout::Layout;
 use super::scopes::{Binding, MODULE, Scope, ScopeId, ScopeKind, Scopes};
 use super::syntax::decorator;
+use super::thinning::name_hash;
 use crate::project::Project;
 use classes::Hierarchy;
 use imports::Modules;
@@ -51,13 +55,17 @@ pub enum Value {
     Unknown,
 }
 
+#[derive(Clone)]
 pub struct Resolver<'a> {
     pub project: &'a Project,
     pub conventions: &'a Conventions,
     pub layout: &'a Layout,
-    pub scopes: &'a [Scopes<'a>],
-    modules: Modules<'a>,
-    hierarchy: Hierarchy<'a>,
+    scopes: &'a [Scopes<'a>],
+    /// A thinned file, and the scopes of its whole tree.
+    whole: Option<(u32, &'a Scopes<'a>)>,
+    modules: Arc<Modules<'a>>,
+    hierarchy: Arc<Hierarchy<'a>>,
+    used_names: Arc<OnceLock<FxHashSet<u64>>>,
 }
 
 impl<'a> Resolver<'a> {
@@ -67,15 +75,40 @@ impl<'a> Resolver<'a> {
         layout: &'a Layout,
         scopes: &'a [Scopes<'a>],
     ) -> Self {
-        let modules = Modules::new(project, layout);
-        let mut resolver =
-            Self { project, conventions, layout, scopes, modules, hierarchy: Hierarchy::default() };
-        resolver.hierarchy = Hierarchy::new(&resolver);
-        resolver
+        let modules = Arc::new(Modules::new(project, layout));
+        let (whole, hierarchy, used_names) = Default::default();
+        let resolver =
+            Self { project, conventions, layout, scopes, whole, modules, hierarchy, used_names };
+        Self { hierarchy: Arc::new(Hierarchy::new(&resolver)), ..resolver }
+    }
+
+    /// Calls `work` with a resolver that sees all of this file, be it thinned or not.
+    pub fn with_whole<T>(&self, file: u32, work: impl FnOnce(&Resolver) -> T) -> T {
+        let source = &self.layout.sources[file as usize];
+        if source.thinned.is_none() {
+            return work(self);
+        }
+        let tree = ruff_python_parser::parse_module(&source.text).expect("it has parsed before");
+        work(&Resolver { whole: Some((file, &Scopes::of(tree.suite()))), ..self.clone() })
+    }
+
+    pub fn scopes(&self, file: u32) -> &'a Scopes<'a> {
+        let whole = self.whole.filter(|(own, _)| *own == file);
+        whole.map_or(&self.scopes[file as usize], |(_, scopes)| scopes)
+    }
+
+    /// Whether any test code reads or imports a name or an attribute of this spelling.
+    pub fn is_used(&self, name: &str) -> bool {
+        let used = self.used_names.get_or_init(|| {
+            let in_trees = self.scopes.iter().flat_map(|it| &it.used_names).copied().map(name_hash);
+            let dropped = self.layout.sources.iter().flat_map(|it| it.thinned.iter().flatten());
+            in_trees.chain(dropped.copied()).collect()
+        });
+        used.contains(&name_hash(name))
     }
 
     pub fn scope(&self, at: At) -> &'a Scope<'a> {
-        self.scopes[at.file as usize].get(at.scope)
+        self.scopes(at.file).get(at.scope)
     }
 
     pub fn resolve(&self, expr: &Expr, at: At) -> Vec<Value> {
@@ -84,7 +117,7 @@ impl<'a> Resolver<'a> {
 
     /// The bindings of a name as seen from a scope, and the scope that has them.
     pub fn bindings(&self, name: &str, at: At) -> Option<(&'a [Binding<'a>], At)> {
-        let owner = At { scope: self.scopes[at.file as usize].owner_of(name, at.scope)?, ..at };
+        let owner = At { scope: self.scopes(at.file).owner_of(name, at.scope)?, ..at };
         Some((&self.scope(owner).bindings[name], owner))
     }
 
@@ -103,7 +136,7 @@ impl<'a> Resolver<'a> {
                 all(callees.into_iter().map(|callee| vec![self.result(callee, at)]))
             }
             Expr::Lambda(lambda) => {
-                let scopes = &self.scopes[at.file as usize];
+                let scopes = self.scopes(at.file);
                 let mut children = self.scope(at).children.iter();
                 let scope = children.find(|child| scopes.get(**child).range == lambda.range);
                 vec![scope.map_or(Value::Unknown, |&scope| Value::Function(At { scope, ..at }))]
@@ -116,9 +149,8 @@ impl<'a> Resolver<'a> {
         match callee {
             Value::Class(class) => Value::Instance(class),
             Value::Library(name) if name == "super" => {
-                let mut around = self.scopes[at.file as usize]
-                    .outwards(at.scope)
-                    .map(|scope| At { scope, ..at });
+                let mut around =
+                    self.scopes(at.file).outwards(at.scope).map(|scope| At { scope, ..at });
                 around.find(|at| self.scope(*at).is_class()).map_or(Value::Unknown, Value::Super)
             }
             _ => Value::Unknown,
@@ -173,7 +205,7 @@ impl<'a> Resolver<'a> {
         }
         // A function that takes a test case by this name is lent to it, or meant as its method.
         if position == 0 && name == "self" {
-            let around = self.scopes[function.file as usize].outwards(scope.parent);
+            let around = self.scopes(function.file).outwards(scope.parent);
             let class =
                 around.map(|scope| At { scope, ..function }).find(|at| self.scope(*at).is_class());
             return vec![class.map_or(Value::Unknown, Value::Receiver)];

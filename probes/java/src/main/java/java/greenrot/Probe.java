@@ -1,6 +1,8 @@
 package java.greenrot;
 
 import greenrot.agent.Session;
+import greenrot.agent.jit.DontInline;
+import greenrot.agent.jit.DontInlineOn8;
 import greenrot.agent.record.ChildProcesses;
 import greenrot.agent.record.Recorder;
 import greenrot.agent.record.Seen;
@@ -31,16 +33,20 @@ public final class Probe {
   }
 
   /** Returns what the assertion threw, for the caller to throw on. */
+  @DontInline
+  @DontInlineOn8
   public static Throwable threw(Throwable thrown, int point) {
     try {
       Recorder.threw(thrown, point);
-    } catch (RuntimeException | StackOverflowError | OutOfMemoryError e) {
+    } catch (RuntimeException | LinkageError | StackOverflowError | OutOfMemoryError e) {
       Recorder.lostSomething = true;
     }
     return thrown;
   }
 
   /** A test framework reports something; `runner` is a position in {@link Runner#ALL}. */
+  @DontInline
+  @DontInlineOn8
   public static void event(int runner, String method, Object reporter, Object[] arguments) {
     try {
       Session.trace();
@@ -60,6 +66,8 @@ public final class Probe {
   }
 
   /** Apart from `hit`, which has to be small enough to be inlined anywhere. */
+  @DontInline
+  @DontInlineOn8
   private static void record(int point) {
     try {
       Recorder.hit(point);

@@ -1,13 +1,14 @@
 package greenrot.agent.plan;
 
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 
-/** The plan's encoding: numbers in LEB128, and strings as a length and UTF-8. */
-final class Input {
+/** The encoding of the plan and of the cache: numbers in LEB128, and strings as a length and UTF-8. */
+public final class Input {
   private final byte[] bytes;
   private int position;
 
-  Input(byte[] bytes) {
+  public Input(byte[] bytes) {
     this.bytes = bytes;
   }
 
@@ -22,12 +23,12 @@ final class Input {
     }
   }
 
-  int number() {
+  public int number() {
     return (int) wide();
   }
 
   /** A number, or -1 for none. */
-  int optional() {
+  public int optional() {
     return number() - 1;
   }
 
@@ -37,17 +38,23 @@ final class Input {
     return point < 0 ? point : base + point;
   }
 
-  boolean flag() {
+  public boolean flag() {
     return number() != 0;
   }
 
-  String string() {
+  public byte[] bytes() {
+    int length = number();
+    position += length;
+    return Arrays.copyOfRange(bytes, position - length, position);
+  }
+
+  public String string() {
     int length = number();
     position += length;
     return new String(bytes, position - length, length, StandardCharsets.UTF_8);
   }
 
-  String[] strings() {
+  public String[] strings() {
     String[] strings = new String[number()];
     for (int i = 0; i < strings.length; i++) {
       strings[i] = string();

@@ -3,6 +3,8 @@ package greenrot.agent.plan;
 import java.io.File;
 import java.io.IOException;
 import java.io.RandomAccessFile;
+import java.io.UncheckedIOException;
+import java.lang.ref.SoftReference;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -10,7 +12,7 @@ import java.util.Map;
 
 /** Which classes are test code, and where their points go. `src/lang/java/plan.rs` writes it. */
 public final class Plan {
-  private static final int FORMAT = 1;
+  private static final int FORMAT = 2;
   private static final long POLL_MILLIS = 10;
 
   /** How the runner spells a test's id. The order is that of the writer's `IdStyle`. */
@@ -21,6 +23,8 @@ public final class Plan {
   }
 
   public final File traces;
+  /** Where classes that were woven by this very plan are kept between runs. */
+  public final File woven;
   public final IdStyle idStyle;
   /** The build tool compiles by content, so a class that is older than its source may be good. */
   public final boolean ignoresFileTimes;
@@ -62,6 +66,7 @@ public final class Plan {
     Input in = new Input(index);
     File root = new File(in.string());
     traces = new File(in.string());
+    woven = new File(in.string());
     idStyle = IdStyle.values()[in.number()];
     ignoresFileTimes = in.flag();
     wanted = in.strings();
@@ -96,20 +101,48 @@ public final class Plan {
   }
 
   public Source sourceOf(int point) {
-    for (Source source : sources) {
-      if (point < source.base + source.points) {
-        return source;
+    int low = 0;
+    for (int high = sources.length - 1; low < high; ) {
+      int middle = (low + high + 1) >>> 1;
+      if (sources[middle].base <= point) {
+        low = middle;
+      } else {
+        high = middle - 1;
       }
     }
-    throw new IllegalArgumentException("no file has point " + point);
+    return sources[low];
+  }
+
+  /** The entry of the outermost function that the point is written in, or -1. */
+  public int outermostEntryOf(int point) {
+    Unit innermost = null;
+    try {
+      for (Unit unit : unitsOf(sourceOf(point))) {
+        if (unit.firstPoint <= point && point < unit.endPoint && (innermost == null || innermost.firstPoint < unit.firstPoint)) {
+          innermost = unit;
+        }
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return innermost == null ? -1 : innermost.outermostEntry;
   }
 
   public Unit[] unitsOf(Source source) throws IOException {
-    byte[] body = new byte[source.length];
     synchronized (file) {
-      file.seek(bodies + source.offset);
-      file.readFully(body);
+      Unit[] units = source.units.get();
+      if (units == null) {
+        units = readUnits(source);
+        source.units = new SoftReference<>(units);
+      }
+      return units;
     }
+  }
+
+  private Unit[] readUnits(Source source) throws IOException {
+    byte[] body = new byte[source.length];
+    file.seek(bodies + source.offset);
+    file.readFully(body);
     Input in = new Input(body);
     String[] names = in.strings();
     Unit[] units = new Unit[in.number()];

@@ -1,6 +1,7 @@
 package greenrot.agent.plan;
 
 import java.io.File;
+import java.lang.ref.SoftReference;
 
 /** One file of test code. */
 public final class Source {
@@ -15,6 +16,8 @@ public final class Source {
   public final int points;
   final long offset;
   final int length;
+  /** Soft, as the tests may need all of their heap. */
+  SoftReference<Unit[]> units = new SoftReference<>(null);
 
   Source(Input in, File root, int index, int base) {
     this.index = index;

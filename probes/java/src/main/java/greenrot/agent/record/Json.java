@@ -4,7 +4,9 @@ import java.util.BitSet;
 
 /** One flat JSON object. A library would be one more thing on the boot class path of each test. */
 final class Json {
-  private final StringBuilder text = new StringBuilder("{");
+  private static final int USUAL_LENGTH = 256;
+
+  private final StringBuilder text = new StringBuilder(USUAL_LENGTH).append('{');
 
   Json() {}
 
@@ -18,15 +20,16 @@ final class Json {
       return this;
     }
     key(key).append('"');
+    int copied = 0;
     for (int i = 0; i < value.length(); i++) {
       char next = value.charAt(i);
-      if (next < ' ') {
-        text.append(next < 16 ? "\\u000" : "\\u001").append(Character.forDigit(next & 15, 16));
-      } else {
-        text.append(next == '"' || next == '\\' ? "\\" : "").append(next);
+      if (next < ' ' || next == '"' || next == '\\') {
+        text.append(value, copied, i).append("\\u00").append(Character.forDigit(next >> 4, 16));
+        text.append(Character.forDigit(next & 15, 16));
+        copied = i + 1;
       }
     }
-    text.append('"');
+    text.append(value.substring(copied)).append('"');
     return this;
   }
 
@@ -40,15 +43,24 @@ final class Json {
     return this;
   }
 
-  Json put(String key, BitSet numbers) {
+  Json put(String key, int[] numbers) {
     key(key).append('[');
     String comma = "";
-    for (int next = numbers.nextSetBit(0); next >= 0; next = numbers.nextSetBit(next + 1)) {
-      text.append(comma).append(next);
+    for (int number : numbers) {
+      text.append(comma).append(number);
       comma = ",";
     }
     text.append(']');
     return this;
+  }
+
+  Json put(String key, BitSet numbers) {
+    int[] listed = new int[numbers.cardinality()];
+    for (int i = 0, next = -1; i < listed.length; i++) {
+      next = numbers.nextSetBit(next + 1);
+      listed[i] = next;
+    }
+    return put(key, listed);
   }
 
   Json putListOf(String key, Json only) {

@@ -1,5 +1,6 @@
 package greenrot.agent.record;
 
+import greenrot.agent.Session;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -22,21 +23,12 @@ public final class Recorder {
 
   private static Trace trace;
   private static volatile boolean parallel;
-  /** For each site that can fail, the entry of the outermost function that it is written in. */
-  private static int[] outermostEntries;
 
   private Recorder() {}
 
   public static void open(Trace opened) {
     synchronized (LOCK) {
       trace = opened;
-      outermostEntries = new int[Seen.POINTS.length];
-    }
-  }
-
-  public static void noteOutermostEntry(int site, int entry) {
-    synchronized (LOCK) {
-      outermostEntries[site] = entry;
     }
   }
 
@@ -50,18 +42,16 @@ public final class Recorder {
         owner = adopt(point);
       }
       if (owner != null) {
-        owner.hits.set(point);
+        owner.hits.add(point);
         if (!owner.failures.isEmpty()) {
           // The site runs again, so only what it does this time counts.
           owner.failures.remove(point);
         }
-        if (owner.test.body != null && owner.test.body.entry == point && owner.bodyThread == null) {
+        if (owner.test.entry == point && owner.bodyThread == null) {
           owner.bodyThread = Thread.currentThread();
         }
       } else if (!OWNERLESS.get(point)) {
-        BitSet hits = new BitSet();
-        hits.set(point);
-        trace.write(new Json("hits").put("hits", hits));
+        trace.write(new Json("hits").put("hits", new int[] {point}));
         OWNERLESS.set(point);
       }
       if (!parallel) {
@@ -74,7 +64,7 @@ public final class Recorder {
   private static Scope adopt(int point) {
     Scope waiting = null;
     for (Scope scope : OPEN) {
-      if (scope.test != null && scope.test.body != null && scope.test.body.entry == point && scope.bodyThread == null) {
+      if (scope.test != null && scope.test.entry == point && scope.bodyThread == null) {
         if (waiting != null) {
           return null;
         }
@@ -92,7 +82,7 @@ public final class Recorder {
   private static boolean isKnownInParallel(int point) {
     Scope scope = CURRENT.get();
     if (scope != null && scope.test != null && !scope.ended) {
-      return scope.hits.get(point) && scope.failures.isEmpty();
+      return scope.hits.contains(point) && scope.failures.isEmpty();
     }
     try {
       return OWNERLESS.get(point);
@@ -105,11 +95,11 @@ public final class Recorder {
     if (!Failure.isAssertionError(thrown)) {
       return;
     }
+    int entry = Session.plan().outermostEntryOf(site);
     synchronized (LOCK) {
       Scope owner = owner();
-      int entry = outermostEntries[site];
       // A thread that an earlier test left behind does not fail in this one's name.
-      if (owner == null || entry >= 0 && !owner.hits.get(entry)) {
+      if (owner == null || entry >= 0 && !owner.hits.contains(entry)) {
         return;
       }
       for (Failure inner : owner.failures.values()) {
@@ -177,11 +167,13 @@ public final class Recorder {
 
   public static void end(Object reporter, Object key) {
     Scope scope;
+    int[] hits;
     synchronized (LOCK) {
       scope = find(reporter, key);
       if (scope == null) {
         return;
       }
+      hits = scope.hits.toArray();
       scope.ended = true;
       OPEN.remove(scope);
       Seen.clear();
@@ -192,7 +184,7 @@ public final class Recorder {
     }
     // Messages are the tests' own code, so they are asked for outside the lock.
     if (scope.test != null) {
-      writeEnd(scope);
+      writeEnd(scope, hits);
     }
   }
 
@@ -209,14 +201,14 @@ public final class Recorder {
   private static String start(TestName test) {
     String caseId = trace.newCase();
     Json record = new Json("start").put("case", caseId).put("test", test.id);
-    if (test.body != null) {
-      record.putListOf("body", new Json().put("path", test.source.path).put("index", test.body.index));
+    if (test.function >= 0) {
+      record.putListOf("body", new Json().put("path", test.source.path).put("index", test.function));
     }
     trace.write(record);
     return caseId;
   }
 
-  private static void writeEnd(Scope scope) {
+  private static void writeEnd(Scope scope, int[] hits) {
     if (lostSomething) {
       trace.unobserved(scope.test.id, "the agent ran out of stack, memory or disk space");
       // Each point counts as hit by someone, which blocks every finding about what did not run.
@@ -240,7 +232,7 @@ public final class Recorder {
     trace.write(new Json("end")
         .put("case", scope.caseId)
         .put("outcome", scope.outcome.word)
-        .put("hits", scope.hits)
+        .put("hits", hits)
         .put("message", scope.cause == null ? null : Failure.describe(scope.cause))
         .put("unwatched_child", scope.startedJvm));
   }
@@ -254,11 +246,12 @@ public final class Recorder {
   }
 
   private static Scope current() {
-    Scope scope = CURRENT.get();
+    Scope last = CURRENT.get();
+    Scope scope = last;
     while (scope != null && scope.ended) {
       scope = scope.outer;
     }
-    if (scope != null) {
+    if (scope != null && scope != last) {
       CURRENT.set(scope);
     }
     return scope;

@@ -1,6 +1,5 @@
 package greenrot.agent.record;
 
-import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
@@ -15,7 +14,7 @@ final class Scope {
   final TestName test;
   /** Whether it is a case, or inside one. A test that starts here is run by another test. */
   final boolean withinCase;
-  final BitSet hits = new BitSet();
+  final Hits hits = new Hits();
   final Map<Integer, Failure> failures = new LinkedHashMap<>();
 
   String caseId;

@@ -1,21 +1,23 @@
 package greenrot.agent.record;
 
 import greenrot.agent.plan.Source;
-import greenrot.agent.plan.Unit;
 
 /** A test's id, and its function where that is in watched code. */
 public final class TestName {
   final String id;
   final Source source;
-  final Unit body;
+  /** Its function's position in the file, and that function's entry point; each may be -1. */
+  final int function;
+  final int entry;
 
-  public TestName(String id, Source source, Unit body) {
-    this.id = id;
-    this.source = source;
-    this.body = body;
+  public TestName(String id) {
+    this(id, null, -1, -1);
   }
 
-  public TestName withId(String other) {
-    return new TestName(other, source, body);
+  public TestName(String id, Source source, int function, int entry) {
+    this.id = id;
+    this.source = source;
+    this.function = function;
+    this.entry = entry;
   }
 }

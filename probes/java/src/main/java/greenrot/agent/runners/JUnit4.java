@@ -45,7 +45,7 @@ final class JUnit4 extends Runner {
     String text = (String) get(description, "getDisplayName");
     int open = text.lastIndexOf('(');
     if (open < 0 || !text.endsWith(")")) {
-      return new TestName(text, null, null);
+      return new TestName(text);
     }
     return TestMethods.nameOfCase(text.substring(open + 1, text.length() - 1), text.substring(0, open));
   }

@@ -101,7 +101,7 @@ final class JUnitPlatform extends Runner {
     Object factory = factoryOf(descriptor, id);
     Object source = get(factory != null ? factory : descriptor, "getSource");
     if (!Getters.isA(source, SOURCES + "MethodSource")) {
-      return new TestName(id, null, null);
+      return new TestName(id);
     }
     String parameters = (String) get(source, "getMethodParameterTypes");
     return TestMethods.name(

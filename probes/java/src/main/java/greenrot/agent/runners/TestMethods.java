@@ -1,106 +1,147 @@
 package greenrot.agent.runners;
 
 import greenrot.agent.Session;
+import greenrot.agent.plan.Input;
+import greenrot.agent.plan.Output;
 import greenrot.agent.plan.Plan;
 import greenrot.agent.plan.Source;
-import greenrot.agent.plan.Unit;
 import greenrot.agent.record.TestName;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
+import java.util.Arrays;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import org.objectweb.asm.Opcodes;
-import org.objectweb.asm.Type;
-import org.objectweb.asm.tree.ClassNode;
-import org.objectweb.asm.tree.MethodNode;
 
 /** Finds the function behind a test's name, among the classes of test code that have loaded. */
 public final class TestMethods {
   private static final Map<String, TestMethods> CLASSES = new ConcurrentHashMap<>();
 
-  private final Source source;
   private final String superclass;
   private final List<String> interfaces;
-  /** By name, then by descriptor. A method that is not watched has a null unit. */
-  private final Map<String, Map<String, Unit>> methods = new HashMap<>();
+  private final List<Method> methods = new ArrayList<>();
+  private final Map<String, Method> lastByName = new HashMap<>();
+  private Source source;
 
-  private TestMethods(ClassNode type, Source source) {
-    this.source = source;
-    superclass = type.superName;
-    interfaces = type.interfaces;
+  private final class Method {
+    String name;
+    /** Class names split by commas. */
+    String parameters;
+    int function;
+    int entry;
+    Method namesake;
+
+    TestName as(String id) {
+      return new TestName(id, source, function, entry);
+    }
   }
 
-  public static void register(ClassNode type, Source source, Map<MethodNode, Unit> units) {
-    TestMethods known = new TestMethods(type, source);
-    for (MethodNode method : type.methods) {
-      if ((method.access & (Opcodes.ACC_SYNTHETIC | Opcodes.ACC_ABSTRACT)) == 0) {
-        if (!known.methods.containsKey(method.name)) {
-          known.methods.put(method.name, new HashMap<String, Unit>(2));
-        }
-        known.methods.get(method.name).put(method.desc, units.get(method));
-      }
+  /** Takes internal names. */
+  public TestMethods(String superclass, List<String> interfaces) {
+    this.superclass = superclass;
+    this.interfaces = interfaces;
+  }
+
+  /** `function` and `entry` are -1 for a method that is not watched. */
+  public void add(String name, String parameters, int function, int entry) {
+    Method method = new Method();
+    method.name = name;
+    method.parameters = parameters;
+    method.function = function;
+    method.entry = entry;
+    method.namesake = lastByName.put(name, method);
+    methods.add(method);
+  }
+
+  public void write(Output out) {
+    out.string(superclass);
+    out.strings(interfaces);
+    out.number(methods.size());
+    for (Method method : methods) {
+      out.string(method.name);
+      out.string(method.parameters);
+      out.optional(method.function);
+      out.optional(method.entry);
     }
-    CLASSES.put(type.name, known);
+  }
+
+  public static TestMethods read(Input in) {
+    TestMethods known = new TestMethods(in.string(), Arrays.asList(in.strings()));
+    for (int left = in.number(); left > 0; left--) {
+      known.add(in.string(), in.string(), in.optional(), in.optional());
+    }
+    return known;
+  }
+
+  /** The class of this internal name is loading. */
+  public void register(String className, Source file) {
+    source = file;
+    CLASSES.put(className, this);
   }
 
   /** For runners that add a case's parameters or number to the method's name. */
   static TestName nameOfCase(String className, String label) {
+    List<Method> overloads = overloads(className, label);
+    if (!overloads.isEmpty()) {
+      return name(className, label, null, overloads);
+    }
     int end = 0;
     while (end < label.length() && Character.isJavaIdentifierPart(label.charAt(end))) {
       end++;
     }
-    boolean named = end > 0 && !overloads(className, label.substring(0, end)).isEmpty();
-    return name(className, named ? label.substring(0, end) : label, null);
+    overloads = overloads(className, label.substring(0, end));
+    return name(className, overloads.isEmpty() ? label : label.substring(0, end), null, overloads);
   }
 
   /** `parameters` are class names split by commas, or null where the framework does not say. */
   static TestName name(String className, String method, String parameters) {
-    Map<String, TestName> overloads = overloads(className, method);
-    TestName found = overloads.get(parameters == null ? "" : parameters);
+    return name(className, method, parameters, overloads(className, method));
+  }
+
+  private static TestName name(String className, String method, String parameters, List<Method> overloads) {
+    Method found = withParameters(overloads, parameters == null ? "" : parameters);
     if (found == null && parameters == null && overloads.size() == 1) {
-      found = overloads.values().iterator().next();
+      found = overloads.get(0);
     }
     Plan.IdStyle style = Session.plan().idStyle;
-    String id = className + (style == Plan.IdStyle.GRADLE ? '.' : '#') + method;
+    String id = className.concat(style == Plan.IdStyle.GRADLE ? "." : "#").concat(method);
     if (parameters != null && !parameters.isEmpty() && (overloads.size() > 1 || style == Plan.IdStyle.CONSOLE)) {
       id += "(" + parameters + ")";
     }
-    return found == null ? new TestName(id, null, null) : found.withId(id);
+    return found == null ? new TestName(id) : found.as(id);
   }
 
-  /** The methods of this name that the class has, by their parameters. */
-  private static Map<String, TestName> overloads(String className, String method) {
-    Map<String, TestName> found = new LinkedHashMap<>();
-    Deque<String> classes = new ArrayDeque<>();
+  /** The methods of this name that the class declares or inherits. Superclasses beat interfaces. */
+  private static List<Method> overloads(String className, String name) {
+    List<Method> found = new ArrayList<>(1);
     List<String> interfaces = new ArrayList<>();
-    classes.add(className.replace('.', '/'));
-    while (!classes.isEmpty() || !interfaces.isEmpty()) {
-      TestMethods type = CLASSES.get(classes.isEmpty() ? interfaces.remove(0) : classes.poll());
-      if (type == null) {
-        continue;
-      }
-      classes.add(type.superclass);
-      interfaces.addAll(type.interfaces);
-      if (type.methods.containsKey(method)) {
-        for (Map.Entry<String, Unit> overload : type.methods.get(method).entrySet()) {
-          found.putIfAbsent(parametersOf(overload.getKey()), new TestName("", type.source, overload.getValue()));
-        }
+    for (TestMethods type = CLASSES.get(className.replace('.', '/')); type != null; type = CLASSES.get(type.superclass)) {
+      type.collect(name, found, interfaces);
+    }
+    for (int next = 0; next < interfaces.size(); next++) {
+      TestMethods type = CLASSES.get(interfaces.get(next));
+      if (type != null) {
+        type.collect(name, found, interfaces);
       }
     }
     return found;
   }
 
-  /** As `Class.getName` spells them. */
-  private static String parametersOf(String descriptor) {
-    StringBuilder names = new StringBuilder();
-    for (Type type : Type.getArgumentTypes(descriptor)) {
-      names.append(names.length() == 0 ? "" : ",");
-      names.append(type.getSort() == Type.ARRAY ? type.getDescriptor().replace('/', '.') : type.getClassName());
+  private void collect(String name, List<Method> found, List<String> toSearch) {
+    for (Method method = lastByName.get(name); method != null; method = method.namesake) {
+      if (withParameters(found, method.parameters) == null) {
+        found.add(method);
+      }
     }
-    return names.toString();
+    toSearch.addAll(interfaces);
+  }
+
+  private static Method withParameters(List<Method> methods, String parameters) {
+    for (int i = 0; i < methods.size(); i++) {
+      if (methods.get(i).parameters.equals(parameters)) {
+        return methods.get(i);
+      }
+    }
+    return null;
   }
 }

@@ -4,7 +4,6 @@ import greenrot.agent.plan.Anchor;
 import greenrot.agent.plan.LineMark;
 import greenrot.agent.plan.Source;
 import greenrot.agent.plan.Unit;
-import greenrot.agent.record.Recorder;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
@@ -21,12 +20,11 @@ import org.objectweb.asm.tree.MethodNode;
 
 /** Puts a file's points into one of its classes. */
 final class ClassWeaver {
-  /** Points of this class that could not be placed. One that the compiler dropped is not here. */
-  final BitSet unwatched = new BitSet();
   /** The function that each method was compiled from. */
   final Map<MethodNode, Unit> methods = new IdentityHashMap<>();
-  final StringBuilder facts = new StringBuilder();
 
+  private final BitSet unwatched;
+  private final StringBuilder facts;
   private final ClassNode type;
   private final Source source;
   private final Unit[] units;
@@ -34,7 +32,9 @@ final class ClassWeaver {
   private final Set<String> leftAlone;
   private final Set<MethodNode> lambdas = Collections.newSetFromMap(new IdentityHashMap<MethodNode, Boolean>());
 
-  ClassWeaver(ClassNode type, Source source, Unit[] units, Accessors accessors, Set<String> leftAlone) {
+  ClassWeaver(ClassNode type, Source source, Unit[] units, Accessors accessors, Set<String> leftAlone, Woven result) {
+    unwatched = result.unwatched;
+    facts = result.facts;
     this.type = type;
     this.source = source;
     this.units = units;
@@ -79,7 +79,7 @@ final class ClassWeaver {
           continue;
         }
         for (int at : copies) {
-          place(code, probes, unit, anchor, at);
+          place(code, probes, anchor, at);
         }
       }
       for (LineMark mark : unit.marks) {
@@ -91,7 +91,7 @@ final class ClassWeaver {
     probes.insert();
   }
 
-  private void place(Code code, Probes probes, Unit unit, Anchor anchor, int at) throws Unwatchable {
+  private void place(Code code, Probes probes, Anchor anchor, int at) throws Unwatchable {
     if (anchor.name.equals(Anchor.CATCH)) {
       probes.hitBefore(at + 1, anchor.point);
       return;
@@ -107,7 +107,6 @@ final class ClassWeaver {
       probes.hitFrom(code.startOfOperands(at), anchor, anchor.point);
     }
     if (anchor.site >= 0) {
-      Recorder.noteOutermostEntry(anchor.site, unit.outermostEntry);
       probes.watchFailure(anchor.name.equals(Anchor.ASSERT) ? code.throwOfAssert(at) : at, anchor.site);
     }
     if (anchor.wantsTarget) {

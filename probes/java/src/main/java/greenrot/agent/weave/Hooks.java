@@ -1,6 +1,5 @@
 package greenrot.agent.weave;
 
-import greenrot.agent.Session;
 import greenrot.agent.runners.Runner;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassVisitor;
@@ -14,20 +13,6 @@ final class Hooks implements Opcodes {
   private static final String OBJECT = "java/lang/Object";
 
   private Hooks() {}
-
-  /** Null for a class that reports no tests. */
-  static byte[] intoFramework(ClassLoader loader, String className, byte[] bytes) {
-    for (int runner = 0; runner < Runner.ALL.length; runner++) {
-      if (!Runner.ALL[runner].classes.contains(className)) {
-        continue;
-      }
-      if (Loaders.seesProbe(loader)) {
-        return intoReporter(runner, bytes);
-      }
-      Session.trace().unobserved(className.replace('/', '.'), TestClass.HIDDEN_AGENT);
-    }
-    return null;
-  }
 
   static byte[] intoProcessStart(byte[] bytes) {
     ClassReader reader = new ClassReader(bytes);
@@ -55,7 +40,8 @@ final class Hooks implements Opcodes {
     return writer.toByteArray();
   }
 
-  private static byte[] intoReporter(final int runner, byte[] bytes) {
+  /** `runner` is a position in {@link Runner#ALL}. */
+  static byte[] intoReporter(final int runner, byte[] bytes) {
     ClassReader reader = new ClassReader(bytes);
     ClassWriter writer = new ClassWriter(reader, ClassWriter.COMPUTE_MAXS);
     reader.accept(new ClassVisitor(ASM9, writer) {

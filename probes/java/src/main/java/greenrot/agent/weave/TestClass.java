@@ -4,28 +4,17 @@ import greenrot.agent.Session;
 import greenrot.agent.plan.Source;
 import greenrot.agent.plan.Unit;
 import greenrot.agent.record.Trace;
-import greenrot.agent.runners.TestMethods;
 import java.io.IOException;
-import java.lang.ref.SoftReference;
 import java.util.BitSet;
 import java.util.Collections;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import org.objectweb.asm.ClassReader;
-import org.objectweb.asm.ClassWriter;
-import org.objectweb.asm.MethodTooLargeException;
-import org.objectweb.asm.Opcodes;
-import org.objectweb.asm.tree.ClassNode;
-import org.objectweb.asm.tree.InnerClassNode;
 
 /** Instruments one class of test code, and tells the trace what is then watched. */
 final class TestClass {
   static final String HIDDEN_AGENT = "its class loader cannot see the agent";
 
-  private static final Map<Source, SoftReference<Unit[]>> UNITS = new ConcurrentHashMap<>();
   private static final Set<Source> ANNOUNCED = ConcurrentHashMap.newKeySet();
 
   private final ClassLoader loader;
@@ -43,9 +32,17 @@ final class TestClass {
   byte[] instrument(List<Source> candidates, byte[] bytes, boolean isRedefined) throws IOException {
     Source source = origin.nearest(candidates);
     try {
-      ClassReader reader = new ClassReader(bytes);
-      ClassNode type = read(reader);
-      if (!isWritten(type) || isRedefined && Probes.areIn(type)) {
+      WovenCache cache = source == null ? null : new WovenCache(source.index, bytes);
+      Woven woven = cache == null ? null : cache.load();
+      Weaving weaving = woven == null ? new Weaving(bytes) : null;
+      if (weaving != null && !weaving.isWritten()) {
+        // A mock has a new name in each run, and would fill the cache.
+        if (cache != null && weaving.isInner()) {
+          cache.store(new Woven());
+        }
+        return null;
+      }
+      if (weaving == null ? woven.methods == null : isRedefined && weaving.hasProbes()) {
         return null;
       }
       if (source == null) {
@@ -57,10 +54,12 @@ final class TestClass {
         return null;
       }
       Loaders.describe(loader);
-      if ((type.version & 0xFFFF) < Opcodes.V1_8) {
-        trace.facts("old\t" + source.index + "\n");
+      if (weaving != null) {
+        woven = weaving.weave(source, loader);
+        cache.store(woven);
       }
-      return instrument(source, reader, type);
+      announce(source, woven);
+      return woven.bytes;
     } catch (Unwatchable e) {
       giveUp(source == null ? candidates : Collections.singletonList(source), e.getMessage());
     } catch (RuntimeException | LinkageError | VirtualMachineError e) {
@@ -69,38 +68,6 @@ final class TestClass {
       }
     }
     return null;
-  }
-
-  private byte[] instrument(Source source, ClassReader reader, ClassNode first) throws IOException, Unwatchable {
-    ClassNode type = first;
-    Unit[] units = unitsOf(source);
-    for (Set<String> tooLarge = new HashSet<>(); ; type = read(reader)) {
-      ClassWeaver weaver = new ClassWeaver(type, source, units, new Accessors(loader), tooLarge);
-      weaver.weave();
-      try {
-        ClassWriter writer = new ClassWriter(reader, 0);
-        type.accept(writer);
-        byte[] woven = writer.toByteArray();
-        announce(source, weaver, tooLarge);
-        TestMethods.register(type, source, weaver.methods);
-        return woven;
-      } catch (MethodTooLargeException e) {
-        if (!tooLarge.add(e.getMethodName() + e.getDescriptor())) {
-          throw e;
-        }
-      }
-    }
-  }
-
-  /** Mocks and accessors are named after a class of the source, and are not in it. */
-  private boolean isWritten(ClassNode type) {
-    boolean isInner = false;
-    for (InnerClassNode inner : type.innerClasses) {
-      isInner |= inner.name.equals(name);
-    }
-    return (isInner || Session.plan().isTopLevel(name))
-        && (type.access & Opcodes.ACC_SYNTHETIC) == 0
-        && (type.sourceFile == null || type.sourceFile.endsWith(".java"));
   }
 
   private void checkAge(Source source) throws Unwatchable {
@@ -113,15 +80,15 @@ final class TestClass {
     }
   }
 
-  private void announce(Source source, ClassWeaver weaver, Set<String> tooLarge) {
-    if (ANNOUNCED.add(source) | !weaver.unwatched.isEmpty()) {
-      trace.file(source, weaver.unwatched);
+  private void announce(Source source, Woven woven) {
+    if (ANNOUNCED.add(source) | !woven.unwatched.isEmpty()) {
+      trace.file(source, woven.unwatched);
     }
-    trace.facts(weaver.facts.append("loaded\t").append(source.index).append('\n'));
-    for (String method : tooLarge) {
-      String subject = name.replace('/', '.') + "#" + method.substring(0, method.indexOf('('));
-      trace.unobserved(subject, "with probes, the method would be too large for the JVM");
+    trace.facts(woven.facts);
+    for (String method : woven.tooLarge) {
+      trace.unobserved(name.replace('/', '.') + "#" + method, "with probes, the method would be too large for the JVM");
     }
+    woven.methods.register(name, source);
   }
 
   private void giveUp(List<Source> sources, String cause) {
@@ -137,7 +104,7 @@ final class TestClass {
   private void giveUpClass(Source source, String cause) throws IOException {
     BitSet points = new BitSet();
     boolean mayBeLocal = name.matches(".*\\$[0-9].*");
-    for (Unit unit : unitsOf(source)) {
+    for (Unit unit : Session.plan().unitsOf(source)) {
       if (unit.isMethod() && (unit.owner.equals(name) || mayBeLocal && unit.owner.isEmpty())) {
         points.set(unit.firstPoint, unit.endPoint);
       }
@@ -147,21 +114,5 @@ final class TestClass {
       trace.file(source, points);
       trace.unobserved(name.replace('/', '.'), cause);
     }
-  }
-
-  private static ClassNode read(ClassReader reader) {
-    ClassNode type = new ClassNode();
-    reader.accept(type, ClassReader.EXPAND_FRAMES);
-    return type;
-  }
-
-  private static Unit[] unitsOf(Source source) throws IOException {
-    SoftReference<Unit[]> kept = UNITS.get(source);
-    Unit[] units = kept == null ? null : kept.get();
-    if (units == null) {
-      units = Session.plan().unitsOf(source);
-      UNITS.put(source, new SoftReference<>(units));
-    }
-    return units;
   }
 }

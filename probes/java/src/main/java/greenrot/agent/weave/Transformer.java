@@ -2,14 +2,17 @@ package greenrot.agent.weave;
 
 import greenrot.agent.Session;
 import greenrot.agent.plan.Source;
+import greenrot.agent.runners.Runner;
 import java.io.IOException;
 import java.lang.instrument.ClassFileTransformer;
+import java.security.PrivilegedAction;
 import java.security.ProtectionDomain;
 import java.util.List;
 
 /** Picks the few classes that are instrumented: test code, and the frameworks' reporting. */
 public final class Transformer implements ClassFileTransformer {
   private static final String MAVEN_REALM = "org.codehaus.plexus.classworlds.realm.ClassRealm";
+  private static final int PROCESS_START = -1;
 
   private final boolean inMaven = System.getProperty("classworlds.conf") != null;
 
@@ -20,15 +23,19 @@ public final class Transformer implements ClassFileTransformer {
       return null;
     }
     if (loader == null) {
-      return !inMaven && name.equals("java/lang/ProcessImpl") ? Hooks.intoProcessStart(bytes) : null;
+      return !inMaven && name.equals("java/lang/ProcessImpl") ? hooked(PROCESS_START, bytes) : null;
     }
     if (isMavensOwn(loader)) {
       return null;
     }
     if (name.startsWith("org/junit/") || name.startsWith("junit/") || name.startsWith("org/testng/")) {
-      byte[] hooked = Hooks.intoFramework(loader, name, bytes);
-      if (hooked != null) {
-        return hooked;
+      for (int runner = 0; runner < Runner.ALL.length; runner++) {
+        if (Runner.ALL[runner].classes.contains(name)) {
+          if (Loaders.seesProbe(loader)) {
+            return hooked(runner, bytes);
+          }
+          Session.trace().unobserved(name.replace('/', '.'), TestClass.HIDDEN_AGENT);
+        }
       }
     }
     final List<Source> sources = Session.plan().sourcesOf(name);
@@ -39,6 +46,23 @@ public final class Transformer implements ClassFileTransformer {
       @Override
       public byte[] perform() throws IOException {
         return new TestClass(loader, name, new Origin(domain, name)).instrument(sources, bytes, redefined != null);
+      }
+    });
+  }
+
+  /** `hook` is a position in {@link Runner#ALL}, or {@link #PROCESS_START}. */
+  private static byte[] hooked(final int hook, final byte[] bytes) {
+    return Session.privileged(new PrivilegedAction<byte[]>() {
+      @Override
+      public byte[] run() {
+        WovenCache cache = new WovenCache(-1, bytes);
+        Woven woven = cache.load();
+        if (woven == null) {
+          woven = new Woven();
+          woven.bytes = hook == PROCESS_START ? Hooks.intoProcessStart(bytes) : Hooks.intoReporter(hook, bytes);
+          cache.store(woven);
+        }
+        return woven.bytes;
       }
     });
   }

@@ -1,0 +1,51 @@
+package greenrot.agent.record;
+
+import java.util.Arrays;
+
+/**
+ * The points of one case, in the order of their first hits. Its size follows the case's, where a
+ * bit set's would follow the whole suite's.
+ *
+ * <p>Only a holder of the recorder's lock adds. A reader without it may miss a point, and no more.
+ */
+final class Hits {
+  private static final int FIRST_ROOM = 16;
+
+  /** Open addressing, at most half full. A slot holds its point plus one. */
+  private int[] slots = new int[2 * FIRST_ROOM];
+  private int[] points = new int[FIRST_ROOM];
+  private int count;
+
+  boolean contains(int point) {
+    int[] table = slots;
+    return table[slotOf(table, point)] == point + 1;
+  }
+
+  void add(int point) {
+    if (contains(point)) {
+      return;
+    }
+    if (count == points.length) {
+      int[] larger = new int[4 * count];
+      for (int known : points) {
+        larger[slotOf(larger, known)] = known + 1;
+      }
+      slots = larger;
+      points = Arrays.copyOf(points, 2 * count);
+    }
+    points[count++] = point;
+    slots[slotOf(slots, point)] = point + 1;
+  }
+
+  int[] toArray() {
+    return Arrays.copyOf(points, count);
+  }
+
+  private static int slotOf(int[] table, int point) {
+    int slot = (point * 0x9E3779B9) >>> Integer.numberOfLeadingZeros(table.length - 1);
+    while (table[slot] != 0 && table[slot] != point + 1) {
+      slot = (slot + 1) & (table.length - 1);
+    }
+    return slot;
+  }
+}

@@ -1,0 +1,19 @@
+//! A language's folder in the cache, which keeps only what the newest run can use.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+/// The folder for `version`. Those of other versions are removed, so the cache does not grow.
+///
+/// Another run may remove it in turn, so whoever writes there must bear failure.
+pub fn folder(cache: &Path, language: &str, version: &str) -> PathBuf {
+    let home = cache.join(language);
+    for entry in fs::read_dir(&home).into_iter().flatten().flatten() {
+        if entry.file_name() != *version {
+            fs::remove_dir_all(entry.path()).ok();
+        }
+    }
+    let folder = home.join(version);
+    fs::create_dir_all(&folder).ok();
+    folder
+}

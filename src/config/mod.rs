@@ -12,7 +12,8 @@ use crate::user_text;
 pub use levels::{FailOn, Levels, rule_names};
 
 const OWN_FILE: &str = "greenrot.toml";
-const PYTHON_FILE: &str = "pyproject.toml";
+/// Holds the settings of many tools, each in a table of its own.
+const SHARED_FILE: &str = "pyproject.toml";
 
 #[derive(Debug, Default, Clone)]
 pub struct Configuration {
@@ -49,15 +50,15 @@ impl Configuration {
             text.with_context(|| format!("cannot read `{}`", path.display()))
         };
         // A pyproject.toml that does not speak of greenrot is none of its business.
-        let python = read(PYTHON_FILE).ok().flatten().filter(|text| text.contains("greenrot"));
-        let python = python.map_or(Ok(None), |text| parse::tool_table(PYTHON_FILE, &text));
+        let shared = read(SHARED_FILE).ok().flatten().filter(|text| text.contains("greenrot"));
+        let shared = shared.map_or(Ok(None), |text| parse::tool_table(SHARED_FILE, &text));
         let mut configuration = match read(OWN_FILE)? {
             Some(text) => {
-                let hidden = !matches!(python, Ok(None));
+                let hidden = !matches!(shared, Ok(None));
                 let warning = format!("[tool.greenrot] is ignored, since there is a {OWN_FILE}");
                 Self { warning: hidden.then_some(warning), ..parse::whole_file(OWN_FILE, &text)? }
             }
-            None => python?.unwrap_or_default(),
+            None => shared?.unwrap_or_default(),
         };
         configuration.baseline = configuration.baseline.map(|path| root.join(path));
         Ok(configuration)

@@ -46,7 +46,7 @@ pub fn splice(old: &Run, mut new: Run, left_out: &BTreeSet<String>) -> Option<Ru
     Some(new)
 }
 
-/// A front end may learn of a file while it runs, as Java's does which overload a call means. So a
+/// A front end may learn of a file while it runs, such as which overload a call means. So a
 /// file that only `other` watched is taken as `other` has it.
 pub fn adopt_unwatched_files(run: &mut Run, other: &Run) {
     let paths = positions(&run.model);

@@ -11,7 +11,7 @@ pub fn add(fixer: &dyn Fixer, text: Text, place: usize, finding: &Finding) -> Op
     if find(fixer, text, place, finding).is_some() {
         return None;
     }
-    // The words must fit in any encoding, and Java reads `\u` even inside a comment.
+    // The words must fit in any encoding, and a compiler may read escapes even inside a comment.
     let is_safe = |c: &char| (' '..='~').contains(c) && *c != '\\';
     let words = format!("{}: {}", mark(finding), wording::cause_label(finding));
     let comment = fixer.comment(&words.chars().filter(is_safe).collect::<String>());

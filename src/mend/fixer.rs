@@ -100,14 +100,3 @@ impl Repair {
         Self { new_test: Some(name.into()), ..self }
     }
 }
-
-/// The reason for a skip: the conditions that lead to it, outermost first, joined by the
-/// language's `and`. One that holds its `or` gets brackets.
-pub fn skip_reason(conditions: &[String], and: &str, or: &str) -> String {
-    let bracketed = |it: &String| if it.contains(or) { format!("({it})") } else { it.clone() };
-    match conditions {
-        [] => "the test returns before its assertions".to_owned(),
-        [only] => only.clone(),
-        several => several.iter().map(bracketed).collect::<Vec<_>>().join(and),
-    }
-}

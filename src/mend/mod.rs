@@ -2,11 +2,13 @@
 
 mod edit;
 mod fixer;
+pub mod obstacle;
 mod queries;
+pub mod remedy;
 mod text;
 
 pub use edit::{Edit, apply};
-pub use fixer::{Fixer, Mend, Mender, Outline, Repair, Subject, skip_reason};
+pub use fixer::{Fixer, Mend, Mender, Outline, Repair, Subject};
 pub use queries::Names;
 pub use text::{Text, fresh_name, one_line};
 

@@ -33,11 +33,21 @@ pub struct Names(RefCell<Vec<(String, Range<usize>)>>);
 impl Names {
     /// A name that nothing in this range uses, and that no other repair will.
     pub fn fresh(&self, text: Text, within: Range<usize>, wish: &str, joint: &str) -> String {
+        self.fresh_unless(within.clone(), wish, joint, |name| text.has_word(within.clone(), name))
+    }
+
+    /// The same where the language has its own idea of which names are in use.
+    pub fn fresh_unless(
+        &self,
+        within: Range<usize>,
+        wish: &str,
+        joint: &str,
+        is_in_use: impl Fn(&str) -> bool,
+    ) -> String {
         let mut taken = self.0.borrow_mut();
         let overlaps = |it: &Range<usize>| it.start < within.end && within.start < it.end;
         let name = fresh_name(wish, joint, |name| {
-            text.has_word(within.clone(), name)
-                || taken.iter().any(|(other, seen)| other == name && overlaps(seen))
+            is_in_use(name) || taken.iter().any(|(other, seen)| other == name && overlaps(seen))
         });
         taken.push((name.clone(), within));
         name

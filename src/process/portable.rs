@@ -30,7 +30,7 @@ pub fn was_stopped(_: ExitStatus) -> bool {
 pub struct Heir;
 
 impl Heir {
-    pub fn removing(_folder: &Path) -> Option<Self> {
+    pub fn removing(_path: &Path) -> Option<Self> {
         None
     }
 

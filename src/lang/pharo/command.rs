@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use tempfile::TempPath;
 
+use crate::process::Heir;
+
 const USAGE: &str = "greenrot check -- pharo My.image [test PACKAGE...]";
 
 /// Options of Pharo's `test` command that only ask for what the driver does anyway.
@@ -25,7 +27,7 @@ pub fn names_an_image(word: &OsString) -> bool {
     Path::new(word).extension().is_some_and(|ending| ending == "image")
 }
 
-/// A run that was killed leaves its copy behind.
+/// Another run may have its copy there, or a power cut may have left one.
 pub fn is_copy(name: &str) -> bool {
     name.starts_with(PREFIX)
 }
@@ -60,6 +62,7 @@ impl Command {
 pub struct Copy {
     pub image: PathBuf,
     _files: Vec<TempPath>,
+    _heirs: [Option<Heir>; 2],
 }
 
 impl Copy {
@@ -82,12 +85,13 @@ impl Copy {
     fn place(original: &Path, folder: &Path) -> std::io::Result<Self> {
         let mut copy =
             tempfile::Builder::new().prefix(PREFIX).suffix(".image").tempfile_in(folder)?;
-        std::io::copy(&mut std::fs::File::open(original)?, copy.as_file_mut())?;
         let image = copy.path().to_owned();
+        let _heirs = [&image, &image.with_extension("changes")].map(|path| Heir::removing(path));
+        std::io::copy(&mut std::fs::File::open(original)?, copy.as_file_mut())?;
         let changes = TempPath::try_from_path(image.with_extension("changes"))?;
         if let Ok(mut source) = std::fs::File::open(original.with_extension("changes")) {
             std::io::copy(&mut source, &mut std::fs::File::create_new(&changes)?)?;
         }
-        Ok(Self { image, _files: vec![copy.into_temp_path(), changes] })
+        Ok(Self { image, _files: vec![copy.into_temp_path(), changes], _heirs })
     }
 }

@@ -11,9 +11,9 @@ use std::process::{Child, Command, Stdio};
 pub struct Heir(Child);
 
 impl Heir {
-    pub fn removing(folder: &Path) -> Option<Self> {
+    pub fn removing(path: &Path) -> Option<Self> {
         // The second pass takes what a dying process wrote during the first.
-        Self::waiting(|shell| shell.args(["rm", "-rf"]).args([folder; 2]).stderr(Stdio::null()))
+        Self::waiting(|shell| shell.args(["rm", "-rf"]).args([path; 2]).stderr(Stdio::null()))
     }
 
     /// The heir shares the `lock`, so that no other run gets in ahead of it.

@@ -12,7 +12,7 @@ const GRACE: Duration = Duration::from_secs(2);
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Sweep {
     Nothing,
-    /// A daemon, such as Gradle's, has a session of its own, and is meant to stay.
+    /// A daemon, such as a build tool's, has a session of its own, and is meant to stay.
     AllButDaemons,
     Everything,
 }

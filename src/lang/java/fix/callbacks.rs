@@ -6,7 +6,7 @@ use super::super::syntax::NodeExt;
 use super::idiom::Writer;
 use super::tree::{Ancestry, holds, is_function, is_jump};
 use super::unit::Unit;
-use crate::mend::{Edit, Mend, Repair, one_line};
+use crate::mend::{Edit, Mend, Repair, obstacle, one_line, remedy};
 use crate::verdict::Finding;
 
 pub fn mend(unit: &Unit, node: Node, finding: &Finding) -> Mend {
@@ -15,7 +15,7 @@ pub fn mend(unit: &Unit, node: Node, finding: &Finding) -> Mend {
     let callback =
         callback.ok_or("a rule, an extension or the runner never calls the test's body")?;
     if callback.outwards().any(|it| matches!(it.kind(), "if_statement" | "switch_expression")) {
-        return Err("it is written under a condition, so the test may pass without it".into());
+        return Err(obstacle::UNDER_A_CONDITION.into());
     }
     let (start, end) = ends_of_test(unit, callback, finding)?;
     let (mut writer, flag) = (Writer::at(unit, end), unit.new_name("called", callback));
@@ -43,11 +43,10 @@ pub fn mend(unit: &Unit, node: Node, finding: &Finding) -> Mend {
                 .to_owned()
         }
     };
-    edits.push(unit.after(
-        end,
-        &writer.check(&format!("{flag}.get()"), &format!("{what} was never called")),
-    )?);
-    Ok(writer.finish(Repair::new("fail unless it is called", edits)))
+    edits.push(
+        unit.after(end, &writer.check(&format!("{flag}.get()"), &remedy::never_called(&what)))?,
+    );
+    Ok(writer.finish(Repair::new(remedy::GUARD_CALLBACK, edits)))
 }
 
 /// In the test method around this node: the statement that holds it, and the last one.

@@ -7,7 +7,7 @@ use super::super::syntax::{NodeExt, chain};
 use super::idiom::{ASSERTJ, Framework, Writer, as_text, is_classic};
 use super::tree::{Ancestry, caught_types, holds};
 use super::unit::{Unit, string};
-use crate::mend::{Edit, Mend, Repair};
+use crate::mend::{Edit, Mend, Repair, obstacle};
 
 const DESCRIBING: [&str; 6] = [
     "as",
@@ -25,7 +25,7 @@ pub fn mend(unit: &Unit, site: Node) -> Mend {
             (site.parts()[..1].to_vec(), site.parts().get(1).map(|it| as_text(unit, *it)))
         }
         "method_invocation" => parts_of_call(unit, &writer, site),
-        _ => return Err("it is no plain assertion".into()),
+        _ => return Err(obstacle::NO_PLAIN_ASSERTION.into()),
     };
     let runs_code = |it: Node| match it.kind() {
         "method_invocation" => !["is", "equalTo"].contains(&it.name(source)),
@@ -35,7 +35,7 @@ pub fn mend(unit: &Unit, site: Node) -> Mend {
         ),
     };
     if operands.iter().any(|operand| holds(*operand, runs_code)) {
-        return Err("its condition runs code, which `fail` would not".into());
+        return Err(obstacle::CONDITION_RUNS_CODE.into());
     }
     let first = chain(site)[0];
     let class = writer.class_of(first).filter(|class| is_classic(class) || class == ASSERTJ);

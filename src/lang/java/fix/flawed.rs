@@ -7,10 +7,10 @@ use super::super::syntax::{NodeExt, chain};
 use super::idiom::{Writer, as_text};
 use super::tree::{Ancestry, declared, holds, is_jump};
 use super::unit::Unit;
-use crate::mend::{Edit, Mend, Repair};
+use crate::mend::{Edit, Mend, Repair, obstacle};
 use crate::verdict::Finding;
 
-const UNKNOWN: &str = "only the test's author can tell what it was meant to check";
+const UNKNOWN: &str = obstacle::INTENT_UNKNOWN;
 
 /// How the names of methods that give a boolean start.
 const PREDICATES: [&str; 12] = [

@@ -7,15 +7,15 @@ use super::super::syntax::NodeExt;
 use super::idiom::Writer;
 use super::tree::{Ancestry, caught_types, handlers_of, is_jump, is_loop, statements_of};
 use super::unit::Unit;
-use crate::mend::{Edit, Mend, Repair, one_line};
+use crate::mend::{Edit, Mend, Repair, obstacle, one_line, remedy};
 use crate::model::Catches;
 
 /// A flag is right for every loop, where a look at its source could consume or compute it again.
 pub fn empty_loop(unit: &Unit, node: Node) -> Mend {
     let (mut writer, code) = (Writer::at(unit, node), |it: Node| one_line(unit.code(it.bare())));
     let message = match (node.field("value"), node.field("condition")) {
-        (Some(value), _) if is_loop(node) => format!("{} is empty", code(value)),
-        (_, Some(condition)) if is_loop(node) => format!("{} never held", code(condition)),
+        (Some(value), _) if is_loop(node) => remedy::is_empty(&code(value)),
+        (_, Some(condition)) if is_loop(node) => remedy::never_held(&code(condition)),
         _ => return Err("it is no loop statement".into()),
     };
     // In nested loops, one round of the inner one is all that the assertions need.
@@ -34,7 +34,7 @@ pub fn empty_loop(unit: &Unit, node: Node) -> Mend {
     let mut edits = vec![unit.before(outermost, &format!("boolean {flag} = false;"))?];
     edits.extend(unit.prepend(node, &format!("{flag} = true;"))?);
     edits.push(unit.after(outermost, &writer.check(&flag, &message))?);
-    Ok(writer.finish(Repair::new("fail unless the loop runs", edits)))
+    Ok(writer.finish(Repair::new(remedy::GUARD_LOOP, edits)))
 }
 
 pub fn no_exception(unit: &Unit, handler: Node) -> Mend {
@@ -48,7 +48,7 @@ pub fn no_exception(unit: &Unit, handler: Node) -> Mend {
             .map(|it| (is_jump(it), it.kind() == "throw_statement" || unit.always_fails(it)))
     };
     if last_of(attempt).is_some_and(|(jumps, _)| jumps) {
-        return Err("the `try` ends by leaving, so a `fail` after it would never be reached".into());
+        return Err(obstacle::TRY_LEAVES.into());
     }
     let all = handlers_of(attempt);
     let expected: Vec<_> =
@@ -68,7 +68,7 @@ pub fn no_exception(unit: &Unit, handler: Node) -> Mend {
             .ok_or("the `try` is empty")?;
         vec![unit.after(last, &writer.fail(&message))?]
     };
-    Ok(writer.finish(Repair::new("fail when the exception does not come", edits)))
+    Ok(writer.finish(Repair::new(remedy::GUARD_HANDLER, edits)))
 }
 
 /// Declares a flag before the `try`, and sets it in these handlers. It takes the place of a `fail`

@@ -5,7 +5,7 @@ use tree_sitter::Node;
 use super::super::syntax::{NodeExt, annotations, simple_name};
 use super::idiom::{Framework, Writer};
 use super::unit::Unit;
-use crate::mend::{Edit, Mend, Repair};
+use crate::mend::{Edit, Mend, Repair, fresh_name, obstacle};
 use crate::verdict::Finding;
 
 pub fn mend(unit: &Unit, name: Node, finding: &Finding) -> Mend {
@@ -52,7 +52,7 @@ pub fn mend(unit: &Unit, name: Node, finding: &Finding) -> Mend {
         )
     } else if why.contains("extends TestCase") && !is_class {
         let (first, rest) = test.split_at(test.chars().next().map_or(0, char::len_utf8));
-        test = crate::mend::fresh_name(&format!("test{}{rest}", first.to_uppercase()), "", |it| {
+        test = fresh_name(&format!("test{}{rest}", first.to_uppercase()), "", |it| {
             unit.text.has_word(0..source.len(), it)
         });
         edits = vec![Edit::replace(name.byte_range(), &test)];
@@ -63,7 +63,7 @@ pub fn mend(unit: &Unit, name: Node, finding: &Finding) -> Mend {
             hiding.iter().map(|it| it.text(source)).collect::<Vec<_>>().join(" ")
         )
     } else {
-        return Err(format!("{why}, and no small edit changes that"));
+        return Err(obstacle::stays_hidden(why));
     };
     Ok(writer.finish(Repair::new(summary, edits).adding_test(test)))
 }

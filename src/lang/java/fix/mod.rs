@@ -17,7 +17,7 @@ mod unit;
 
 use anyhow::Result;
 
-use crate::mend::{Edit, Fixer, Mend, Mender, Outline, Subject};
+use crate::mend::{Edit, Fixer, Mend, Mender, Outline, Subject, obstacle};
 use crate::process::{Folders, Launch, Rerun};
 use crate::verdict::{Finding, Reason};
 use tree::{Ancestry, is_statement};
@@ -49,7 +49,7 @@ impl Fixer for JavaFixer {
 
 impl Mender for Unit<'_> {
     fn mend(&mut self, finding: &Finding) -> Mend {
-        let node = self.node_at(finding.at.span).ok_or("it is in no statement")?;
+        let node = self.node_at(finding.at.span).ok_or(obstacle::IN_NO_STATEMENT)?;
         match finding.reason {
             Reason::ConstantFalse => fails::mend(self, node),
             Reason::EarlyReturn => skips::early_return(self, node),
@@ -63,7 +63,7 @@ impl Mender for Unit<'_> {
             Reason::Disabled => flawed::disabled(self, finding),
             Reason::Caught | Reason::OtherThread => swallowed::mend(self, node, finding),
             Reason::NotCollected => lost::mend(self, node, finding),
-            _ => Err("only the test's author can tell what it should check".into()),
+            _ => Err(obstacle::NO_EDIT.into()),
         }
     }
 

@@ -8,7 +8,7 @@ use super::tree::{
     Ancestry, assigned, declared, following, handlers_of, is_jump, is_try, statements_of, uses,
 };
 use super::unit::Unit;
-use crate::mend::{Edit, Mend, Repair};
+use crate::mend::{Edit, Mend, Repair, obstacle};
 use crate::verdict::Finding;
 
 pub fn mend(unit: &Unit, node: Node, finding: &Finding) -> Mend {
@@ -20,7 +20,7 @@ pub fn mend(unit: &Unit, node: Node, finding: &Finding) -> Mend {
             && !handlers_of(*outer).is_empty()
             && holds_a_site(inner)
     };
-    let function = raising.functions().next().ok_or("it is in no method")?;
+    let function = raising.functions().next().ok_or(obstacle::IN_NO_METHOD)?;
     let (catcher, body) = match raising.around().find(is_catcher) {
         Some((attempt, body)) => (ensure_goes_on(attempt)?, body),
         None if function.kind() != "lambda_expression" => {
@@ -137,9 +137,9 @@ fn ensure_goes_on(attempt: Node) -> Result<Node, &'static str> {
         last.is_some_and(|it| is_jump(it) && it.kind() != "throw_statement")
     };
     if attempt.part("finally_clause").is_some() {
-        Err("after the `try`, its `finally` would have cleaned up before the assertion")
+        Err(obstacle::FINALLY_CLEANS_UP)
     } else if handlers_of(attempt).into_iter().any(leaves) {
-        Err("the handler leaves, so nothing after the `try` would run")
+        Err(obstacle::HANDLER_LEAVES)
     } else {
         Ok(attempt)
     }

@@ -6,7 +6,7 @@ use super::super::syntax::NodeExt;
 use super::idiom::{Framework, Writer};
 use super::tree::{Ancestry, caught_types, holds, is_loop, statements_of};
 use super::unit::{Unit, string};
-use crate::mend::{Edit, Mend, Repair, one_line, skip_reason};
+use crate::mend::{Edit, Mend, Repair, obstacle, one_line, remedy};
 
 const NO_SKIP: &str = "JUnit 3 has no way to skip a test";
 
@@ -16,16 +16,16 @@ pub fn early_return(unit: &Unit, exit: Node) -> Mend {
     if writer.framework == Framework::JUnit3 {
         return Err(NO_SKIP.into());
     } else if exit.kind() != "return_statement" || !exit.parts().is_empty() {
-        return Err("the `return` has a value, which a skip would drop".into());
+        return Err(obstacle::RETURN_HAS_VALUE.into());
     } else if caught.any(|name| matches!(name, "RuntimeException" | "Exception" | "Throwable")) {
-        return Err("a handler around it would catch the skip".into());
+        return Err(obstacle::SKIP_IS_CAUGHT.into());
     } else if exit.around().any(|(outer, _)| is_loop(outer)) {
-        return Err("a `return` from a loop may mean that the test found what it sought".into());
+        return Err(obstacle::RETURN_IN_LOOP.into());
     }
     let mut conditions: Vec<_> =
         exit.around().filter_map(|(outer, inner)| what_holds(unit, outer, inner)).collect();
     conditions.reverse();
-    let reason = skip_reason(&conditions, " && ", "||");
+    let reason = remedy::skip_reason(&conditions, " && ", "||");
     let lone = exit.around().map(|(outer, _)| outer).take(2).find(|it| is_lone_if(*it));
     let lone = lone
         .filter(|it| it.field("consequence").map(statements_of) == Some(vec![exit]) && !binds(*it));
@@ -59,9 +59,9 @@ pub fn whole_body(unit: &Unit, choice: Node) -> Mend {
     let (Some(condition), Some(body), true) =
         (choice.field("condition"), choice.field("consequence"), is_lone_if(choice))
     else {
-        return Err("its condition is not that of an `if`".into());
+        return Err(obstacle::NO_IF.into());
     };
-    let reason = format!("needs {}", one_line(unit.code(condition.bare())));
+    let reason = remedy::needs(&one_line(unit.code(condition.bare())));
     let edit = match writer.framework {
         Framework::JUnit3 => return Err(NO_SKIP.into()),
         Framework::JUnit4 | Framework::Jupiter if !binds(choice) => {

@@ -9,7 +9,7 @@ use super::guards::flag_handlers;
 use super::idiom::Writer;
 use super::tree::{Ancestry, caught_types, following, handlers_of, holds};
 use super::unit::Unit;
-use crate::mend::{Edit, Mend, Repair};
+use crate::mend::{Edit, Mend, Repair, obstacle, one_line, remedy};
 use crate::model::Catches;
 use crate::verdict::{Finding, Reason};
 
@@ -39,7 +39,7 @@ pub fn mend(unit: &Unit, site: Node, finding: &Finding) -> Mend {
                 " ".into()
             };
             Ok(writer.finish(Repair::new(
-                "let the failure past the handler",
+                remedy::LET_THROUGH,
                 [Edit::insert(handler.start_byte(), clause + &gap)],
             )))
         }
@@ -70,14 +70,12 @@ fn fail_outside(unit: &Unit, site: Node, handler: Node) -> Mend {
         || !following(statement).is_empty()
         || !unit.always_fails(statement)
     {
-        return Err(
-            "the handler asks for this very failure; only the test's author can tell why".into()
-        );
+        return Err(obstacle::HANDLER_WANTS_FAILURE.into());
     }
     let flag = unit.new_name("thrown", attempt);
     let mut edits = flag_handlers(unit, attempt, &handlers_of(attempt), &flag)?;
     edits.push(unit.cut(&[statement], "")?.0);
-    let fail = crate::mend::one_line(unit.code(statement));
+    let fail = one_line(unit.code(statement));
     edits.push(unit.after(attempt, &format!("if (!{flag}) {{\n\t{fail}\n}}"))?);
     Ok(Repair::new("move the `fail` out of the handler's reach", edits))
 }
@@ -86,9 +84,7 @@ fn fail_outside(unit: &Unit, site: Node, handler: Node) -> Mend {
 fn hand_back(unit: &Unit, site: Node, finding: &Finding) -> Mend {
     if site.functions().count() < 2 {
         return Err(match finding.reason {
-            Reason::OtherThread => {
-                "it is not written inside the test, which has no way to get at its failure"
-            }
+            Reason::OtherThread => obstacle::OUTSIDE_THE_TEST,
             _ => "its failure is caught outside this method",
         }
         .into());

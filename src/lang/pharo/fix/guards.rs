@@ -9,26 +9,24 @@ use super::super::syntax::{Block, Expr, ExprKind, parse_body, tonel};
 use super::place::Place;
 use super::quoted;
 use super::skips::ensure_available;
-use crate::mend::{Edit, Mend, Repair, Text, fresh_name};
+use crate::mend::{Edit, Mend, Names, Repair, Text, remedy};
 use crate::model::{Catches, Span};
 
-pub type NewNames = Vec<(Option<usize>, String)>;
-
-pub fn guard_loop(place: &Place, head: Span, names: &mut NewNames) -> Mend {
+pub fn guard_loop(place: &Place, head: Span, names: &Names) -> Mend {
     let control = Control::of(place.expr().send().ok_or("it is no message")?);
     let branch = control.loops.iter().find(|it| it.head == head).ok_or("it is no loop")?;
     let guard =
         Guard { name: "loopRan", block: branch.block, complaint: "the loop never ran".into() };
-    guard.around(place, names, "fail unless the loop runs")
+    guard.around(place, names, remedy::GUARD_LOOP)
 }
 
-pub fn guard_handler(place: &Place, head: Span, names: &mut NewNames) -> Mend {
+pub fn guard_handler(place: &Place, head: Span, names: &Names) -> Mend {
     let control = Control::of(place.expr().send().ok_or("it is no message")?);
     let handler = control.handlers.iter().find(|it| it.head == head).ok_or("it is no handler")?;
     let block = handler.block.ok_or("the handler is no literal block")?;
     let classes = handler.classes.map_or("an error".to_owned(), |it| place.words(it.span));
     let complaint = format!("{classes} was not raised");
-    let summary = "fail when the exception does not come";
+    let summary = remedy::GUARD_HANDLER;
 
     let comes_back = |it: &Expr| {
         it.send()
@@ -50,7 +48,7 @@ pub fn guard_handler(place: &Place, head: Span, names: &mut NewNames) -> Mend {
     }
 }
 
-pub fn guard_block(place: &Place, names: &mut NewNames) -> Mend {
+pub fn guard_block(place: &Place, names: &Names) -> Mend {
     let block = place.expr().block().ok_or("it is no block")?;
     let statement = place.statement();
     if statement.expr().span == place.expr().span && !statement.gives_a_value() {
@@ -96,7 +94,7 @@ struct Guard<'a> {
 
 impl Guard<'_> {
     /// Checks the flag right after the statement that the place is in.
-    fn around(&self, place: &Place, names: &mut NewNames, summary: &str) -> Mend {
+    fn around(&self, place: &Place, names: &Names, summary: &str) -> Mend {
         let statement = place.statement();
         ensure_a_failure_counts(&statement)?;
         if statement.gives_a_value() {
@@ -110,14 +108,12 @@ impl Guard<'_> {
     }
 
     /// A variable that is cleared before the statement, and set in the block.
-    fn flag(&self, statement: &Place, names: &mut NewNames, summary: &str) -> (String, Repair) {
+    fn flag(&self, statement: &Place, names: &Names, summary: &str) -> (String, Repair) {
         let text = statement.text();
-        let flag = fresh_name(self.name, "", |name| {
-            names.contains(&(Some(statement.index), name.to_owned()))
-                || text.has_word(statement.method.span.range(), name)
-                || statement.is_an_instance_variable(name)
+        let method = statement.method.span;
+        let flag = names.fresh_unless(method.range(), self.name, "", |name| {
+            text.has_word(method.range(), name) || statement.is_an_instance_variable(name)
         });
-        names.push((Some(statement.index), flag.clone()));
         let clear = statement.insert_before(statement.expr().span, &format!("{flag} := false"));
         let first = self.block.body.statements.iter().take(1);
         let set =

@@ -11,7 +11,7 @@ mod wake;
 use super::script::string as quoted;
 use super::syntax::tonel;
 use super::syntax::{SyntaxError, parse_body};
-use crate::mend::{Edit, Fixer, Mend, Mender, Outline, Subject, Text};
+use crate::mend::{Edit, Fixer, Mend, Mender, Names, Outline, Subject, Text, obstacle};
 use crate::model::Span;
 use crate::verdict::{Finding, Reason};
 pub use lineage::older_versions;
@@ -23,7 +23,7 @@ impl Fixer for PharoFixer {
     fn open<'a>(&self, subject: Subject<'a>) -> Result<Box<dyn Mender + 'a>, String> {
         let outline =
             tonel::parse(subject.text.0).map_err(|error| describe(&error, subject.text.0))?;
-        Ok(Box::new(TonelFile { subject, outline, new_names: Vec::new() }))
+        Ok(Box::new(TonelFile { subject, outline, names: Names::default() }))
     }
 
     fn outline(&self, text: &str) -> Result<Outline, String> {
@@ -52,18 +52,17 @@ impl Fixer for PharoFixer {
 struct TonelFile<'a> {
     subject: Subject<'a>,
     outline: tonel::Outline,
-    /// The variables and selectors that repairs have made up, each with its scope.
-    new_names: Vec<(Option<usize>, String)>,
+    names: Names,
 }
 
 impl Mender for TonelFile<'_> {
     fn mend(&mut self, finding: &Finding) -> Mend {
-        let Self { subject, outline, new_names } = self;
+        let Self { subject, outline, names } = self;
         let (span, text) = (finding.at.span, subject.text.0);
         let index = outline.methods.iter().position(|method| method.span.contains(span));
-        let index = index.ok_or("it is in no method")?;
+        let index = index.ok_or(obstacle::IN_NO_METHOD)?;
         if finding.reason == Reason::Shadowed {
-            return wake::rename(*subject, &outline.methods[index], new_names);
+            return wake::rename(*subject, &outline.methods[index], names);
         }
         let body =
             parse_body(text, outline.methods[index].body).map_err(|it| describe(&it, text))?;
@@ -74,9 +73,9 @@ impl Mender for TonelFile<'_> {
             Reason::ConstantFalse => skips::use_fail(&place),
             Reason::EarlyReturn => skips::skip_instead_of_return(&place),
             Reason::Environment => skips::skip_in_the_other_branch(&place),
-            Reason::EmptyLoop => guards::guard_loop(&place, span, new_names),
-            Reason::NeverCalled => guards::guard_block(&place, new_names),
-            Reason::NoException => guards::guard_handler(&place, span, new_names),
+            Reason::EmptyLoop => guards::guard_loop(&place, span, names),
+            Reason::NeverCalled => guards::guard_block(&place, names),
+            Reason::NoException => guards::guard_handler(&place, span, names),
             Reason::AfterException => wake::move_out(&place, finding),
             Reason::Caught | Reason::OtherThread => wake::let_through(&place, finding),
             _ => Err("greenrot has no edit for it in Pharo".to_owned()),
@@ -104,5 +103,5 @@ impl Mender for TonelFile<'_> {
 }
 
 fn describe(error: &SyntaxError, text: &str) -> String {
-    format!("the file does not parse: {}", error.describe(text))
+    obstacle::does_not_parse(error.describe(text))
 }

@@ -5,7 +5,7 @@ use super::super::sunit;
 use super::super::syntax::{ExprKind, Send};
 use super::place::Place;
 use super::quoted;
-use crate::mend::{Edit, Mend, Repair};
+use crate::mend::{Edit, Mend, Repair, obstacle, remedy};
 use crate::model::{Span, StepKind};
 
 pub fn use_fail(place: &Place) -> Mend {
@@ -80,7 +80,7 @@ pub fn skip_in_the_other_branch(place: &Place) -> Mend {
         selector => return Err(format!("`{selector}` has no form with another branch")),
     };
     ensure_skippable(place)?;
-    let reason = quoted(format!("needs {}", condition(place, send, taken)));
+    let reason = quoted(remedy::needs(&condition(place, send, taken)));
     let separator = place.separator(send.keywords[send.keywords.len() - 1].start as usize);
     let end = send.arguments[send.arguments.len() - 1].span.end as usize;
     let edit = Edit::insert(end, format!("{separator}{other} [ self skip: {reason} ]"));
@@ -114,7 +114,7 @@ fn ensure_skippable(place: &Place) -> Result<(), String> {
     } else if place.is_in_a_callback() {
         Err("the block is run by other code, which a skip would have to pass through".to_owned())
     } else if place.handled_classes().iter().any(|classes| sunit::may_catch_a_skip(classes)) {
-        Err("a handler around it would catch the skip".to_owned())
+        Err(obstacle::SKIP_IS_CAUGHT.to_owned())
     } else {
         Ok(())
     }

@@ -3,9 +3,8 @@
 use super::super::sunit;
 use super::super::syntax::tonel::Method;
 use super::super::syntax::{Expr, ExprKind};
-use super::guards::NewNames;
 use super::place::{Place, classes_guarding};
-use crate::mend::{Edit, Mend, Repair, Subject, fresh_name};
+use crate::mend::{Edit, Mend, Names, Repair, Subject, obstacle, remedy};
 use crate::model::{Catches, Span};
 use crate::verdict::{Finding, Reason};
 
@@ -26,8 +25,7 @@ pub fn move_out(place: &Place, finding: &Finding) -> Mend {
     let holders: Option<Vec<_>> = finding.sites.iter().map(|site| holder(site.span)).collect();
     let holders = holders.filter(|holders| holders.iter().all(|holder| *holder >= from));
     let last = holders.and_then(|it| it.into_iter().max());
-    let moved =
-        &statements[from..=last.ok_or("the assertion is part of the statement that raises")?];
+    let moved = &statements[from..=last.ok_or(obstacle::IN_RAISING_STATEMENT)?];
 
     let is_read = |name: &&String| moved.iter().any(|statement| statement.mentions(name));
     let mut unbound = Vec::new();
@@ -42,10 +40,7 @@ pub fn move_out(place: &Place, finding: &Finding) -> Mend {
     if let Some(name) = block.body.temporaries.iter().find(is_read) {
         return Err(format!("the assertion reads `{name}`, which exists only inside the block"));
     }
-    Ok(Repair::new(
-        "move the assertions out from behind the line that raises",
-        moves(&raising, moved, &owner),
-    ))
+    Ok(Repair::new(remedy::MOVE_OUT, moves(&raising, moved, &owner)))
 }
 
 fn moves(raising: &Place, moved: &[Expr], owner: &Place) -> [Edit; 2] {
@@ -94,13 +89,11 @@ pub fn let_through(place: &Place, finding: &Finding) -> Mend {
     Ok(Repair::new("leave `TestFailure` out of what the handler catches", edits))
 }
 
-pub fn rename(subject: Subject, method: &Method, names: &mut NewNames) -> Mend {
-    let selector = fresh_name(&method.selector, "", |name| {
+pub fn rename(subject: Subject, method: &Method, names: &Names) -> Mend {
+    let selector = names.fresh_unless(0..subject.text.0.len(), &method.selector, "", |name| {
         let ending = format!(">>#{name}");
-        names.contains(&(None, name.to_owned()))
-            || subject.run.model.functions().any(|(_, function)| function.name.ends_with(&ending))
+        subject.run.model.functions().any(|(_, function)| function.name.ends_with(&ending))
     });
-    names.push((None, selector.clone()));
     let edit = Edit::replace(method.pattern.range(), selector.as_str());
     Ok(Repair::new(format!("rename it to `{selector}`"), [edit]).adding_test(selector))
 }

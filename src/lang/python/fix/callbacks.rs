@@ -8,7 +8,7 @@ use super::idiom::{Idiom, member};
 use super::lost;
 use super::module::range;
 use super::place::{Place, reads};
-use crate::mend::{Edit, Mend, Repair};
+use crate::mend::{Edit, Mend, Repair, obstacle, remedy};
 use crate::model::StepKind;
 use crate::verdict::{Blocker, Finding};
 
@@ -94,15 +94,15 @@ fn guard(
 ) -> Mend {
     let module = place.module;
     if place.outwards().skip(1).any(|it| matches!(it.statement(), Stmt::If(_) | Stmt::Match(_))) {
-        return Err("it is written under a condition, so the test may pass without it".into());
+        return Err(obstacle::UNDER_A_CONDITION.into());
     }
     let (start, end) = ends_of_test(place, finding)?;
     let calls = module.new_name(&format!("{}_calls", name.trim_matches('_')), "_", place.scope());
-    let check = Idiom::at(&end).assert(module, &calls, &format!("{name} was never called"));
+    let check = Idiom::at(&end).assert(module, &calls, &remedy::never_called(name));
     let mut edits = vec![module.before(start.statement(), &format!("{calls} = []"))?];
     edits.extend(mark(&format!("{calls}.append(True)"))?);
     edits.push(module.after(end.statement(), &check)?);
-    Ok(Repair::new("fail unless it is called", edits))
+    Ok(Repair::new(remedy::GUARD_CALLBACK, edits))
 }
 
 /// In the outermost function around this place: the statement that holds it, and the last one.

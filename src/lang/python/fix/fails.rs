@@ -9,7 +9,7 @@ use super::super::syntax::last_name;
 use super::idiom::{Idiom, Opening};
 use super::module::range;
 use super::place::{Place, Reach};
-use crate::mend::{Edit, Mend, Repair};
+use crate::mend::{Edit, Mend, Repair, obstacle};
 use crate::verdict::Finding;
 
 /// The parts of an assertion, whether it is the statement or a call.
@@ -30,13 +30,13 @@ pub fn mend(place: &Place, finding: &Finding) -> Mend {
             operands: std::slice::from_ref(&it.test),
             message: it.msg.as_deref().map(|msg| (msg, module.with_parentheses(msg, it.into()))),
         },
-        _ => return Err("it is no plain assertion".into()),
+        _ => return Err(obstacle::NO_PLAIN_ASSERTION.into()),
     };
     let has_effect = |expr: &Expr| {
         matches!(expr, Expr::Call(_) | Expr::Await(_) | Expr::Named(_) | Expr::Yield(_))
     };
     if parts.operands.iter().any(|operand| any_over_expr(operand, has_effect)) {
-        return Err("its condition runs code, which `fail` would not".into());
+        return Err(obstacle::CONDITION_RUNS_CODE.into());
     }
     let receiver = call
         .and_then(|call| call.func.as_attribute_expr())

@@ -8,11 +8,11 @@ use super::super::syntax::{last_name, string};
 use super::fails::is_text;
 use super::module::range;
 use super::place::Place;
-use crate::mend::{Edit, Mend, Repair};
+use crate::mend::{Edit, Mend, Repair, obstacle};
 use crate::model::StepKind;
 use crate::verdict::Finding;
 
-const UNKNOWN: &str = "only the test's author can tell what it was meant to check";
+const UNKNOWN: &str = obstacle::INTENT_UNKNOWN;
 
 pub fn mend(place: &Place, finding: &Finding) -> Mend {
     let whole = finding.at.span.range();

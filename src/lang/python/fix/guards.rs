@@ -5,7 +5,7 @@ use ruff_python_ast::{ExceptHandler, Expr, Stmt};
 use super::idiom::Idiom;
 use super::module::range;
 use super::place::{Place, Reach};
-use crate::mend::{Edit, Mend, Repair, one_line};
+use crate::mend::{Edit, Mend, Repair, obstacle, one_line, remedy};
 use crate::verdict::Finding;
 
 /// A flag is right for every iterable, where a test of its length would consume an iterator.
@@ -17,8 +17,8 @@ pub fn empty_loop(place: &Place, finding: &Finding) -> Mend {
         {
             return comprehension(place, finding);
         }
-        Stmt::For(it) => (&it.body, format!("{} is empty", one_line(module.code(&*it.iter)))),
-        Stmt::While(it) => (&it.body, format!("{} never held", one_line(module.code(&*it.test)))),
+        Stmt::For(it) => (&it.body, remedy::is_empty(&one_line(module.code(&*it.iter)))),
+        Stmt::While(it) => (&it.body, remedy::never_held(&one_line(module.code(&*it.test)))),
         _ => return comprehension(place, finding),
     };
     // In nested loops, one round of the inner one is all that the assertions need.
@@ -35,7 +35,7 @@ pub fn empty_loop(place: &Place, finding: &Finding) -> Mend {
         module.prepend(statement, &body[0], &format!("{flag} = True"))?,
         module.after(outermost, &Idiom::at(place).assert(module, &flag, &message))?,
     ];
-    Ok(Repair::new("fail unless the loop runs", edits))
+    Ok(Repair::new(remedy::GUARD_LOOP, edits))
 }
 
 /// One whose result is thrown away has an item for each round.
@@ -49,7 +49,7 @@ fn comprehension(place: &Place, finding: &Finding) -> Mend {
         _ => return Err("the loop is inside an expression; write it as a `for` statement".into()),
     };
     module.indent(statement)?;
-    let message = format!("{} is empty", one_line(module.code(&clauses[0].iter)));
+    let message = remedy::is_empty(&one_line(module.code(&clauses[0].iter)));
     let results = module.new_name("checked", "_", place.scope());
     let edits = [
         Edit::insert(range(statement).start, format!("{results} = ")),
@@ -67,7 +67,7 @@ pub fn no_exception(place: &Place) -> Mend {
         .filter_map(|it| it.last())
         .any(|it| place.never_completes(it))
     {
-        return Err("the `try` ends by leaving, so a `fail` after it would never be reached".into());
+        return Err(obstacle::TRY_LEAVES.into());
     }
     let handlers = attempt.handlers.iter().map(|ExceptHandler::ExceptHandler(it)| it);
     let expected = handlers.clone().filter(|it| {
@@ -87,7 +87,7 @@ pub fn no_exception(place: &Place) -> Mend {
         Some(last) => module.after(last, &call)?,
         None => else_clause(place, &format!("{}{call}", module.unit(statement)))?,
     };
-    Ok(Repair::new("fail when the exception does not come", [edit]).importing(fail.import))
+    Ok(Repair::new(remedy::GUARD_HANDLER, [edit]).importing(fail.import))
 }
 
 /// An `else` for the `try` at this place. Its lines are indented relative to the `try`.

@@ -7,7 +7,7 @@ use super::idiom::member;
 use super::module::{Module, range};
 use super::place::{Place, reads};
 use super::raising::stores;
-use crate::mend::{Edit, Mend, Repair};
+use crate::mend::{Edit, Mend, Repair, obstacle};
 use crate::verdict::Finding;
 
 const CLASS_ENDINGS: [&str; 3] = ["TestCase", "Tests", "Test"];
@@ -68,7 +68,7 @@ pub fn make_visible(place: &Place, finding: &Finding) -> Mend {
         Ok(Repair::new("make its `__init__` a `setup_method`", [edit])
             .adding_test(class.name.as_str()))
     } else {
-        Err(format!("{why}, and no small edit changes that"))
+        Err(obstacle::stays_hidden(why))
     }
 }
 

@@ -16,7 +16,7 @@ mod swallowed;
 use anyhow::{Context, Result};
 use ruff_text_size::Ranged;
 
-use crate::mend::{Edit, Fixer, Mend, Mender, Outline, Subject};
+use crate::mend::{Edit, Fixer, Mend, Mender, Outline, Subject, obstacle};
 use crate::process::{Folders, Launch, Rerun};
 use crate::verdict::{Finding, Reason};
 use module::Module;
@@ -56,7 +56,7 @@ impl Fixer for PythonFixer {
 impl Mender for Module<'_> {
     fn mend(&mut self, finding: &Finding) -> Mend {
         let place =
-            Place::of(self, finding.at.span.start as usize).ok_or("it is in no statement")?;
+            Place::of(self, finding.at.span.start as usize).ok_or(obstacle::IN_NO_STATEMENT)?;
         match finding.reason {
             Reason::ConstantFalse => fails::mend(&place, finding),
             Reason::EarlyReturn => skips::early_return(&place),
@@ -70,7 +70,7 @@ impl Mender for Module<'_> {
             Reason::Shadowed => lost::rename(&place),
             Reason::NotCollected => lost::make_visible(&place, finding),
             Reason::Disabled => Err("the command switches `assert` off; run it without -O".into()),
-            _ => Err("only the test's author can tell what it should check".into()),
+            _ => Err(obstacle::NO_EDIT.into()),
         }
     }
 

@@ -9,7 +9,7 @@ use ruff_python_ast::{AnyNodeRef, Expr, ModModule, Stmt};
 use ruff_python_parser::Parsed;
 use ruff_text_size::{Ranged, TextSize};
 
-use crate::mend::{Edit, Names, Subject, Text};
+use crate::mend::{Edit, Names, Subject, Text, obstacle};
 use crate::model::{Catches, File, FunctionId, StepKind};
 use crate::run::Run;
 
@@ -32,8 +32,7 @@ pub fn range(node: &impl Ranged) -> Range<usize> {
 }
 
 pub fn parse(text: &str) -> Result<Parsed<ModModule>, String> {
-    ruff_python_parser::parse_module(text)
-        .map_err(|error| format!("the file does not parse: {}", error.error))
+    ruff_python_parser::parse_module(text).map_err(|error| obstacle::does_not_parse(error.error))
 }
 
 impl<'a> Module<'a> {

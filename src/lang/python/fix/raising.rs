@@ -6,7 +6,7 @@ use ruff_python_ast::{ExceptHandler, Expr, Stmt};
 use super::super::syntax::statements_of_scope;
 use super::module::range;
 use super::place::Place;
-use crate::mend::{Edit, Mend, Repair};
+use crate::mend::{Edit, Mend, Repair, obstacle, remedy};
 use crate::verdict::Finding;
 
 pub fn mend(place: &Place, finding: &Finding) -> Mend {
@@ -32,12 +32,12 @@ pub fn mend(place: &Place, finding: &Finding) -> Mend {
         .iter()
         .any(|site| moved.iter().any(|it| range(*it).contains(&site.span.range().start)))
     {
-        return Err("the assertion is part of the statement that raises".into());
+        return Err(obstacle::IN_RAISING_STATEMENT.into());
     }
     if let Some(name) = never_bound(place, &moved) {
         return Err(format!("the assertion reads `{name}`, which the raising line never bound"));
     }
-    Ok(Repair::new("move the assertions out from behind the line that raises", edits))
+    Ok(Repair::new(remedy::MOVE_OUT, edits))
 }
 
 /// Moves what follows within `catcher`, from position `first` of this place's block on, to after
@@ -52,13 +52,11 @@ pub fn move_out<'a>(
         let mut ends =
             attempt.handlers.iter().filter_map(|ExceptHandler::ExceptHandler(it)| it.body.last());
         if !attempt.finalbody.is_empty() {
-            return Err(
-                "after the `try`, its `finally` would have cleaned up before the assertion",
-            );
+            return Err(obstacle::FINALLY_CLEANS_UP);
         } else if ends
             .any(|last| matches!(last, Stmt::Return(_) | Stmt::Continue(_) | Stmt::Break(_)))
         {
-            return Err("the handler leaves, so nothing after the `try` would run");
+            return Err(obstacle::HANDLER_LEAVES);
         }
     }
     let (mut edits, mut moved, mut text) = (Vec::new(), Vec::new(), String::new());

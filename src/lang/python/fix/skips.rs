@@ -6,25 +6,23 @@ use super::super::syntax::last_name;
 use super::idiom::Idiom;
 use super::module::{Module, range};
 use super::place::{Place, Reach};
-use crate::mend::{Edit, Mend, Repair, one_line, skip_reason};
+use crate::mend::{Edit, Mend, Repair, obstacle, one_line, remedy};
 
 pub fn early_return(place: &Place) -> Mend {
     let module = place.module;
     let statement = place.statement().as_return_stmt().ok_or("it is no `return`")?;
     if statement.value.as_deref().is_some_and(|value| !value.is_literal_expr()) {
-        return Err("the `return` has a value, which a skip would drop".into());
+        return Err(obstacle::RETURN_HAS_VALUE.into());
     }
     let idiom = Idiom::at(place);
     let enough = if idiom == Idiom::Pytest { Reach::Everything } else { Reach::Exception };
     if place.catchers().any(|(_, reach)| reach >= enough) {
-        return Err("a handler around it would catch the skip".into());
+        return Err(obstacle::SKIP_IS_CAUGHT.into());
     }
     for (outer, _) in place.around() {
         match outer.statement() {
             Stmt::For(_) | Stmt::While(_) => {
-                return Err(
-                    "a `return` from a loop may mean that the test found what it sought".into()
-                );
+                return Err(obstacle::RETURN_IN_LOOP.into());
             }
             Stmt::With(it)
                 if it.items.iter().any(|item| {
@@ -39,7 +37,7 @@ pub fn early_return(place: &Place) -> Mend {
     let mut conditions: Vec<_> =
         place.around().filter_map(|(outer, inner)| condition(&outer, &inner)).collect();
     conditions.reverse();
-    let reason = skip_reason(&conditions, " and ", " or ");
+    let reason = remedy::skip_reason(&conditions, " and ", " or ");
     let skip = idiom.skip(module);
     let edit = Edit::replace(range(statement), skip.with_message(module, &reason));
     Ok(Repair::new(format!("use `{}`", skip.code), [edit]).importing(skip.import))
@@ -47,10 +45,9 @@ pub fn early_return(place: &Place) -> Mend {
 
 pub fn whole_body(place: &Place) -> Mend {
     let (module, statement) = (place.module, place.statement());
-    let choice = statement.as_if_stmt().ok_or("its condition is not that of an `if`")?;
+    let choice = statement.as_if_stmt().ok_or(obstacle::NO_IF)?;
     let skip = Idiom::at(place).skip(module);
-    let call =
-        skip.with_message(module, &format!("needs {}", one_line(module.code(&*choice.test))));
+    let call = skip.with_message(module, &remedy::needs(&one_line(module.code(&*choice.test))));
     let edit = module.after(statement, &format!("else:\n{}{call}", module.unit(statement)))?;
     Ok(Repair::new(format!("use `{}` where the condition does not hold", skip.code), [edit])
         .importing(skip.import))

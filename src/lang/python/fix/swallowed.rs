@@ -9,7 +9,7 @@ use super::idiom::member;
 use super::module::range;
 use super::place::{Place, Reach};
 use super::raising::move_out;
-use crate::mend::{Mend, Repair};
+use crate::mend::{Mend, Repair, obstacle, remedy};
 use crate::verdict::{Finding, Reason};
 
 pub fn mend(site: &Place, finding: &Finding) -> Mend {
@@ -104,15 +104,11 @@ fn let_through(
     }
     let handler = attempt.handlers.iter().find(|it| Reach::of_handler(it) >= needed);
     let handler = handler.filter(|it| Reach::of_handler(it) > Reach::Assertion && !attempt.is_star);
-    let handler = handler
-        .ok_or("the handler asks for this very failure; only the test's author can tell why")?;
+    let handler = handler.ok_or(obstacle::HANDLER_WANTS_FAILURE)?;
     let top = module.text.top_of_comments(range(handler).start, &module.file.comments);
     let top = if module.text.indent(top) == indent { top } else { range(handler).start };
     let clause = format!("except {failure}:\n{}raise", module.unit(attempt));
-    Ok(Repair::new(
-        "let the failure past the handler",
-        [module.text.insert_above(top, indent, &clause)],
-    ))
+    Ok(Repair::new(remedy::LET_THROUGH, [module.text.insert_above(top, indent, &clause)]))
 }
 
 /// Keeps the failure where the test can raise it again, whichever thread or code swallows it.
@@ -120,9 +116,7 @@ fn hand_back(site: &Place, finding: &Finding, failure: &str) -> Mend {
     let (module, statement) = (site.module, site.statement());
     if site.functions().count() < 2 {
         return Err(match finding.reason {
-            Reason::OtherThread => {
-                "it is not written inside the test, which has no way to get at its failure"
-            }
+            Reason::OtherThread => obstacle::OUTSIDE_THE_TEST,
             _ => "its failure is caught outside this function",
         }
         .into());

@@ -1,7 +1,7 @@
 //! The forms that the test command can take.
 
 use crate::support::{Project, run};
-use crate::{A_TEST, IMAGE, check, class, greenrot, load, shim, unobserved, with_methods};
+use crate::{A_TEST, IMAGE, check, class, greenrot, load, shim, with_methods};
 
 const ROTTEN: &str =
     "testRotten\n\t#() do: [ :each | self assert: each ] \"expect: fully-rotten empty-loop error\"";
@@ -23,7 +23,7 @@ fn the_test_subcommand_picks_packages() {
     let finished =
         check(&project, &["--no-default-preferences", "test", "--fail-on-failure", "A.*"]);
     project.assert_scores(finished.assert_code(1));
-    assert_eq!(unobserved(&finished, ""), [""; 0]);
+    assert_eq!(finished.unobserved(""), [""; 0]);
     check(&project, &["test", "Nothing"]).assert_code(2).assert_says("must match the whole name");
 }
 

@@ -1,7 +1,7 @@
 //! What `check` finds.
 
 use crate::support::Project;
-use crate::{A_TEST, check, class, load, unobserved, with_methods};
+use crate::{A_TEST, check, class, load, with_methods};
 
 #[test]
 fn the_shop_has_its_expected_findings() {
@@ -17,7 +17,7 @@ fn the_idioms_have_their_expected_findings_and_all_is_observed() {
     let project = load(Project::sample("pharo-idioms"));
     let finished = check(&project, &[]);
     project.assert_scores(finished.assert_code(1));
-    assert_eq!(unobserved(&finished, ""), [""; 0]);
+    assert_eq!(finished.unobserved(""), [""; 0]);
     assert_eq!(finished.outcome("AssertionTest>>#testMarkedAsFailing"), "expected-failure");
     assert_eq!(finished.outcome("TraitUserTest>>#testOldItems"), "passed");
     assert!(!finished.stdout.contains("testExcluded"));
@@ -72,11 +72,8 @@ fn methods_that_tests_reflect_on_stay_as_they_are() {
     let project = load(project.with("src/A-Tests/BTest.class.st", namesake));
     let finished = check(&project, &[]);
     project.assert_scores(finished.assert_code(0));
-    assert_eq!(
-        unobserved(&finished, "thisContext"),
-        ["ATest>>#testContext", "ATest>>#testHolders"]
-    );
-    assert_eq!(unobserved(&finished, "looks into"), ["ATest>>#example"]);
+    assert_eq!(finished.unobserved("thisContext"), ["ATest>>#testContext", "ATest>>#testHolders"]);
+    assert_eq!(finished.unobserved("looks into"), ["ATest>>#example"]);
 }
 
 #[test]
@@ -90,12 +87,12 @@ fn code_that_does_not_parse_is_named_and_the_rest_is_judged() {
         .with("src/A/Production.class.st", "not Tonel");
     let finished = check(&project, &[]);
     project.assert_scores(finished.assert_code(1));
-    assert_eq!(unobserved(&finished, "line 8: expected an expression"), ["ATest>>#testA"]);
+    assert_eq!(finished.unobserved("line 8: expected an expression"), ["ATest>>#testA"]);
     assert_eq!(
-        unobserved(&finished, "line 2: this method never ends"),
+        finished.unobserved("line 2: this method never ends"),
         ["src/A-Tests/BTest.class.st"]
     );
-    assert_eq!(unobserved(&finished, "not UTF-8"), ["src/A-Tests/CTest.class.st"]);
+    assert_eq!(finished.unobserved("not UTF-8"), ["src/A-Tests/CTest.class.st"]);
     assert!(!finished.stdout.contains("Production"));
 }
 

@@ -1,7 +1,7 @@
 //! `fix`, `--todo` and `--wake`. The image keeps its old methods throughout, as a real one does.
 
 use crate::support::{Finished, Project, run};
-use crate::{A_TEST, check, class, greenrot, load, unobserved, with_methods};
+use crate::{A_TEST, check, class, greenrot, load, with_methods};
 
 fn fix(project: &Project, options: &[&str]) -> Finished {
     run(greenrot(project, &["fix"]).args(options))
@@ -32,7 +32,7 @@ fn fix_leaves_the_shop_green_with_no_missed_fail_or_skip() {
     let project = load(Project::sample("pharo"));
     check(&project, &[]);
     fix(&project, &[]).assert_code(0).assert_says("ShopEmptyCartTest>>#testFirstItemHasAPrice");
-    assert_eq!(unobserved(&check(&project, &[]), "differs from the file").len(), 3);
+    assert_eq!(check(&project, &[]).unobserved("differs from the file").len(), 3);
 
     let reloaded = check(&load(project), &[]);
     assert_eq!(

@@ -1,7 +1,7 @@
 //! Images that do not match the files, and images that must not change.
 
 use crate::support::Project;
-use crate::{A_TEST, IMAGE, check, class, load, unobserved, with_methods};
+use crate::{A_TEST, IMAGE, check, class, load, with_methods};
 
 const ROTTEN: &str = "testRotten\n\t#() do: [ :each | self assert: each ]";
 const SOUND: &str = "testSound\n\tself assert: 'a  b' size equals: 4";
@@ -13,7 +13,7 @@ fn a_method_that_differs_is_named_and_not_accused() {
         project.write(A_TEST, class("ATest", &format!("{edited}\n\n{SOUND}")));
         let finished = check(&project, &[]);
         project.assert_scores(finished.assert_code(0));
-        assert_eq!(unobserved(&finished, "differs from the file"), ["ATest>>#testRotten"]);
+        assert_eq!(finished.unobserved("differs from the file"), ["ATest>>#testRotten"]);
     }
 }
 
@@ -25,7 +25,7 @@ fn comments_and_layout_are_no_difference_but_a_string_is() {
     project.write(A_TEST, class("ATest", &format!("{rotten}\n\n{}", SOUND.replace("a  b", "a b"))));
     let finished = check(&project, &[]);
     project.assert_scores(finished.assert_code(1));
-    assert_eq!(unobserved(&finished, "differs from the file"), ["ATest>>#testSound"]);
+    assert_eq!(finished.unobserved("differs from the file"), ["ATest>>#testSound"]);
 }
 
 #[test]
@@ -36,10 +36,10 @@ fn what_the_image_lacks_is_named_once() {
         .with("src/C-Tests/CTest.class.st", class("CTest", ROTTEN));
     let finished = check(&project, &[]);
     project.assert_scores(finished.assert_code(0));
-    assert_eq!(unobserved(&finished, "lacks this method"), ["ATest>>#testRotten"]);
-    assert_eq!(unobserved(&finished, "lacks this class"), ["BTest"]);
-    assert_eq!(unobserved(&finished, "lacks this package"), ["C-Tests"]);
-    assert_eq!(unobserved(&finished, "").len(), 3);
+    assert_eq!(finished.unobserved("lacks this method"), ["ATest>>#testRotten"]);
+    assert_eq!(finished.unobserved("lacks this class"), ["BTest"]);
+    assert_eq!(finished.unobserved("lacks this package"), ["C-Tests"]);
+    assert_eq!(finished.unobserved("").len(), 3);
 }
 
 #[test]
@@ -53,7 +53,7 @@ fn a_test_that_only_the_image_has_is_not_observed() {
     let project = with_methods(&format!("{ROTTEN}\n\n{SOUND}")).with(A_TEST, class("ATest", SOUND));
     let finished = check(&project, &[]);
     project.assert_scores(finished.assert_code(0));
-    assert_eq!(unobserved(&finished, ""), ["ATest>>#testRotten"]);
+    assert_eq!(finished.unobserved(""), ["ATest>>#testRotten"]);
 }
 
 #[test]
@@ -65,7 +65,7 @@ fn a_test_that_another_replaces_during_the_run_is_not_accused() {
     );
     let finished = check(&project, &[]);
     project.assert_scores(finished.assert_code(0));
-    assert_eq!(unobserved(&finished, ""), ["ATest>>#testB"]);
+    assert_eq!(finished.unobserved(""), ["ATest>>#testB"]);
 }
 
 #[test]

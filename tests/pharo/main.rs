@@ -22,9 +22,7 @@ fn shim() -> String {
 
 /// Makes an image that holds the project's Tonel files as they are now.
 fn load(project: Project) -> Project {
-    let files = project.files().into_iter().filter(|path| path.ends_with(".st"));
-    let image: String = files.map(|path| project.read(&path)).collect();
-    project.with(IMAGE, image)
+    project.with_pharo_image(IMAGE)
 }
 
 fn greenrot(project: &Project, arguments: &[&str]) -> Command {
@@ -52,13 +50,4 @@ const A_TEST: &str = "src/A-Tests/ATest.class.st";
 
 fn with_methods(methods: &str) -> Project {
     load(Project::empty().with(A_TEST, class("ATest", methods)))
-}
-
-/// What the report lists as not observed, for the causes that hold these words.
-fn unobserved(finished: &Finished, cause: &str) -> Vec<String> {
-    let report = finished.json();
-    let groups = report["not_observed"].as_array().unwrap().iter();
-    let groups = groups.filter(|group| group["cause"].as_str().unwrap().contains(cause));
-    let subjects = groups.flat_map(|group| group["subjects"].as_array().unwrap());
-    subjects.map(|subject| subject.as_str().unwrap().to_owned()).collect()
 }

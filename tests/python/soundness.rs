@@ -1,122 +1,142 @@
-//! Programs with random control flow log their own assertions, and the report must agree with
-//! that log, site for site.
-
-use std::collections::BTreeSet;
-
-use proptest::prelude::*;
-use proptest::strategy::ValueTree;
-use proptest::test_runner::TestRunner;
+//! Random Python tests, whose report must name exactly the assertions that did not run.
 
 use crate::support::Project;
-use crate::{ALL_ENVIRONMENTS, python};
+use crate::support::python::python;
+use crate::support::soundness::Grammar;
 
-const TESTS: usize = 150;
-
-const PRELUDE: &str = "\
-import contextlib, functools, sys
+const FILE: &str = "\
+import asyncio, atexit, collections, contextlib, functools, pytest
 from unittest import mock
 check = mock.Mock(unsafe=True)
-def ran(line):
-    with open('ran.log', 'a') as log:
-        print(line, file=log)
+yes, no = True, False
+RAN, TURNS = set(), collections.Counter()
+atexit.register(lambda: open('ran.log', 'w').write(''.join(f'{site}\\n' for site in RAN)))
+def ran(site):
+    RAN.add(site)
     return True
 def boom():
     raise KeyError
+def turn(place):
+    TURNS[place] += 1
+    return TURNS[place]
+def again(place):
+    return turn(place) % 3 != 0
+def run_if(wanted, action):
+    return wanted and action()
+def start(generator):
+    next(generator(), None)
+def finish(coroutine):
+    for _ in coroutine().__await__():
+        pass
+def ok(value):
+    assert value
+    return value
+@contextlib.contextmanager
+def door(jams):
+    yield
+    jams and boom()
 def tolerant(test):
     @functools.wraps(test)
     def run():
         with contextlib.suppress(KeyError):
-            test(True, False)
-    del run.__wrapped__
+            test()
     return run
-";
+TESTS";
 
-/// `LINE` becomes the number of its line.
-const STATEMENTS: [&str; 13] = [
-    "assert ran(LINE)",
-    "assert ran(LINE)",
-    "assert ran(LINE)",
-    "check.assert_it(ran(LINE))",
-    "assert ran(LINE) and (yes or boom())",
-    "no and check.assert_it(ran(LINE))",
-    "[check.assert_it(ran(LINE)) for _ in 'a' * yes if no]",
-    "(lambda: check.assert_it(ran(LINE)))()",
-    "value = None if yes else check.assert_it(ran(LINE))",
-    "value = 1",
-    "no and boom()",
-    "boom()",
-    "return",
+const STATEMENTS: [&str; 19] = [
+    "$Sassert ran($N)",
+    "$Sassert ran($N), 'why'",
+    "$Sassert ran($N); $Sassert ran($N)",
+    "$Sassert ran($N); $C and boom(); $Sassert ran($N)",
+    "$Sassert (\n  ran($N)\n)",
+    "$Scheck.assert_it(ran($N))",
+    "$Sassert ran($N) and ($Q or boom())",
+    "$Sok(ran($N))",
+    "$C and $Scheck.assert_it(ran($N))",
+    "$C or $Scheck.assert_it(ran($N))",
+    "value = $Scheck.assert_it(ran($N)) if $C else $Scheck.assert_it(ran($N))",
+    "value = [$C, $C]",
+    "[$Scheck.assert_it(ran($N)) for _ in 'a' * $C if $Q]",
+    "{_: $Sok(ran($N)) for _ in 'ab' for _ in 'a' * $Q}",
+    "run_if($C, ($Sok(ran($N)) for _ in 'a').__next__)",
+    "run_if($C, lambda: $Scheck.assert_it(ran($N)))",
+    "if $C: $Sassert ran($N)",
+    "$C and no and boom()",
+    "turn(0)",
 ];
 
-/// `A` and `B` become blocks, one level in.
-const SHAPES: [&str; 14] = [
-    "if yes:\nA\nelse:\nB",
-    "if no:\nA\nelif yes:\nB",
-    "if no:\nA\nif yes:\nB",
-    "for _ in []:\nA\nelse:\nB",
-    "for on in (no, yes):\n    if on: break\nA\nelse:\nB",
-    "for on in (yes, yes):\nA\n    if on: continue\nB",
-    "while yes:\nA\n    break\nB",
-    "try:\nA\nexcept KeyError:\nB",
-    "try:\n    no and boom()\nexcept KeyError:\nA\nelse:\nB",
-    "try:\nA\nfinally:\n    assert ran(LINE)\nif yes:\nB",
-    "with contextlib.suppress(KeyError):\nA\nif yes:\nB",
-    "def inner_LINE():\nA\nif yes:\nB",
-    "@(lambda it: it())\ndef inner_LINE():\nA\nif yes:\nB",
-    "@(lambda it: next(it(), 0))\ndef inner_LINE():\nA\n    yield\nB",
+const SHAPES: [&str; 21] = [
+    "if $C:\n  $J",
+    "if $C:\n  $J\nelse:\n  $J",
+    "if $C:\n  $J\nelif $Q:\n  $J\nelse:\n  $B",
+    "for _ in range(2 * $C):\n  $L",
+    "for _ in range(2 * $C):\n  $L\nelse:\n  $J",
+    "while again($U) and $C:\n  $L",
+    "while again($U) and $C:\n  $L\nelse:\n  $J",
+    "while True:\n  if not again($U): break\n  $L",
+    "try:\n  $J\nexcept KeyError:\n  $E",
+    "try:\n  $J\nexcept (OSError, ValueError):\n  $E\nexcept KeyError as error:\n  $E\nelse:\n  $J",
+    "try:\n  $J\nfinally:\n  $J",
+    "try:\n  $J\nexcept KeyError:\n  $E\nelse:\n  $B\nfinally:\n  $B",
+    "with contextlib.suppress(KeyError):\n  $E",
+    "with door(no), door($C):\n  $E",
+    "with $Spytest.raises(ran($N) and KeyError):\n  $X\n  boom()",
+    "def inner$U():\n  $F\nrun_if($C, inner$U)",
+    "@start\ndef inner$U():\n  $F\n  yield\n  $F",
+    "@finish\nasync def inner$U():\n  $F\n  await asyncio.sleep(0)\n  $F",
+    "class Fake$U:\n  def method(self):\n    $F\nrun_if($C, Fake$U().method)",
+    "$S$H(ran($N))",
+    "$C and $S$H(ran($N))",
 ];
 
-fn indent(text: &str) -> String {
-    text.lines().map(|line| format!("    {line}")).collect::<Vec<_>>().join("\n")
-}
+const SINCE_3_11: [&str; 2] = [
+    "match $C + $C:\n  case 0:\n    $J\n  case 1 if $Q:\n    $J\n  case _:\n    $B",
+    "try:\n  $B\nexcept* KeyError:\n  $Sassert ran($N)",
+];
 
-fn block() -> impl Strategy<Value = String> {
-    let simple = prop::collection::vec(prop::sample::select(&STATEMENTS[..]), 1..3);
-    simple.prop_map(|lines| lines.join("\n")).prop_recursive(3, 20, 2, |inner| {
-        (prop::sample::select(&SHAPES[..]), inner.clone(), inner).prop_map(|(shape, a, b)| {
-            let lines = shape.lines().map(|line| match line {
-                "A" => indent(&a),
-                "B" => indent(&b),
-                // Python 3.8 takes no lambda for a decorator.
-                _ => line.replace("@(", "@functools.partial("),
-            });
-            lines.collect::<Vec<_>>().join("\n") + "\nassert ran(LINE)"
-        })
-    })
-}
-
-fn program() -> String {
-    let mut runner = TestRunner::deterministic();
-    let mut text = PRELUDE.to_owned();
-    for number in 0..TESTS {
-        let body = indent(&block().new_tree(&mut runner).unwrap().current());
-        text += &format!("@tolerant\ndef test_{number}(yes, no):\n{body}\n");
+fn assert_sound(environment: &str, shapes: &[&str]) {
+    let grammar = Grammar {
+        file: FILE,
+        test: "@tolerant\ndef test_$U():\n  $F\n",
+        helper: "def helper$U(called):\n  $Sassert ran($N)\n  $F\n",
+        statements: &STATEMENTS,
+        shapes,
+        plain_conditions: &["yes", "yes", "yes", "no", "no", "(turn($U) % 2 == 0)"],
+        conditions: &[
+            "($C and $C)",
+            "($C or $C)",
+            "($C\n  if $C\n  else $C)",
+            "(not $C)",
+            "($C < $C <= $Q)",
+            "$Sok(ran($N))",
+            "($C and $Sok(ran($N)))",
+            "($C or $Sok(ran($N)))",
+            "True",
+            "False",
+        ],
+        guarded: "if $C:\n  JUMP",
+        raise: "raise KeyError",
+        terminator: "",
+        is_free_form: false,
+    };
+    for program in grammar.programs(150) {
+        let project = Project::empty().with("test_random.py", &program.text);
+        let finished = project.check(python(environment, "-m pytest -q"));
+        program.assert_agrees(&project.read("ran.log"), &finished);
     }
-    let lines = text
-        .lines()
-        .zip(1..)
-        .map(|(line, number)| line.replace("LINE", &format!("{number}")) + "\n");
-    lines.collect()
 }
 
 #[test]
-fn the_report_names_exactly_the_assertions_that_did_not_run() {
-    let program = program();
-    let is_site = |line: &&str| line.contains("ran(") && !line.starts_with("def ");
-    let sites: BTreeSet<u64> =
-        program.lines().zip(1..).filter(|(line, _)| is_site(line)).map(|(_, it)| it).collect();
-    for environment in ALL_ENVIRONMENTS {
-        let project = Project::empty().with("test_random.py", &program);
-        let report = project.check(python(environment, "-m pytest -q")).assert_code(1).json();
-        let ran: BTreeSet<u64> =
-            project.read("ran.log").lines().map(|it| it.parse().unwrap()).collect();
-        let findings = report["findings"].as_array().unwrap().iter();
-        let reported: BTreeSet<u64> = findings
-            .flat_map(|it| it["sites"].as_array().unwrap())
-            .map(|it| it["line"].as_u64().unwrap())
-            .collect();
-        assert!(ran.len() > TESTS && reported.len() > TESTS, "the programs are too tame");
-        let wrong: Vec<_> = reported.symmetric_difference(&(&sites - &ran)).copied().collect();
-        assert!(wrong.is_empty(), "lines {wrong:?} of:\n{program}");
-    }
+fn on_the_oldest_python() {
+    assert_sound("oldest", &SHAPES);
+}
+
+#[test]
+fn on_the_usual_python() {
+    assert_sound("usual", &[&SHAPES[..], &SINCE_3_11].concat());
+}
+
+#[test]
+fn on_the_newest_python() {
+    assert_sound("newest", &[&SHAPES[..], &SINCE_3_11].concat());
 }

@@ -8,6 +8,7 @@
 pub mod gradle;
 pub mod jdk;
 pub mod python;
+pub mod soundness;
 
 use std::collections::BTreeSet;
 use std::ffi::OsStr;
@@ -29,6 +30,13 @@ pub fn tool(path: &str) -> PathBuf {
     let tool = tools.map_or(repository().join("target/test-tools"), PathBuf::from).join(path);
     assert!(tool.exists(), "{} is missing: `scripts/test` installs it", tool.display());
     tool
+}
+
+/// The seeds of a test with random input: the first few, or a range from `GREENROT_TEST_SEEDS`.
+pub fn seeds(usual: u64) -> std::ops::Range<u64> {
+    let Ok(range) = std::env::var("GREENROT_TEST_SEEDS") else { return 0..usual };
+    let (start, end) = range.split_once("..").expect("GREENROT_TEST_SEEDS is START..END");
+    start.parse().unwrap()..end.parse().unwrap()
 }
 
 pub struct Project {
@@ -54,13 +62,24 @@ impl Project {
     }
 
     pub fn with_sample(self, name: &str) -> Self {
-        let source = repository().join("tests/projects").join(name);
-        for path in files_in(&source) {
-            self.write(&path, fs::read(source.join(&path)).unwrap());
-            let mode = fs::metadata(source.join(&path)).unwrap().permissions();
-            fs::set_permissions(self.root.join(&path), mode).unwrap();
+        self.with_copy_of(&repository().join("tests/projects").join(name), "")
+    }
+
+    /// Copies a folder into one of the project's.
+    pub fn with_copy_of(self, source: &Path, folder: &str) -> Self {
+        for path in files_in(source) {
+            let copy = self.root.join(folder).join(&path);
+            fs::create_dir_all(copy.parent().unwrap()).unwrap();
+            fs::copy(source.join(&path), copy).unwrap();
         }
         self
+    }
+
+    /// An image for the shim in `tests/pharo/gst`, which holds the Tonel files as they are now.
+    pub fn with_pharo_image(self, name: &str) -> Self {
+        let files = self.files().into_iter().filter(|path| path.ends_with(".st"));
+        let image: String = files.map(|path| self.read(&path)).collect();
+        self.with(name, image)
     }
 
     pub fn with(self, path: &str, content: impl AsRef<[u8]>) -> Self {
@@ -227,6 +246,16 @@ impl Finished {
         rows
     }
 
+    /// The subjects that were not observed, for the causes that hold these words.
+    #[track_caller]
+    pub fn unobserved(&self, cause: &str) -> Vec<String> {
+        let report = self.json();
+        let groups = report["not_observed"].as_array().unwrap().iter();
+        let groups = groups.filter(|group| group["cause"].as_str().unwrap().contains(cause));
+        let subjects = groups.flat_map(|group| group["subjects"].as_array().unwrap());
+        subjects.map(|subject| subject.as_str().unwrap().to_owned()).collect()
+    }
+
     /// The outcome of the test with this id.
     #[track_caller]
     pub fn outcome(&self, id: &str) -> String {
@@ -237,7 +266,7 @@ impl Finished {
     }
 }
 
-fn files_in(root: &Path) -> Vec<String> {
+pub fn files_in(root: &Path) -> Vec<String> {
     let walk = ignore::WalkBuilder::new(root)
         .standard_filters(false)
         .filter_entry(|entry| {

@@ -1,10 +1,24 @@
-//! Writing files so that no reader, and no crash, ever sees half of one.
+//! Reading files up to a limit, and writing them so that no reader or crash sees half of one.
 
 use std::fs::{File, Metadata};
-use std::io::{BufWriter, Write};
+use std::io::{BufWriter, Read, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result};
+
+/// A file that is too large is refused before any of it is read.
+pub fn read_at_most(path: &Path, mebibytes: u64) -> Result<Vec<u8>> {
+    let (file, limit) = (File::open(path)?, mebibytes << 20);
+    let (size, mut bytes) = (file.metadata()?.len(), Vec::new());
+    if size <= limit {
+        bytes.try_reserve_exact(size as usize).context("there is no memory for it")?;
+        // A pipe has no size.
+        file.take(limit + 1).read_to_end(&mut bytes)?;
+    }
+    let fits = size.max(bytes.len() as u64) <= limit;
+    anyhow::ensure!(fits, "it is larger than {mebibytes} MiB, greenrot's limit");
+    Ok(bytes)
+}
 
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
     write_atomically_with(path, |out| Ok(out.write_all(bytes)?))

@@ -16,6 +16,9 @@ use crate::verdict::Level;
 const KEYS: [&str; 7] =
     ["command", "test-roots", "exclude", "assertions", "levels", "baseline", "fail-on"];
 
+/// The matcher recurses for each brace.
+const LONGEST_GLOB: usize = 4096;
+
 type Value<'a> = Spanned<DeValue<'a>>;
 
 pub fn whole_file(name: &'static str, text: &str) -> Result<Configuration> {
@@ -68,7 +71,8 @@ impl<'a> Document<'a> {
 
     fn error(&self, span: Range<usize>, message: String) -> Error {
         let line = LineIndex::new(self.text).line(span.start as u32);
-        anyhow!("{}:{line}: {message}", self.name)
+        // It may quote a line, which may be any length.
+        anyhow!("{}:{line}: {message:.500}", self.name)
     }
 
     fn configuration(&self, table: &DeTable) -> Result<Configuration> {
@@ -172,6 +176,10 @@ impl<'a> Document<'a> {
             if written.starts_with('!') {
                 return Err(fail("`exclude` takes no exceptions".to_owned()));
             }
+            if written.len() > LONGEST_GLOB {
+                let message = format!("`exclude` takes patterns of up to {LONGEST_GLOB} bytes");
+                return Err(self.error(value.span(), message));
+            }
             let is_bare = !written.trim_end_matches(['/', '\\']).contains(['/', '\\']);
             let path = if is_bare { format!("**/{path}") } else { path };
             for pattern in [format!("{path}/**"), path] {
@@ -179,7 +187,7 @@ impl<'a> Document<'a> {
                 globs.add(glob.map_err(|error| fail(error.kind().to_string()))?);
             }
         }
-        Ok(globs.build()?)
+        globs.build().map_err(|error| self.error(value.span(), format!("`exclude`: {error}")))
     }
 
     fn function_names(&self, value: &Value) -> Result<Vec<String>> {

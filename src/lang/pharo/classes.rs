@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::sources::{Source, traits_of};
 use super::sunit;
 use super::syntax::tonel::{Kind, Method, Outline};
-use super::syntax::{Expr, ExprKind, is_global, parse_body};
+use super::syntax::{DEEPEST, Expr, ExprKind, is_global, parse_body};
 use crate::model::{FunctionId, Span};
 
 /// A class or a trait by its name, and whether its class side is meant.
@@ -41,6 +41,8 @@ pub struct Classes<'a> {
     tables: BTreeMap<Side<'a>, Table>,
     subclasses: FxHashMap<&'a str, Vec<&'a str>>,
     homes: FxHashMap<FunctionId, Vec<Home<'a>>>,
+    /// How many traits that use each other are being composed just now.
+    composing: u16,
 }
 
 /// For each selector, a class's own methods. None stands for one that is left to subclasses.
@@ -67,8 +69,8 @@ impl<'a> Classes<'a> {
                     .extend((!is_abstract(source, method)).then_some(FunctionId { file, index }));
             }
         }
-        let (subclasses, homes) = Default::default();
-        let mut classes = Self { definitions, tables: BTreeMap::new(), subclasses, homes };
+        let (tables, subclasses, homes, composing) = Default::default();
+        let mut classes = Self { definitions, tables, subclasses, homes, composing };
         for side in own.keys() {
             classes.build_table(*side, &own);
         }
@@ -163,6 +165,10 @@ impl<'a> Classes<'a> {
         }
         // What a trait that uses itself finds.
         self.tables.insert(side, Table::unknown());
+        if self.composing == DEEPEST {
+            return;
+        }
+        self.composing += 1;
         let mut table = match self.definitions.get(side.0).copied() {
             Some(outline) => match if side.1 { &outline.class_traits } else { &outline.traits } {
                 Some(text) => self.composition(text, side.1, own),
@@ -170,6 +176,7 @@ impl<'a> Classes<'a> {
             },
             None => Table::unknown(),
         };
+        self.composing -= 1;
         table.methods.extend(own.get(&side).cloned().unwrap_or_default());
         table.methods.retain(|_, methods| !methods.is_empty());
         self.tables.insert(side, table);

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::sunit;
 use super::syntax::tonel::{self, Kind, Outline};
+use crate::lang::limits::read_source;
 use crate::model::content_hash;
 use crate::project::Project;
 
@@ -29,7 +30,7 @@ pub fn package_of(path: &str) -> Option<&str> {
 
 pub fn test_code(project: &Project) -> Vec<Source> {
     let paths: Vec<_> = project.files.iter().filter(|path| package_of(path).is_some()).collect();
-    let read = |path: &&String| Source::new(path, std::fs::read(project.root.join(path)));
+    let read = |path: &&String| Source::new(path, read_source(&project.root.join(path)));
     let mut sources: Vec<Source> = paths.par_iter().map(read).collect();
     let asserters = asserters(&sources);
     for source in &mut sources {
@@ -40,10 +41,9 @@ pub fn test_code(project: &Project) -> Vec<Source> {
 }
 
 impl Source {
-    pub fn new(path: &str, bytes: std::io::Result<Vec<u8>>) -> Self {
+    pub fn new(path: &str, bytes: Result<Vec<u8>, String>) -> Self {
         let hash = content_hash(bytes.as_deref().unwrap_or_default());
-        let text =
-            bytes.map_err(|error| format!("the file cannot be read: {error}")).and_then(decode);
+        let text = bytes.and_then(decode);
         let outline = text.as_ref().map_err(String::clone).and_then(|text| {
             let problem = |error: super::syntax::SyntaxError| {
                 format!("the file does not parse as Tonel: {}", error.describe(text))

@@ -1,5 +1,6 @@
 //! From the test code's sources to the model, and to what the driver is to do with each method.
 
+use std::cell::LazyCell;
 use std::ops::Range;
 
 use rayon::prelude::*;
@@ -14,8 +15,8 @@ use super::sunit;
 use super::syntax::tonel::{Method, Outline};
 use super::syntax::{Body, Expr, parse_body};
 use crate::model::{
-    Class, File, Function, FunctionId, Helpers, Loss, LostTest, Model, Point, Role, Span, Step,
-    StepKind,
+    Class, File, Function, FunctionId, Helpers, LineIndex, Loss, LostTest, Model, Point, Role,
+    Span, Step, StepKind,
 };
 
 const READS_ITS_CONTEXT: &str =
@@ -184,9 +185,10 @@ fn sees_the_stack(expr: &Expr) -> bool {
 
 fn parse_bodies(source: &Source) -> Vec<Result<Body, String>> {
     let methods = source.outline.iter().flat_map(|outline| &outline.methods);
+    let lines = LazyCell::new(|| LineIndex::new(&source.text));
     let parse = |method: &Method| {
         parse_body(&source.text, method.body)
-            .map_err(|error| format!("the method does not parse: {}", error.describe(&source.text)))
+            .map_err(|error| format!("the method does not parse: {}", error.describe_in(&lines)))
     };
     methods.map(parse).collect()
 }

@@ -41,7 +41,10 @@ impl<'a> Unclaimed<'a> {
         let mut lines: Vec<_> = self.0.into_values().flatten().collect();
         lines.sort();
         let reach = LazyCell::new(|| Reach::of(run));
-        lines.into_iter().partition(|line| is_stale(line, run, &reach))
+        let paths = run.model.files.iter().map(|file| &file.path);
+        let positions: FxHashMap<_, u32> = paths.zip(0..).collect();
+        let position = |line: &Line| positions.get(&line.path).copied();
+        lines.into_iter().partition(|line| is_stale(line, position(line), run, &reach))
     }
 }
 
@@ -135,9 +138,9 @@ fn spoils_its_callers(entry: &Entry, run: &Run) -> bool {
         && entry.tests().iter().any(calls_it)
 }
 
-fn is_stale(line: &Line, run: &Run, reach: &Reach) -> bool {
+fn is_stale(line: &Line, file: Option<u32>, run: &Run, reach: &Reach) -> bool {
     let files = &run.model.files;
-    let Some((file, source)) = (0..).zip(files).find(|(_, file)| file.path == line.path) else {
+    let Some((file, source)) = file.map(|file| (file, &files[file as usize])) else {
         // The file is gone, unless the run did not look at its language.
         let ending = Path::new(&line.path).extension();
         let mut watched = run.trace.watched.keys().map(|file| &files[*file as usize]);

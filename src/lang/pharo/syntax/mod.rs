@@ -11,6 +11,7 @@ pub mod tonel;
 use crate::model::{LineIndex, Span};
 
 pub use parser::parse_body;
+pub use scanner::DEEPEST;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct SyntaxError {
@@ -20,7 +21,11 @@ pub struct SyntaxError {
 
 impl SyntaxError {
     pub fn describe(&self, text: &str) -> String {
-        format!("line {}: {}", LineIndex::new(text).line(self.at as u32), self.what)
+        self.describe_in(&LineIndex::new(text))
+    }
+
+    pub fn describe_in(&self, lines: &LineIndex) -> String {
+        format!("line {}: {}", lines.line(self.at as u32), self.what)
     }
 }
 

@@ -1,6 +1,6 @@
 //! Statements and expressions.
 
-use super::scanner::{DEEPEST, Scanner};
+use super::scanner::{DEEPEST, Scanner, too_deep};
 use super::{Block, Body, Expr, ExprKind, Parsed, Send, SyntaxError};
 use crate::model::Span;
 
@@ -180,8 +180,7 @@ fn node(span: Span, kind: ExprKind) -> Parsed<Expr> {
     let mut expr = Expr { span, kind, height: 0 };
     expr.height = expr.children().map(|child| child.height + 1).max().unwrap_or(0);
     if expr.height > DEEPEST {
-        let what = "the code is nested too deeply".to_owned();
-        return Err(SyntaxError { at: span.start as usize, what });
+        return Err(SyntaxError { at: span.start as usize, what: too_deep() });
     }
     Ok(expr)
 }

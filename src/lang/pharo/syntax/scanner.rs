@@ -6,6 +6,10 @@ use crate::model::Span;
 /// Everything here recurses, so the nesting has a bound. Pharo's own code stays far below it.
 pub const DEEPEST: u16 = 200;
 
+pub fn too_deep() -> String {
+    format!("the code is nested more than {DEEPEST} deep, greenrot's limit")
+}
+
 pub struct Scanner<'a> {
     text: &'a str,
     pub at: usize,
@@ -59,7 +63,7 @@ impl<'a> Scanner<'a> {
 
     pub fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
         if self.depth == DEEPEST {
-            return self.error("the code is nested too deeply");
+            return self.error(too_deep());
         }
         self.depth += 1;
         let result = read(self);

@@ -79,7 +79,7 @@ fn errors_name_their_line_and_cause() {
 fn depth_is_an_error_and_no_overflow() {
     for unit in ["(", "[", "{", "#(", "a := ", "a + ", "a "] {
         let error = body(&(unit.repeat(100_000) + "a")).unwrap_err();
-        assert_eq!(error.what, "the code is nested too deeply", "{unit}");
+        assert_eq!(error.what, super::scanner::too_deep(), "{unit}");
     }
     for unit in ["[", "{ #a : ", "A ["] {
         assert!(tonel::parse(&format!("Class {{ #a : {}", unit.repeat(100_000))).is_err());

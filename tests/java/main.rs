@@ -7,6 +7,7 @@ mod compilers;
 mod frameworks;
 mod gradle;
 mod maven;
+mod soundness;
 mod trouble;
 
 use support::jdk;

@@ -5,7 +5,7 @@ use tree_sitter::Node;
 use super::{Lowering, between, step};
 use crate::lang::java::declarations::declared_type;
 use crate::lang::java::library;
-use crate::lang::java::plan::CATCH;
+use crate::lang::java::plan::{Absence, CATCH};
 use crate::lang::java::scope::Local;
 use crate::lang::java::syntax::{NodeExt, type_name};
 use crate::model::{Assertion, Block, Catches, Handler, Point, Step, StepKind};
@@ -13,7 +13,7 @@ use crate::model::{Assertion, Block, Catches, Handler, Point, Step, StepKind};
 impl Lowering<'_> {
     pub(super) fn attempt(&mut self, node: Node, steps: &mut Vec<Step>) -> Option<Point> {
         let may_be_skipped = self.frame.is_test && self.frame.has_returned;
-        let mut body = Block::default();
+        let (mut body, anchors) = (Block::default(), self.frame.anchors.len());
         let block = node.field("body")?;
         if let Some(resources) = node.field("resources") {
             let declared = resources.parts().into_iter().filter(|it| it.field("value").is_some());
@@ -33,8 +33,9 @@ impl Lowering<'_> {
         let has_resources = !body.steps.is_empty();
         let first = self.statement(block, &mut body.steps);
         body.entry = if has_resources { body.entry } else { first };
-        // The handlers of a `try` without code are dropped.
-        self.frame.droppable |= body.steps.iter().all(|step| step.point.is_none());
+        // The handlers of a `try` without code are dropped, and only a call is sure to be code.
+        self.frame.droppable |=
+            self.frame.anchors[anchors..].iter().all(|anchor| anchor.absence != Absence::Stale);
         let clauses = node.parts().into_iter().filter(|part| part.kind() == "catch_clause");
         let handlers: Vec<_> = clauses.filter_map(|clause| self.handler(clause)).collect();
         let was_in_finally = self.frame.in_finally;

@@ -69,11 +69,11 @@ impl Lowering<'_> {
                 ) {
                     self.pattern(node);
                 }
+                self.operands(&node.parts(), steps);
                 self.frame.statement.spills |=
                     matches!(kind, "update_expression" | "record_pattern")
                         || (kind == "assignment_expression"
                             && node.field("operator").is_some_and(|it| it.kind() != "="));
-                self.operands(&node.parts(), steps);
             }
         }
     }

@@ -175,19 +175,16 @@ impl<'a> Lowering<'a> {
         let (point, lines) = (self.new_point(), self.lines_of(span));
         let inner = Statement { lines, unplaced: Some(point), spills: false };
         let outer = std::mem::replace(&mut self.frame.statement, inner);
-        let first_anchor = self.frame.anchors.len();
         let result = parts(self);
         let inner = std::mem::replace(&mut self.frame.statement, outer);
-        for anchor in &mut self.frame.anchors[first_anchor..] {
-            anchor.spills |= inner.spills && anchor.lines == lines;
-        }
         if inner.unplaced.is_none() {
             return (Some(point), result);
         }
         let before = &self.source[self.lines.start_of(lines.0) as usize..span.start as usize];
-        let starts_its_line = before.trim_start().is_empty();
-        self.frame.marks.extend(starts_its_line.then_some((point, lines)));
-        (starts_its_line.then_some(point), result)
+        let after = &self.source[span.end as usize..self.lines.start_of(lines.1 + 1) as usize];
+        let owns_its_lines = before.trim_start().is_empty() && !leaves_its_block(after);
+        self.frame.marks.extend(owns_its_lines.then_some((point, lines)));
+        (owns_its_lines.then_some(point), result)
     }
 
     /// Lowers expressions whose start needs no point of its own.
@@ -221,6 +218,7 @@ impl<'a> Lowering<'a> {
             lines: frame.statement.lines,
             absence: if frame.droppable { Absence::Dropped } else { Absence::Stale },
             copied: frame.in_finally,
+            spills: frame.statement.spills,
             statement,
             ..Anchor::default()
         });
@@ -242,6 +240,16 @@ impl<'a> Lowering<'a> {
     fn keyword(&self, node: Node) -> Span {
         node.child(0).unwrap_or(node).span()
     }
+}
+
+/// Whether the rest of a line has code that can run though the start of the line does not.
+fn leaves_its_block(rest: &str) -> bool {
+    let mut depth = 0;
+    let closes = |c: char| {
+        depth += i32::from(c == '{') - i32::from(c == '}');
+        depth < 0
+    };
+    rest.chars().any(closes) || rest.contains("case ") || rest.contains("default")
 }
 
 fn matters(step: &Step) -> bool {

@@ -21,9 +21,9 @@ impl Lowering<'_> {
 
     pub(super) fn switch_value(&mut self, node: Node, steps: &mut Vec<Step>) {
         let Some(selector) = node.field("condition") else { return };
-        self.frame.statement.spills = true;
         self.expression(selector, steps);
         let arms = self.arms(node, selector, false);
+        self.frame.statement.spills = true;
         steps.push(step(between(node.span(), selector.span()), None, StepKind::Choice { arms }));
     }
 

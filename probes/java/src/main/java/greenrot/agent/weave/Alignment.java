@@ -87,6 +87,14 @@ final class Alignment implements Opcodes {
       at = namesakes.instructions.nextSetBit(at + 1);
       all[i] = at;
     }
+    // The Eclipse compiler gives some code the line before its own: an `assert` after a `switch`
+    // on strings, or a copy of a `finally`. Jumps and handlers are often no anchor's anyway.
+    String name = anchors.get(0).name;
+    boolean isFlow = name.equals(Anchor.RETURN) || name.equals(Anchor.THROW) || name.equals(Anchor.CATCH);
+    boolean hasStray = !isFlow && hasStray(anchors, all);
+    if (hasStray && name.equals(Anchor.ASSERT)) {
+      return;
+    }
     int[] onLines = new int[all.length];
     for (int start = 0, end; start < anchors.size(); start = end) {
       int firstLine = anchors.get(start).firstLine;
@@ -103,20 +111,41 @@ final class Alignment implements Opcodes {
       Anchor[] group = anchors.subList(start, end).toArray(new Anchor[end - start]);
       Arrays.sort(group, BY_ORDER);
       pair(group, onLines, count);
+      for (Anchor anchor : group) {
+        if (hasStray && (anchor.copied || count == 0)) {
+          paired[anchor.order] = null;
+        }
+      }
     }
+  }
+
+  /** Whether one of the instructions is on the lines of no anchor. The anchors are sorted by line. */
+  private boolean hasStray(List<Anchor> anchors, int[] instructions) {
+    int[] lines = new int[instructions.length];
+    for (int i = 0; i < lines.length; i++) {
+      lines[i] = code.lines[instructions[i]];
+    }
+    Arrays.sort(lines);
+    int covered = 0;
+    for (Anchor anchor : anchors) {
+      while (covered < lines.length && anchor.firstLine <= lines[covered] && lines[covered] <= anchor.lastLine) {
+        covered++;
+      }
+    }
+    return covered < lines.length;
   }
 
   private void pair(Anchor[] group, int[] instructions, int count) throws Unwatchable {
     int required = 0;
     int copied = 0;
     for (Anchor anchor : group) {
-      required += anchor.absence == Anchor.Absence.STALE ? 1 : 0;
+      required += anchor.absence == Anchor.Absence.STALE && !anchor.copied ? 1 : 0;
       copied += anchor.copied ? 1 : 0;
     }
     if (count < required) {
       throw Unwatchable.mismatch();
     }
-    boolean agrees = copied == group.length ? count % group.length == 0 : count == group.length && copied == 0;
+    boolean agrees = copied == group.length ? areCopies(group, instructions, count) : count == group.length && copied == 0;
     for (int i = 0; i < group.length; i++) {
       if (count == 0) {
         paired[group[i].order] = group[i].absence == Anchor.Absence.DROPPED ? DROPPED : null;
@@ -128,6 +157,22 @@ final class Alignment implements Opcodes {
         paired[group[i].order] = copies;
       }
     }
+  }
+
+  /** Anchors on one line may be of two `finally` blocks, or partly dropped, and their counts still fit. */
+  private static boolean areCopies(Anchor[] group, int[] instructions, int count) {
+    int size = group.length;
+    if (size == 1) {
+      return true;
+    }
+    boolean alike = count % size == 0 && count > size;
+    for (Anchor anchor : group) {
+      alike &= anchor.absence != Anchor.Absence.DROPPED;
+    }
+    for (int i = size; i < count; i++) {
+      alike &= instructions[i] - instructions[i - i % size] == instructions[i % size] - instructions[0];
+    }
+    return alike;
   }
 
   private static String nameOf(AbstractInsnNode instruction, Accessors accessors) {

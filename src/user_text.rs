@@ -6,12 +6,13 @@ use anyhow::{Result, bail};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use serde::de::DeserializeOwned;
 
+const LARGEST_MIB: u64 = 256;
 /// Deeper than any source nests, and shallow enough for greenrot's stacks.
 const DEEPEST_JSON: usize = 10_000;
 
 /// A file's text with LF line ends, from UTF-8, UTF-16 or Windows' "ANSI".
 pub fn read(path: &Path) -> Result<String> {
-    decode(&std::fs::read(path)?)
+    decode(&crate::files::read_at_most(path, LARGEST_MIB)?)
 }
 
 fn decode(bytes: &[u8]) -> Result<String> {
@@ -48,9 +49,11 @@ pub fn suggest<S: AsRef<str>>(wrong: &str, known: &[S]) -> String {
 /// A model nests five levels of JSON for each level of source, more than the parser takes unasked.
 pub fn parse_deep_json<T: DeserializeOwned>(bytes: &[u8]) -> serde_json::Result<T> {
     let mut parser = serde_json::Deserializer::from_slice(bytes);
-    if depth(bytes) <= DEEPEST_JSON {
-        parser.disable_recursion_limit();
+    if depth(bytes) > DEEPEST_JSON {
+        let refusal = format!("its JSON is nested more than {DEEPEST_JSON} deep, greenrot's limit");
+        return Err(serde::de::Error::custom(refusal));
     }
+    parser.disable_recursion_limit();
     let value = T::deserialize(&mut parser)?;
     parser.end().map(|()| value)
 }

@@ -47,6 +47,7 @@ impl GivenModel {
             file.comments.sort_unstable();
         }
         let model = Model { files };
+        model.check_nesting()?;
         ensure!(model.is_consistent(), "a span, a point or a function's index is out of range");
         Ok(Self(model))
     }

@@ -1,8 +1,35 @@
 //! Checks a model that comes from a file, so that no later stage can index out of range.
 
-use super::{File, FunctionId, Loss, Model, Point, Span, Step, StepKind};
+use anyhow::{Result, ensure};
+
+use super::{Block, File, FunctionId, Loss, Model, Point, Span, Step, StepKind};
+
+/// Blocks and functions inside each other: more than any source that a front end takes.
+const DEEPEST: usize = 2_500;
 
 impl Model {
+    /// The rules walk into each function where it is defined, so that walk has to be bounded.
+    pub fn check_nesting(&self) -> Result<()> {
+        for file in &self.files {
+            let parent = |index: &u32| file.functions.get(*index as usize)?.parent;
+            let ancestry = |index| std::iter::successors(Some(index), parent).take(DEEPEST + 1);
+            let mut order = Vec::new();
+            for index in 0..file.functions.len() as u32 {
+                let depth = ancestry(index).count();
+                ensure_shallow(file, depth)?;
+                order.push((depth, index as usize));
+            }
+            order.sort_unstable();
+            let mut is_defined = vec![false; order.len()];
+            for (depth, index) in order {
+                if !is_defined[index] {
+                    check_block(file, &file.functions[index].body, depth, &mut is_defined)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
     pub fn has_point(&self, (file, point): (u32, Point)) -> bool {
         self.files.get(file as usize).is_some_and(|file| point < file.points)
     }
@@ -54,6 +81,29 @@ impl Model {
             && has(file, step.point)
             && step.blocks().iter().all(|block| has(file, block.entry))
     }
+}
+
+fn ensure_shallow(file: &File, depth: usize) -> Result<()> {
+    let path = &file.path;
+    ensure!(depth <= DEEPEST, "`{path}` is nested more than {DEEPEST} deep, greenrot's limit");
+    Ok(())
+}
+
+fn check_block(file: &File, block: &Block, depth: usize, is_defined: &mut [bool]) -> Result<()> {
+    ensure_shallow(file, depth)?;
+    for step in &block.steps {
+        if let StepKind::Define(index) = step.kind
+            && let Some(inner) = file.functions.get(index as usize)
+        {
+            let was_defined = std::mem::replace(&mut is_defined[index as usize], true);
+            ensure!(!was_defined, "a function of `{}` is defined twice", file.path);
+            check_block(file, &inner.body, depth + 1, is_defined)?;
+        }
+        for inner in step.blocks() {
+            check_block(file, inner, depth + 1, is_defined)?;
+        }
+    }
+    Ok(())
 }
 
 fn holds(file: &File, span: Span) -> bool {

@@ -6,11 +6,12 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::{Loaded, Origin, Run};
-use crate::files::write_atomically_with;
+use crate::files::{read_at_most, write_atomically_with};
 use crate::user_text::parse_deep_json;
 
 /// The newest version of the saved-run format. `tests/samples` keeps a run of each version.
 const FORMAT: u32 = 1;
+const LARGEST_MIB: u64 = 2048;
 
 #[derive(Serialize, Deserialize)]
 struct Stored<O, R> {
@@ -58,7 +59,7 @@ impl Run {
 impl Loaded {
     pub fn read(path: &Path) -> Result<Self> {
         let name = path.display().to_string();
-        let read = || parse(&std::fs::read(path)?);
+        let read = || parse(&read_at_most(path, LARGEST_MIB)?);
         let Stored { version, origin, run, .. } =
             read().with_context(|| format!("cannot open the run `{name}`"))?;
         Ok(Self { name, version, origin, run })
@@ -81,6 +82,7 @@ fn parse(bytes: &[u8]) -> Result<Stored<Origin, Run>> {
             _ => bail!("it is not a run that `greenrot check --save` wrote"),
         },
     };
+    stored.run.model.check_nesting().context("the file is damaged")?;
     ensure!(
         stored.run.is_consistent(),
         "the file is damaged: it refers to code that it does not hold"

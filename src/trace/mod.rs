@@ -147,7 +147,8 @@ impl Test {
         disabled.retain(|file| !self.ran_asserts_of(*file) && !other.ran_asserts_of(*file));
         self.asserts_disabled = disabled;
         for (outcome, count) in &other.outcomes {
-            *self.outcomes.entry(*outcome).or_default() += count;
+            let sum = self.outcomes.entry(*outcome).or_default();
+            *sum = sum.saturating_add(*count);
         }
         unite(&mut self.bodies, &other.bodies);
         unite(&mut self.hits, &other.hits);

@@ -9,7 +9,12 @@ use rustc_hash::FxHashMap;
 
 use super::record::{BodyHint, FORMAT, Hit, Record};
 use super::{Failure, LOST_RECORDS, Outcome, Place, Test, Trace, Uncollected, unite};
+use crate::files::read_at_most;
 use crate::model::{Function, FunctionId, LineIndex, Model};
+
+const LARGEST_FILE_MIB: u64 = 2048;
+/// A record takes many times its size in memory while it is parsed.
+const LONGEST_RECORD: usize = 16 << 20;
 
 pub fn read_folder(folder: &Path, model: &Model) -> Result<Trace> {
     let mut paths = Vec::new();
@@ -20,7 +25,8 @@ pub fn read_folder(folder: &Path, model: &Model) -> Result<Trace> {
         }
     }
     let positions = positions(model);
-    let read = |path: &Path| Process::read(&std::fs::read(path)?, model, &positions);
+    let read =
+        |path: &Path| Process::read(&read_at_most(path, LARGEST_FILE_MIB)?, model, &positions);
     let processes = paths
         .par_iter()
         .map(|path| read(path).with_context(|| format!("cannot read `{}`", path.display())))
@@ -93,7 +99,8 @@ impl Process {
         let mut is_whole = bytes.ends_with(b"\n");
         let complete = memchr::memrchr(b'\n', bytes).unwrap_or(0);
         for line in bytes[..complete].split(|byte| *byte == b'\n').filter(|line| !line.is_empty()) {
-            let Ok(record) = serde_json::from_slice(line) else {
+            let record = (line.len() <= LONGEST_RECORD).then(|| serde_json::from_slice(line));
+            let Some(Ok(record)) = record else {
                 // The lost record may have held hits, so nothing from here on can be trusted.
                 is_whole = false;
                 break;

@@ -10,11 +10,12 @@ use super::Text;
 pub struct Edit {
     pub range: Range<usize>,
     pub new: String,
+    is_a_clause: bool,
 }
 
 impl Edit {
     pub fn replace(range: Range<usize>, new: impl Into<String>) -> Self {
-        Self { range, new: new.into() }
+        Self { range, new: new.into(), is_a_clause: false }
     }
 
     pub fn insert(at: usize, new: impl Into<String>) -> Self {
@@ -23,6 +24,11 @@ impl Edit {
 
     pub fn delete(range: Range<usize>) -> Self {
         Self::replace(range, "")
+    }
+
+    /// For new lines that go on with the statement above them, so that nothing may come between.
+    pub fn into_clause(self) -> Self {
+        Self { is_a_clause: true, ..self }
     }
 
     /// An insertion at either end of a replaced range is clear of it.
@@ -35,11 +41,7 @@ impl Edit {
     fn depth_below(&self) -> (usize, bool) {
         let first = self.new.split(['\n', '\r']).find(|line| !line.trim().is_empty());
         match first.filter(|_| self.new.starts_with(['\n', '\r'])) {
-            Some(line) => {
-                let is_a_clause =
-                    ["else:", "except "].iter().any(|it| line.trim_start().starts_with(it));
-                (line.len() - line.trim_start().len(), is_a_clause)
-            }
+            Some(line) => (line.len() - line.trim_start().len(), self.is_a_clause),
             None => (usize::MAX, false),
         }
     }

@@ -17,7 +17,8 @@ fn overlapping_edits_are_refused() {
 #[test]
 fn of_two_new_lines_below_one_the_deeper_comes_first() {
     let text = Text("a\r\n");
-    let edits = ["\nouter", "else:", "  inner"].map(|lines| text.insert_below(0, "", lines));
+    let below = |lines| text.insert_below(0, "", lines);
+    let edits = [below("\nouter"), below("else:").into_clause(), below("  inner")];
     assert_eq!(apply(text.0, &edits).unwrap(), "a\r\n  inner\r\nelse:\r\n\r\nouter\r\n");
 }
 

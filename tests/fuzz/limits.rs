@@ -127,6 +127,20 @@ fn functions_that_are_written_in_each_other() {
     assert_refused(&project, "nested more than");
 }
 
+/// A report parses a run's source, to see which findings have an edit.
+#[test]
+fn a_saved_source_that_is_too_deep() {
+    for language in ["python", "java", "pharo"] {
+        let project = with_functions([function(0, None, ASSERTION)]);
+        let text =
+            format!("class A {{ int a = {}1{}; }}", "(".repeat(300_000), ")".repeat(300_000));
+        let text = if language == "java" { &text } else { &text[14..text.len() - 3] };
+        let file = format!(r#""language":"{language}","text":"{text}""#);
+        project.write("run", project.read("run").replace(r#""text":"x""#, &file));
+        capped(&project, "report run --format json").assert_code(1);
+    }
+}
+
 #[test]
 fn counts_of_cases_do_not_overflow() {
     let project = with_functions([function(0, None, ASSERTION)]);

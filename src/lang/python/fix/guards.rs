@@ -95,5 +95,9 @@ pub fn else_clause(place: &Place, lines: &str) -> Result<Edit, &'static str> {
     let attempt = place.statement().as_try_stmt();
     let last = attempt.and_then(|it| it.handlers.last()).ok_or("the `try` has no handler")?;
     let indent = place.module.indent(place.statement())?;
-    Ok(place.module.text.insert_below(range(last).end, indent, &format!("else:\n{lines}")))
+    Ok(place
+        .module
+        .text
+        .insert_below(range(last).end, indent, &format!("else:\n{lines}"))
+        .into_clause())
 }

@@ -32,6 +32,8 @@ pub fn range(node: &impl Ranged) -> Range<usize> {
 }
 
 pub fn parse(text: &str) -> Result<Parsed<ModModule>, String> {
+    // The text may be a saved run's, which no front end of this greenrot has seen.
+    super::super::nesting::check(text)?;
     ruff_python_parser::parse_module(text).map_err(|error| obstacle::does_not_parse(error.error))
 }
 

@@ -48,7 +48,8 @@ pub fn whole_body(place: &Place) -> Mend {
     let choice = statement.as_if_stmt().ok_or(obstacle::NO_IF)?;
     let skip = Idiom::at(place).skip(module);
     let call = skip.with_message(module, &remedy::needs(&one_line(module.code(&*choice.test))));
-    let edit = module.after(statement, &format!("else:\n{}{call}", module.unit(statement)))?;
+    let edit =
+        module.after(statement, &format!("else:\n{}{call}", module.unit(statement)))?.into_clause();
     Ok(Repair::new(format!("use `{}` where the condition does not hold", skip.code), [edit])
         .importing(skip.import))
 }

@@ -133,7 +133,7 @@ fn hand_back(site: &Place, finding: &Finding, failure: &str) -> Mend {
         module.text.insert_above(own.start, indent, "try:"),
     ];
     edits.extend(module.deepen(statement, own.end, module.text.line_start(own.start))?);
-    edits.push(module.after(statement, &handler)?);
+    edits.push(module.after(statement, &handler)?.into_clause());
     edits.push(
         module.after(end.statement(), &format!("if {failures}:\n{unit}raise {failures}[0]"))?,
     );

@@ -7,7 +7,7 @@ use libc::{SIGINT, SIGKILL, SIGTERM};
 use crate::processes::{processes_of, send, within};
 use crate::stage::{Running, Stage};
 use crate::suites::Suite;
-use crate::support::{Finished, run};
+use crate::support::{Finished, Project, run};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Victim {
@@ -215,4 +215,19 @@ fn a_journal_of_format_1_is_still_undone() {
     stage.project.write("test_it.py", "half done");
     run(&mut stage.greenrot("fix --undo")).assert_code(0);
     stage.assert_unharmed();
+}
+
+#[test]
+fn a_killed_check_leaves_no_copy_of_a_pharo_image() {
+    let project = Project::sample("pharo").with("My.image", "").with("My.changes", "");
+    let project = project.with_script("pharo", "touch .started; sleep 120");
+    let files = project.files();
+    let mut child = project.greenrot(&["check"]).stderr(Stdio::null()).spawn().unwrap();
+    assert!(within(60, || project.root.join(".started").exists()));
+    std::fs::remove_file(project.root.join(".started")).unwrap();
+    assert_eq!(project.files().len(), files.len() + 2);
+    child.kill().unwrap();
+    child.wait().unwrap();
+    assert!(within(20, || processes_of(&project).is_empty()));
+    assert_eq!(project.files(), files);
 }

@@ -5,6 +5,8 @@ use std::time::{Duration, Instant};
 use super::signals::send;
 use crate::process::Ending;
 
+/// Some are about to end by themselves, as one that writes out the command's log is.
+const MOMENT: Duration = Duration::from_millis(100);
 /// How long a process has to heed a signal.
 const GRACE: Duration = Duration::from_secs(2);
 
@@ -40,8 +42,8 @@ impl Sweep {
 
 /// Asks processes, or negated groups, to stop, and kills those that do not.
 pub fn end(find: impl Fn() -> Vec<i32>) {
-    for signal in [libc::SIGTERM, libc::SIGKILL] {
-        let (deadline, mut told) = (Instant::now() + GRACE, Vec::new());
+    for (signal, patience) in [(0, MOMENT), (libc::SIGTERM, GRACE), (libc::SIGKILL, GRACE)] {
+        let (deadline, mut told) = (Instant::now() + patience, Vec::new());
         while Instant::now() < deadline {
             let mut left = find();
             left.retain(|target| send(*target, if told.contains(target) { 0 } else { signal }));

@@ -1,5 +1,7 @@
 package greenrot.agent.record;
 
+import greenrot.agent.jit.DontInline;
+import greenrot.agent.jit.DontInlineOn8;
 import java.util.Arrays;
 
 /**
@@ -22,19 +24,25 @@ final class Hits {
   }
 
   void add(int point) {
-    if (contains(point)) {
-      return;
-    }
     if (count == points.length) {
-      int[] larger = new int[4 * count];
-      for (int known : points) {
-        larger[slotOf(larger, known)] = known + 1;
-      }
-      slots = larger;
-      points = Arrays.copyOf(points, 2 * count);
+      grow();
     }
-    points[count++] = point;
-    slots[slotOf(slots, point)] = point + 1;
+    int slot = slotOf(slots, point);
+    if (slots[slot] == 0) {
+      points[count++] = point;
+      slots[slot] = point + 1;
+    }
+  }
+
+  @DontInline
+  @DontInlineOn8
+  private void grow() {
+    int[] larger = new int[4 * count];
+    for (int known : points) {
+      larger[slotOf(larger, known)] = known + 1;
+    }
+    slots = larger;
+    points = Arrays.copyOf(points, 2 * count);
   }
 
   int[] toArray() {

@@ -1,56 +1,64 @@
 package greenrot.agent.record;
 
+import greenrot.agent.jit.DontInline;
+import greenrot.agent.jit.DontInlineOn8;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.Arrays;
 import java.util.BitSet;
 
-/** One flat JSON object. A library would be one more thing on the boot class path of each test. */
+/**
+ * One flat JSON object, in ASCII. A library would be one more thing on the boot class path of each
+ * test, and a string builder and an encoder more for the JVM to compile while the tests wait.
+ */
 final class Json {
   private static final int USUAL_LENGTH = 256;
+  private static final int LONGEST_ESCAPE = 6;
+  private static final int LONGEST_NUMBER = 10;
 
-  private final StringBuilder text = new StringBuilder(USUAL_LENGTH).append('{');
-
-  Json() {}
+  private byte[] bytes = new byte[USUAL_LENGTH];
+  private int size;
 
   Json(String type) {
-    put("type", type);
+    raw("{\"type\":");
+    quoted(type);
   }
 
   /** A null value is left out. */
   Json put(String key, String value) {
-    if (value == null) {
-      return this;
+    if (value != null) {
+      key(key);
+      quoted(value);
     }
-    key(key).append('"');
-    int copied = 0;
-    for (int i = 0; i < value.length(); i++) {
-      char next = value.charAt(i);
-      if (next < ' ' || next == '"' || next == '\\') {
-        text.append(value, copied, i).append("\\u00").append(Character.forDigit(next >> 4, 16));
-        text.append(Character.forDigit(next & 15, 16));
-        copied = i + 1;
-      }
-    }
-    text.append(value.substring(copied)).append('"');
     return this;
   }
 
+  /** The number is not negative. */
   Json put(String key, int value) {
-    key(key).append(value);
+    key(key);
+    number(value);
     return this;
   }
 
+  /** False is left out. */
   Json put(String key, boolean value) {
-    key(key).append(value);
+    if (value) {
+      key(key);
+      raw("true");
+    }
     return this;
   }
 
   Json put(String key, int[] numbers) {
-    key(key).append('[');
-    String comma = "";
-    for (int number : numbers) {
-      text.append(comma).append(number);
-      comma = ",";
+    key(key);
+    raw("[");
+    for (int i = 0; i < numbers.length; i++) {
+      if (i > 0) {
+        raw(",");
+      }
+      number(numbers[i]);
     }
-    text.append(']');
+    raw("]");
     return this;
   }
 
@@ -63,17 +71,73 @@ final class Json {
     return put(key, listed);
   }
 
-  Json putListOf(String key, Json only) {
-    key(key).append('[').append(only).append(']');
+  Json putBody(String path, int function) {
+    raw(",\"body\":[{\"path\":");
+    quoted(path);
+    put("index", function);
+    raw("}]");
     return this;
   }
 
-  private StringBuilder key(String key) {
-    return text.append(text.length() > 1 ? ",\"" : "\"").append(key).append("\":");
+  /** Ends the object and its line. */
+  void writeTo(OutputStream out) throws IOException {
+    raw("}\n");
+    out.write(bytes, 0, size);
   }
 
-  @Override
-  public String toString() {
-    return text + "}";
+  private void key(String key) {
+    raw(",\"");
+    raw(key);
+    raw("\":");
+  }
+
+  @DontInline
+  @DontInlineOn8
+  private void raw(String ascii) {
+    makeRoom(ascii.length());
+    for (int i = 0; i < ascii.length(); i++) {
+      bytes[size++] = (byte) ascii.charAt(i);
+    }
+  }
+
+  @DontInline
+  @DontInlineOn8
+  private void quoted(String text) {
+    raw("\"");
+    for (int i = 0; i < text.length(); i++) {
+      makeRoom(LONGEST_ESCAPE);
+      char next = text.charAt(i);
+      if (next >= ' ' && next <= '~' && next != '"' && next != '\\') {
+        bytes[size++] = (byte) next;
+      } else {
+        raw(escape(text, i));
+      }
+    }
+    raw("\"");
+  }
+
+  @DontInline
+  @DontInlineOn8
+  private void number(int number) {
+    makeRoom(LONGEST_NUMBER);
+    for (int rest = number; rest >= 10; rest /= 10) {
+      size++;
+    }
+    for (int rest = number, at = size++; at == size - 1 || rest > 0; rest /= 10) {
+      bytes[at--] = (byte) ('0' + rest % 10);
+    }
+  }
+
+  private void makeRoom(int length) {
+    if (size + length > bytes.length) {
+      bytes = Arrays.copyOf(bytes, 2 * (size + length));
+    }
+  }
+
+  /** Half of a surrogate pair has no place in JSON. */
+  private static String escape(String text, int at) {
+    char unit = text.charAt(at);
+    boolean isPaired = text.codePointAt(at) > Character.MAX_VALUE || text.codePointBefore(at + 1) > Character.MAX_VALUE;
+    return Character.isSurrogate(unit) && !isPaired ? "?" : "\\u" + Integer.toHexString(0x10000 | unit).substring(1);
   }
 }

@@ -1,6 +1,8 @@
 package greenrot.agent.record;
 
 import greenrot.agent.Session;
+import greenrot.agent.jit.DontInline;
+import greenrot.agent.jit.DontInlineOn8;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -51,13 +53,19 @@ public final class Recorder {
           owner.bodyThread = Thread.currentThread();
         }
       } else if (!OWNERLESS.get(point)) {
-        trace.write(new Json("hits").put("hits", new int[] {point}));
-        OWNERLESS.set(point);
+        hitWithoutOwner(point);
       }
       if (!parallel) {
         Seen.mark(point);
       }
     }
+  }
+
+  @DontInline
+  @DontInlineOn8
+  private static void hitWithoutOwner(int point) {
+    trace.write(new Json("hits").put("hits", new int[] {point}));
+    OWNERLESS.set(point);
   }
 
   /** A timeout runs a test's body on another thread, which is the case's once it enters that body. */
@@ -202,7 +210,7 @@ public final class Recorder {
     String caseId = trace.newCase();
     Json record = new Json("start").put("case", caseId).put("test", test.id);
     if (test.function >= 0) {
-      record.putListOf("body", new Json().put("path", test.source.path).put("index", test.function));
+      record.putBody(test.source.path, test.function);
     }
     trace.write(record);
     return caseId;
@@ -245,6 +253,8 @@ public final class Recorder {
     return scope != null && scope.test != null ? scope : null;
   }
 
+  @DontInline
+  @DontInlineOn8
   private static Scope current() {
     Scope last = CURRENT.get();
     Scope scope = last;

@@ -1,5 +1,7 @@
 package greenrot.agent.record;
 
+import greenrot.agent.jit.DontInline;
+import greenrot.agent.jit.DontInlineOn8;
 import greenrot.agent.plan.Source;
 import java.io.File;
 import java.io.FileOutputStream;
@@ -53,24 +55,26 @@ public final class Trace {
   }
 
   /** Whole lines, each a word and its values, split by tabs. `facts.rs` reads them. */
-  public void facts(CharSequence lines) {
-    write(facts, lines.toString());
-  }
-
-  void write(Json record) {
-    write(records, record.toString() + '\n');
-  }
-
-  private static Json fileRecord(Source source) {
-    return new Json("file").put("path", source.path).put("hash", source.hash).put("base", source.base);
-  }
-
-  private synchronized void write(OutputStream out, String text) {
+  public synchronized void facts(CharSequence lines) {
     try {
-      out.write(text.getBytes(StandardCharsets.UTF_8));
+      facts.write(lines.toString().getBytes(StandardCharsets.UTF_8));
+    } catch (IOException e) {
+      Recorder.lostSomething = true;
+    }
+  }
+
+  @DontInline
+  @DontInlineOn8
+  synchronized void write(Json record) {
+    try {
+      record.writeTo(records);
     } catch (IOException e) {
       // Part of a trace could accuse a test falsely, and a full disk must not fail one.
       Recorder.lostSomething = true;
     }
+  }
+
+  private static Json fileRecord(Source source) {
+    return new Json("file").put("path", source.path).put("hash", source.hash).put("base", source.base);
   }
 }

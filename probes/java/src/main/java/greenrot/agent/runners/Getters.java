@@ -1,5 +1,7 @@
 package greenrot.agent.runners;
 
+import greenrot.agent.jit.DontInline;
+import greenrot.agent.jit.DontInlineOn8;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.ArrayDeque;
@@ -21,12 +23,16 @@ final class Getters {
   private Getters() {}
 
   /** Calls a public method without parameters. An `Optional` gives its value, or null. */
+  @DontInline
+  @DontInlineOn8
   static Object get(Object target, String name) throws ReflectiveOperationException {
     Method known = KNOWN.get(target.getClass()).get(name);
     Object value = known != null ? known.invoke(target) : search(target, name);
     return value instanceof Optional ? ((Optional<?>) value).orElse(null) : value;
   }
 
+  @DontInline
+  @DontInlineOn8
   static boolean isA(Object value, String className) {
     for (Class<?> type = value == null ? null : value.getClass(); type != null; type = type.getSuperclass()) {
       if (type.getName().equals(className)) {

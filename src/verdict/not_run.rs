@@ -84,6 +84,9 @@ impl<'a> Search<'a> {
                     progress.as_failed_import(cause, around.handlers)
                 });
                 self.miss_step(progress, step, cause, around);
+            } else if step.any(&|step| self.evidence.survey.helpers.is_site(step)) {
+                // Something later in the block left a hit, so one of the two is misplaced.
+                self.doubts.push(UNWATCHED_SITE);
             }
         }
     }

@@ -48,8 +48,8 @@ pub struct Anchor {
     /// Those of its statement, as compilers differ on the line of a call.
     pub lines: Lines,
     pub absence: Absence,
-    /// It is in a `finally`, which is compiled once for each way out of the `try`.
-    pub copied: bool,
+    /// The number of its innermost `finally`, or 0. That is compiled once for each way out.
+    pub finally: u32,
     /// Its operands pass through hidden variables, so the stack does not show where they begin.
     pub spills: bool,
     /// The agent is to report which method it calls.
@@ -208,9 +208,9 @@ impl Output {
     fn anchor(&mut self, anchor: &Anchor) {
         self.number(anchor.lines.0);
         self.number(anchor.lines.1 - anchor.lines.0);
-        let flags = [anchor.copied, anchor.spills, anchor.wants_target];
+        let flags = [anchor.finally > 0, anchor.spills, anchor.wants_target];
         let flags = (2..).zip(flags).map(|(bit, flag)| u32::from(flag) << bit).sum::<u32>();
-        self.number(anchor.absence as u32 | flags);
+        self.number(anchor.absence as u32 | flags | anchor.finally << 5);
         for number in [anchor.point, anchor.statement, anchor.site, anchor.function] {
             self.optional(number);
         }

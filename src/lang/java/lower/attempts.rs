@@ -38,10 +38,10 @@ impl Lowering<'_> {
             self.frame.anchors[anchors..].iter().all(|anchor| anchor.absence != Absence::Stale);
         let clauses = node.parts().into_iter().filter(|part| part.kind() == "catch_clause");
         let handlers: Vec<_> = clauses.filter_map(|clause| self.handler(clause)).collect();
-        let was_in_finally = self.frame.in_finally;
-        self.frame.in_finally = true;
+        self.frame.finallies += 1;
+        let outer = std::mem::replace(&mut self.frame.finally, self.frame.finallies);
         let finally = node.part("finally_clause").map(|clause| self.block(clause.part("block")));
-        self.frame.in_finally = was_in_finally;
+        self.frame.finally = outer;
         let start = body.entry;
         if may_be_skipped && expects_an_exception(&body, &handlers) {
             steps.push(step(self.keyword(node), start, StepKind::Assertion(Assertion::default())));

@@ -84,7 +84,9 @@ struct Frame<'a> {
     statement: Statement,
     /// The compiler may drop code from here on, as a condition may have been constant.
     droppable: bool,
-    in_finally: bool,
+    /// The number of the innermost `finally` around, or 0, and how many there have been.
+    finally: u32,
+    finallies: u32,
     /// It is written as a test, and whether a `return` stands before this place in it.
     is_test: bool,
     has_returned: bool,
@@ -217,7 +219,7 @@ impl<'a> Lowering<'a> {
             name: name.to_owned(),
             lines: frame.statement.lines,
             absence: if frame.droppable { Absence::Dropped } else { Absence::Stale },
-            copied: frame.in_finally,
+            finally: frame.finally,
             spills: frame.statement.spills,
             statement,
             ..Anchor::default()

@@ -28,6 +28,8 @@ public final class Anchor {
   public final Absence absence;
   /** It is in a `finally`, and so is compiled once for each way out of the `try`. */
   public final boolean copied;
+  /** Tells the `finally` blocks of a function apart. */
+  public final int copiedWith;
   /** Its operands pass through hidden variables, so the stack does not show where they begin. */
   public final boolean spills;
   /** The front end wants to know which method it calls. */
@@ -49,6 +51,7 @@ public final class Anchor {
     int flags = in.number();
     absence = ABSENCES[flags & 3];
     copied = (flags & 4) != 0;
+    copiedWith = flags >> 5;
     spills = (flags & 8) != 0;
     wantsTarget = (flags & 16) != 0;
     point = in.point(base);

@@ -145,7 +145,8 @@ final class Alignment implements Opcodes {
     if (count < required) {
       throw Unwatchable.mismatch();
     }
-    boolean agrees = copied == group.length ? areCopies(group, instructions, count) : count == group.length && copied == 0;
+    boolean agrees = copied == group.length ? areCopies(group, count) : count == group.length && copied == 0;
+    agrees &= group.length == 1 || !code.areAroundRotatedLoop(instructions, count);
     for (int i = 0; i < group.length; i++) {
       if (count == 0) {
         paired[group[i].order] = group[i].absence == Anchor.Absence.DROPPED ? DROPPED : null;
@@ -160,17 +161,10 @@ final class Alignment implements Opcodes {
   }
 
   /** Anchors on one line may be of two `finally` blocks, or partly dropped, and their counts still fit. */
-  private static boolean areCopies(Anchor[] group, int[] instructions, int count) {
-    int size = group.length;
-    if (size == 1) {
-      return true;
-    }
-    boolean alike = count % size == 0 && count > size;
-    for (Anchor anchor : group) {
-      alike &= anchor.absence != Anchor.Absence.DROPPED;
-    }
-    for (int i = size; i < count; i++) {
-      alike &= instructions[i] - instructions[i - i % size] == instructions[i % size] - instructions[0];
+  private static boolean areCopies(Anchor[] group, int count) {
+    boolean alike = count % group.length == 0;
+    for (int i = 0; group.length > 1 && i < group.length; i++) {
+      alike &= group[i].copiedWith == group[0].copiedWith && group[i].absence != Anchor.Absence.DROPPED;
     }
     return alike;
   }

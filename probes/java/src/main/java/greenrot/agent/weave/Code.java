@@ -97,6 +97,25 @@ final class Code implements Opcodes {
     return false;
   }
 
+  /**
+   * Whether some of these instructions are in a loop's body, and some in its condition below that.
+   * The Eclipse compiler puts it there, and so out of the source's order.
+   */
+  boolean areAroundRotatedLoop(int[] sorted, int count) {
+    for (int at = count < 2 ? instructions.length : sorted[1]; at < instructions.length; at++) {
+      int body = instructions[at] instanceof JumpInsnNode ? indexOf(((JumpInsnNode) instructions[at]).label) : at;
+      if (body < at && body > 0 && instructions[at].getOpcode() != GOTO && instructions[body - 1].getOpcode() == GOTO) {
+        int condition = indexOf(((JumpInsnNode) instructions[body - 1]).label);
+        for (int i = 1; i < count; i++) {
+          if (body <= sorted[i - 1] && sorted[i - 1] < condition && condition <= sorted[i] && sorted[i] < at) {
+            return true;
+          }
+        }
+      }
+    }
+    return false;
+  }
+
   /** Where the evaluation of an instruction's operands begins. */
   int startOfOperands(int at) {
     // The Eclipse compiler keeps no copy of a new object that nothing uses.

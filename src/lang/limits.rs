@@ -2,8 +2,9 @@
 //!
 //! A file beyond them is not observed, and the rest of the run goes on.
 
-use std::io::Read;
 use std::path::Path;
+
+use crate::files::read_at_most;
 
 const LARGEST_SOURCE_MIB: u64 = 4;
 /// Blocks, brackets and functions inside each other.
@@ -13,15 +14,8 @@ pub const LONGEST_CHAIN: u32 = 10_000;
 
 /// A source file's bytes, or as a clause why it is not read.
 pub fn read_source(path: &Path) -> Result<Vec<u8>, String> {
-    let unreadable = |error: std::io::Error| format!("the file cannot be read: {error}");
-    let file = std::fs::File::open(path).map_err(unreadable)?;
-    let size = file.metadata().map_err(unreadable)?.len();
-    if size > LARGEST_SOURCE_MIB << 20 {
-        return Err(format!("the file is larger than {LARGEST_SOURCE_MIB} MiB, greenrot's limit"));
-    }
-    let mut bytes = Vec::with_capacity(size as usize);
-    file.take(LARGEST_SOURCE_MIB << 20).read_to_end(&mut bytes).map_err(unreadable)?;
-    Ok(bytes)
+    read_at_most(path, LARGEST_SOURCE_MIB)
+        .map_err(|error| format!("the file cannot be read: {error}"))
 }
 
 /// How far down a syntax tree a node is.

@@ -58,6 +58,7 @@ pub trait Prepared {
     fn finish(self: Box<Self>) -> Result<Finished>;
 }
 
+#[derive(Default)]
 pub struct Finished {
     /// This language's test code. Its calls number the files of this model alone.
     pub model: Model,

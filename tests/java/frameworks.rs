@@ -1,6 +1,6 @@
 //! Test frameworks and assertion libraries, under a plain `java` command.
 
-use crate::jdk::{CONSOLE, Jdk, assert_exact, not_observed};
+use crate::jdk::{CONSOLE, JUNIT4, Jdk, assert_exact, not_observed};
 use crate::support::Project;
 
 const TESTNG: [&str; 6] = [
@@ -77,4 +77,22 @@ fn tests_in_parallel_keep_their_own_hits_and_a_shared_thread_accuses_nobody() {
     );
     let unclear: Vec<String> = not_observed(&finished).into_keys().collect();
     assert_eq!(unclear, ["side.SideBySideTest#checksOnASharedThread"]);
+}
+
+#[test]
+fn a_swallowed_message_keeps_its_text() {
+    let source = r#"public class ItTest {
+  @org.junit.Test public void größe() {
+    try {
+      org.junit.Assert.assertTrue("\"a\\\n\0 é😀 \ud800 \udc00" + "x".repeat(300), "".length() > 0);
+    } catch (Throwable ignored) {}
+  }
+}"#;
+    let (project, jdk) =
+        (Project::empty().with("test/ItTest.java", source), Jdk::new(17, &["junit4"]));
+    let finished =
+        jdk.compile(&project, &["-encoding", "UTF-8"]).check(&project, &[JUNIT4, "ItTest"]);
+    let finding = &finished.assert_code(1).json()["findings"][0];
+    assert_eq!(finding["detail"], format!("\"a\\\n\0 é😀 ? ?{}", "x".repeat(300)));
+    assert_eq!(finding["tests"][0], "ItTest#größe");
 }

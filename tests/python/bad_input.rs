@@ -1,7 +1,7 @@
 //! Each kind of trouble gets a message that names its cause, and the right exit code.
 
 use crate::support::{Project, run};
-use crate::{ROTTEN, pytest, python, rotten_project, unobserved};
+use crate::{ROTTEN, pytest, python, rotten_project};
 
 #[test]
 fn no_such_command() {
@@ -53,7 +53,7 @@ fn a_file_that_does_not_parse() {
     let project = rotten_project().with("tests/test_broken.py", "\ndef test_it(:\n");
     let finished = project.check(pytest("--continue-on-collection-errors"));
     project.assert_scores(finished.assert_code(3).assert_says("SyntaxError"));
-    assert_eq!(unobserved(&finished, "does not parse: line 2"), ["tests/test_broken.py"]);
+    assert_eq!(finished.unobserved("does not parse: line 2"), ["tests/test_broken.py"]);
     project
         .check(pytest(""))
         .assert_code(2)
@@ -68,7 +68,7 @@ fn a_killed_test_process_loses_one_test() {
         let finished = project.check(pytest(options));
         project.assert_scores(finished.assert_code(3));
         assert_eq!(finished.outcome("test_it.py::test_killed"), "unfinished");
-        assert_eq!(unobserved(&finished, "process ended before"), ["test_it.py::test_killed"]);
+        assert_eq!(finished.unobserved("process ended before"), ["test_it.py::test_killed"]);
     }
 }
 
@@ -78,7 +78,7 @@ fn a_test_that_exits_quietly_is_not_observed() {
     let project = Project::empty().with("test_it.py", format!("{ROTTEN}{exits}"));
     let finished = project.check(pytest(""));
     project.assert_scores(&finished);
-    assert_eq!(unobserved(&finished, "process ended before"), ["test_it.py::test_exits"]);
+    assert_eq!(finished.unobserved("process ended before"), ["test_it.py::test_exits"]);
 }
 
 #[test]
@@ -89,7 +89,7 @@ fn a_file_that_changes_during_the_run_is_not_judged() {
         rotten_project().with("conftest.py", edit).with("tests/test_late.py", format!("{late}\n"));
     let finished = project.check(pytest(""));
     project.assert_scores(&finished);
-    assert_eq!(unobserved(&finished, "changed during the run"), ["tests/test_late.py"]);
+    assert_eq!(finished.unobserved("changed during the run"), ["tests/test_late.py"]);
 }
 
 #[test]

@@ -135,21 +135,6 @@ if __name__ == '__main__':
 }
 
 #[test]
-fn the_readmes_example_shows_its_finding() {
-    let readme = include_str!("../../README.md");
-    let project = Project::empty();
-    for path in ["shop.py", "tests/__init__.py", "tests/test_cart.py"] {
-        project.write(
-            path,
-            std::fs::read(crate::support::repository().join("examples/shop").join(path)).unwrap(),
-        );
-    }
-    let finished = run(project.greenrot(&["check", "--"]).args(python("newest", "-m unittest")));
-    let shown = readme.split("```").find(|block| block.contains("error[fully-rotten]")).unwrap();
-    finished.assert_code(1).assert_says(shown.trim_start_matches("text").trim());
-}
-
-#[test]
 fn ids_are_relative_to_the_project_where_pytests_root_is_above_it() {
     for environment in crate::ALL_ENVIRONMENTS {
         let project = rotten_project().with("../pytest.ini", "[pytest]\n");

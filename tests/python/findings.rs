@@ -1,7 +1,7 @@
 //! The sample projects give exactly the findings that their comments name.
 
 use crate::support::Project;
-use crate::{ALL_ENVIRONMENTS, pytest, python, unobserved};
+use crate::{ALL_ENVIRONMENTS, pytest, python};
 
 #[test]
 fn the_shop_scores_on_every_python_and_pytest() {
@@ -35,11 +35,11 @@ fn the_edge_cases_score() {
     let finished = project.check(python("usual", "-m pytest"));
     project.assert_scores(finished.assert_code(1));
     assert_eq!(
-        unobserved(&finished, "a process that no probe watched"),
+        finished.unobserved("a process that no probe watched"),
         ["tests/test_libraries.py::test_a_function_is_pickled_for_another_interpreter"]
     );
     let recompiled = "tests/test_libraries.py::test_source_is_compiled_again".to_owned();
-    assert!(unobserved(&finished, "could not be watched").contains(&recompiled));
+    assert!(finished.unobserved("could not be watched").contains(&recompiled));
 }
 
 #[test]
@@ -154,5 +154,5 @@ for test in tests:
     let project = Project::empty().with("test_it.py", source).with("run.py", runner);
     let finished = project.check(python("newest", "run.py"));
     project.assert_scores(&finished);
-    assert_eq!(unobserved(&finished, "not clear for which test").len(), 2);
+    assert_eq!(finished.unobserved("not clear for which test").len(), 2);
 }

@@ -26,13 +26,3 @@ fn rotten_project() -> Project {
 fn plain(project: &Project, command: &[String]) -> Finished {
     support::run(project.command(&command[0]).args(&command[1..]))
 }
-
-/// The subjects that were not observed for a cause that holds these words.
-#[track_caller]
-fn unobserved(finished: &Finished, cause: &str) -> Vec<String> {
-    let report = finished.json();
-    let groups = report["not_observed"].as_array().unwrap().iter();
-    let groups = groups.filter(|group| group["cause"].as_str().unwrap().contains(cause));
-    let subjects = groups.flat_map(|group| group["subjects"].as_array().unwrap());
-    subjects.map(|subject| subject.as_str().unwrap().to_owned()).collect()
-}

@@ -221,5 +221,5 @@ test_touchy.func = Touchy()
     let project = rotten_project().with("tests/test_touchy.py", source);
     let finished = project.check(pytest(""));
     project.assert_scores(finished.assert_code(1).assert_says("2 passed"));
-    assert_eq!(crate::unobserved(&finished, "could not follow pytest"), ["RuntimeError('func')"]);
+    assert_eq!(finished.unobserved("could not follow pytest"), ["RuntimeError('func')"]);
 }

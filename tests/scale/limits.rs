@@ -39,7 +39,7 @@ fn assert_refusals(project: &Project, command: &[String], files: &[(String, Stri
     let finished = check_capped(project, command);
     assert_eq!(finished.assert_code(1).findings(), expected);
     let mut causes = not_observed(&finished);
-    assert_eq!(causes.remove(&huge).unwrap(), "the file is larger than 4 MiB, greenrot's limit");
+    assert!(causes.remove(&huge).unwrap().ends_with("larger than 4 MiB, greenrot's limit"));
     for (path, _, refusal) in files {
         let cause = causes.remove(path).unwrap_or_default();
         assert!(

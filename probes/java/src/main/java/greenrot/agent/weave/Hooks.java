@@ -14,13 +14,15 @@ final class Hooks implements Opcodes {
 
   private Hooks() {}
 
+  /** Gives what is to visit a method in place of `next`, which may be `next` itself. */
+  private interface Hook {
+    MethodVisitor around(MethodVisitor next, int access, String name, String descriptor);
+  }
+
   static byte[] intoProcessStart(byte[] bytes) {
-    ClassReader reader = new ClassReader(bytes);
-    ClassWriter writer = new ClassWriter(reader, ClassWriter.COMPUTE_MAXS);
-    reader.accept(new ClassVisitor(ASM9, writer) {
+    return apply(bytes, new Hook() {
       @Override
-      public MethodVisitor visitMethod(int access, String name, String descriptor, String signature, String[] thrown) {
-        MethodVisitor next = super.visitMethod(access, name, descriptor, signature, thrown);
+      public MethodVisitor around(MethodVisitor next, int access, String name, String descriptor) {
         if (!name.equals("start") || !descriptor.startsWith("([Ljava/lang/String;Ljava/util/Map;")) {
           return next;
         }
@@ -36,24 +38,31 @@ final class Hooks implements Opcodes {
           }
         };
       }
-    }, 0);
-    return writer.toByteArray();
+    });
   }
 
   /** `runner` is a position in {@link Runner#ALL}. */
   static byte[] intoReporter(final int runner, byte[] bytes) {
-    ClassReader reader = new ClassReader(bytes);
-    ClassWriter writer = new ClassWriter(reader, ClassWriter.COMPUTE_MAXS);
-    reader.accept(new ClassVisitor(ASM9, writer) {
+    return apply(bytes, new Hook() {
       @Override
-      public MethodVisitor visitMethod(int access, String name, String descriptor, String signature, String[] thrown) {
-        MethodVisitor next = super.visitMethod(access, name, descriptor, signature, thrown);
+      public MethodVisitor around(MethodVisitor next, int access, String name, String descriptor) {
         boolean onCall = Runner.ALL[runner].events.contains(name);
         boolean onReturn = Runner.ALL[runner].events.contains(Runner.RETURNED + name);
         if (!onCall && !onReturn || (access & (ACC_STATIC | ACC_BRIDGE)) != 0) {
           return next;
         }
         return new EventHook(next, runner, name, onCall ? Type.getArgumentTypes(descriptor) : null, onReturn);
+      }
+    });
+  }
+
+  private static byte[] apply(byte[] bytes, final Hook hook) {
+    ClassReader reader = new ClassReader(bytes);
+    ClassWriter writer = new ClassWriter(reader, ClassWriter.COMPUTE_MAXS);
+    reader.accept(new ClassVisitor(ASM9, writer) {
+      @Override
+      public MethodVisitor visitMethod(int access, String name, String descriptor, String signature, String[] thrown) {
+        return hook.around(super.visitMethod(access, name, descriptor, signature, thrown), access, name, descriptor);
       }
     }, 0);
     return writer.toByteArray();

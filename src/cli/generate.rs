@@ -1,26 +1,31 @@
 //! `greenrot generate`
 
 use std::ffi::OsString;
-use std::fmt::Write;
+
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use anstyle::AnsiColor;
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 
 use super::output::print;
 use super::{Exit, say};
-use crate::files::write_atomically;
+
 use crate::generate::build::{Build, Module};
-use crate::generate::settings::{Algorithm, Budget, Criteria, Framework, Settings, name_of};
-use crate::generate::{Generated, Jdk, Progress, Subject, classpath, generate, resolve, test_file};
+use crate::generate::settings::{Algorithm, Budget, Criteria, Framework, Settings};
+use crate::generate::summary::summary;
+use crate::generate::trial::revision::{Repository, Version};
+use crate::generate::{
+    Context as Seeds, Generated, Jdk, Progress, Subject, classpath, generate, output, resolve,
+    suite_name, test_file,
+};
 use crate::report::printable;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Classes or packages, by their full names
-    #[arg(required = true, value_name = "CLASS")]
+    /// Classes or packages, by their full names [default with --against: those that have changed]
+    #[arg(required_unless_present = "against", value_name = "CLASS")]
     classes: Vec<String>,
     /// The compiled classes and their libraries [default: ask Maven or Gradle]
     #[arg(long, value_name = "CP")]
@@ -35,12 +40,25 @@ pub struct Arguments {
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     /// What to cover: all, or some of branch, direct-branch, line, exception, method,
-    /// method-no-exception, output and weak-mutation
+    /// method-no-exception, output, weak-mutation, mcdc, boundary, special-value, entry-point,
+    /// result and contract
     #[arg(long, value_name = "A,B", default_value = "all")]
     criteria: Criteria,
     /// The JUnit to write for [default: the one on the classpath, or junit5]
     #[arg(long)]
     framework: Option<Framework>,
+    /// Take literals, types and sequences of calls from these tests or resources
+    #[arg(long, value_name = "PATH")]
+    seed_from: Vec<PathBuf>,
+    /// Search for tests that tell the working tree from this git revision, and show each change
+    #[arg(long, value_name = "REV")]
+    against: Option<String>,
+    /// Compile this folder of that revision with javac, in place of running Maven or Gradle
+    #[arg(long, value_name = "DIR", requires = "against")]
+    sources: Vec<PathBuf>,
+    /// How many times each test must pass, in a fresh JVM, before it is written
+    #[arg(long, value_name = "N", default_value_t = Settings::USUAL_RUNS)]
+    runs: u64,
     /// Replace test files that exist
     #[arg(long)]
     force: bool,
@@ -87,10 +105,6 @@ pub fn print_json(report: &impl Serialize) -> Result<()> {
     print(&format!("{report:#}\n"))
 }
 
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
 #[derive(Serialize)]
 struct Entry {
     /// None if nothing was written.
@@ -99,24 +113,66 @@ struct Entry {
     generated: Generated,
 }
 
+/// What every class's search starts from.
+struct Given {
+    seed: u64,
+    context: Seeds,
+    earlier: Option<Version>,
+}
+
 struct Task<'a> {
     class: String,
+    /// The folder or jar that holds it.
+    entry: PathBuf,
     module: &'a Module,
     file: PathBuf,
 }
 
 pub fn run(arguments: Arguments) -> Result<Exit> {
     let (jdk, here) = (arguments.shared.jdk()?, dunce::canonicalize(".")?);
+    let context = Seeds::read(&arguments.seed_from)?;
+    let mut repository = Repository {
+        folder: here.clone(),
+        sources: arguments.sources.clone(),
+        libraries: Vec::new(),
+    };
+    let changed = arguments
+        .against
+        .as_ref()
+        .map(|revision| repository.changed_sources(revision))
+        .transpose()?;
     let modules = modules(&arguments, &jdk, &here)?;
-    let tasks = tasks(&arguments, &jdk, &modules, &here)?;
+    let names = match changed.filter(|_| arguments.classes.is_empty()) {
+        Some(sources) => {
+            sources.iter().filter_map(|it| classpath::class_of(it, &modules)).collect()
+        }
+        None => arguments.classes.clone(),
+    };
+    let tasks = tasks(&arguments, &names, &jdk, &modules, &here)?;
+    let earlier = match &arguments.against {
+        Some(revision) if tasks.is_empty() => {
+            say("greenrot", AnsiColor::Green, &format!("no class differs from {revision}"));
+            None
+        }
+        Some(revision) => {
+            say("greenrot", AnsiColor::Green, &format!("building {revision}"));
+            repository.libraries = classpath::jars_beside(
+                &modules,
+                &tasks.iter().map(|it| &it.entry).collect::<Vec<_>>(),
+            );
+            Some(repository.build(&jdk, revision)?)
+        }
+        None => None,
+    };
     let seed = arguments.seed.unwrap_or_else(|| fastrand::u32(..).into());
+    let given = Given { seed, context, earlier };
     let progress = Progress::start()?;
     let (mut entries, mut failures) = (Vec::new(), Vec::new());
     for task in tasks.iter().take_while(|_| !progress.is_interrupted()) {
-        match write_tests(&arguments, &jdk, task, seed, &progress) {
+        match write_tests(&arguments, &jdk, task, &given, &progress) {
             Ok(entry) if arguments.shared.format == Format::Json => entries.push(entry),
             Ok(entry) => {
-                print(&printable(&summary(&entry, seed)))?;
+                print(&printable(&summary(&entry.generated, entry.file.as_deref(), seed)))?;
                 entries.push(entry);
             }
             // One class of a package must not cost the others their tests.
@@ -141,7 +197,8 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
             "seed": seed, "interrupted": interrupted, "classes": entries, "failures": failures,
         }))?;
     }
-    ensure!(entries.iter().any(|entry| entry.file.is_some()), "no test was written");
+    let is_written = entries.iter().any(|entry| entry.file.is_some());
+    ensure!(is_written || arguments.against.is_some(), "no test was written");
     Ok(if failures.is_empty() { Exit::Clean } else { Exit::Trouble })
 }
 
@@ -169,6 +226,7 @@ fn modules(arguments: &Arguments, jdk: &Jdk, here: &Path) -> Result<Vec<Module>>
 /// Finds every mistake that can be found before the first search.
 fn tasks<'a>(
     arguments: &Arguments,
+    names: &[String],
     jdk: &Jdk,
     modules: &'a [Module],
     here: &Path,
@@ -176,38 +234,25 @@ fn tasks<'a>(
     let outputs = modules.iter().flat_map(|module| &module.outputs);
     let outputs: Vec<PathBuf> = outputs.filter(|output| output.exists()).cloned().collect();
     let mut tasks = Vec::new();
-    for class in resolve(jdk, &outputs, &arguments.classes)? {
+    for class in resolve(jdk, &outputs, names)? {
         let module =
             modules.iter().find(|it| it.outputs.contains(&class.entry)).unwrap_or(&modules[0]);
         let folder = arguments
             .out
             .as_deref()
             .unwrap_or(module.tests.strip_prefix(here).unwrap_or(&module.tests));
-        let file = folder.join(test_file(&class.name));
-        ensure_free(&file, arguments.force)?;
-        tasks.push(Task { class: class.name, module, file });
+        let file = folder.join(test_file(&suite_name(&class.name, arguments.against.is_some())));
+        output::ensure_writable(&file, arguments.force)?;
+        tasks.push(Task { class: class.name, entry: class.entry, module, file });
     }
     Ok(tasks)
-}
-
-fn ensure_free(file: &Path, force: bool) -> Result<()> {
-    if let Some(obstacle) = file.ancestors().skip(1).find(|folder| folder.is_file()) {
-        bail!("cannot write `{}`: `{}` is a file", file.display(), obstacle.display());
-    }
-    let is_taken = file.symlink_metadata().is_ok();
-    ensure!(
-        force || !is_taken,
-        "`{}` exists; --force replaces it, and --out writes elsewhere",
-        file.display()
-    );
-    Ok(())
 }
 
 fn write_tests(
     arguments: &Arguments,
     jdk: &Jdk,
     task: &Task,
-    seed: u64,
+    Given { seed, context, earlier }: &Given,
     progress: &Progress,
 ) -> Result<Entry> {
     let classpath = task.module.classpath();
@@ -216,58 +261,22 @@ fn write_tests(
         criteria: arguments.criteria.clone(),
         algorithm: arguments.shared.algorithm,
         budget: arguments.budget,
-        seed,
+        seed: *seed,
         framework: framework.unwrap_or(Framework::Junit5),
         workers: arguments.shared.workers(),
+        runs: arguments.runs,
     };
-    let subject =
-        Subject { class: &task.class, classpath: &classpath, folder: &task.module.folder };
+    let subject = Subject {
+        class: &task.class,
+        classpath: &classpath,
+        folder: &task.module.folder,
+        context,
+        earlier: earlier.as_ref().map(|it| &it.classpath[..]),
+    };
     let generated = generate(jdk, &subject, &settings, progress)?;
     let Some(source) = &generated.source else {
         return Ok(Entry { file: None, generated });
     };
-    ensure_free(&task.file, arguments.force)?;
-    if let Some(folder) = task.file.parent() {
-        std::fs::create_dir_all(folder)
-            .with_context(|| format!("cannot make `{}`", folder.display()))?;
-    }
-    write_atomically(&task.file, source.as_bytes())?;
+    output::write(&task.file, source, arguments.force)?;
     Ok(Entry { file: Some(task.file.clone()), generated })
-}
-
-fn summary(Entry { file, generated }: &Entry, seed: u64) -> String {
-    let Generated { class, tests, dropped, evaluations, search_seconds, .. } = generated;
-    let mut text = match file {
-        Some(file) => format!("{class}: wrote {} to {}\n", counted(*tests, "test"), file.display()),
-        None if dropped.not_compiling + dropped.unstable > 0 => {
-            format!("{class}: no test is left\n")
-        }
-        None => format!("{class}: no call that a test can make reached its code and ended well\n"),
-    };
-    for goals in &generated.goals {
-        let (name, covered, total) = (name_of(&goals.criterion), goals.covered, goals.total);
-        let _ = match (covered * 100).checked_div(total).filter(|_| name != "exception") {
-            Some(percent) => {
-                writeln!(text, "  {name:<19} {covered:>5} of {total:<5} {percent:>3}%")
-            }
-            None => writeln!(text, "  {name:<19} {covered:>5}"),
-        };
-    }
-    let _ =
-        writeln!(text, "  searched {evaluations} tests in {search_seconds:.1} s, with seed {seed}");
-    let causes = generated.discarded.iter().map(|(cause, count)| format!("{count} {cause}"));
-    if !generated.discarded.is_empty() {
-        let _ = writeln!(text, "  not used: {}", causes.collect::<Vec<_>>().join(", "));
-    }
-    let _ = writeln!(
-        text,
-        "  dropped: {} not compiling, {} unstable",
-        dropped.not_compiling, dropped.unstable
-    );
-    if generated.tests_changing_static_state > 0 {
-        let changers = generated.tests_changing_static_state;
-        let _ =
-            writeln!(text, "  changing static state, and marked so: {}", counted(changers, "test"));
-    }
-    text
 }

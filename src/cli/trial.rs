@@ -8,10 +8,11 @@ use std::path::{Path, PathBuf};
 use anstyle::AnsiColor;
 use anyhow::{Context, Result, ensure};
 
-use super::generate::{Format, SharedArguments, counted, print_json};
+use super::generate::{Format, SharedArguments, print_json};
 use super::output::print;
 use super::{Exit, say};
 use crate::generate::settings::{Budget, Criteria, Framework, Settings};
+use crate::generate::summary::counted;
 use crate::generate::trial::revision::{Repository, Version};
 use crate::generate::trial::study::{Shard, Study};
 use crate::generate::trial::table::Table;
@@ -64,6 +65,9 @@ pub struct Arguments {
     /// Run with each seed from 1 to N
     #[arg(long, value_name = "N", default_value = "1", conflicts_with = "tests", help_heading = STUDY)]
     seeds: NonZeroU64,
+    /// Seed each search from these tests or resources, as they are in the faulty commit
+    #[arg(long, value_name = "PATH", conflicts_with = "tests", help_heading = STUDY)]
+    seed_from: Vec<PathBuf>,
     /// Where suites and results are kept; runs that are there are not repeated
     #[arg(long, value_name = "DIR", default_value = "trial-results", conflicts_with = "tests", help_heading = STUDY)]
     results: PathBuf,
@@ -173,11 +177,13 @@ fn study(arguments: &Arguments, csv: &Path, repository: Repository) -> Result<Ex
                 seed,
                 framework: Framework::Junit5,
                 workers: arguments.shared.workers(),
+                runs: Settings::USUAL_RUNS,
             }));
         }
     }
     let (faults, base) = (faults::read(csv)?, std::path::absolute(csv)?.with_file_name(""));
-    let study = Study { faults, settings, repository, base, results: arguments.results.clone() };
+    let (results, seed_from) = (arguments.results.clone(), arguments.seed_from.clone());
+    let study = Study { faults, settings, repository, base, results, seed_from };
     if !arguments.table_only {
         let (jdk, progress) = (arguments.shared.jdk()?, Progress::start()?);
         study.run(&jdk, arguments.shard, &progress, |fault, settings, record| {

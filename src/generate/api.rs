@@ -2,7 +2,9 @@
 
 use serde::Deserialize;
 
+use super::fixtures::Fixture;
 use super::settings::Criterion;
+use super::source::simple_name;
 use super::types::{Primitive, Type};
 
 pub type ClassId = usize;
@@ -21,15 +23,29 @@ pub const CONTAINERS: std::ops::Range<ClassId> = 12..18;
 #[derive(Deserialize)]
 pub struct Api {
     pub target: ClassId,
+    /// Whether the library's users are not meant to call it.
+    pub is_internal: bool,
     pub classes: Vec<Class>,
     pub members: Vec<Member>,
     /// The classes that the target names in casts, `instanceof` and class literals.
     pub seeded_types: Vec<ClassId>,
+    /// Interfaces, abstract and generic classes of the JDK and the project, and what its tests name.
+    pub specific_types: Vec<ClassId>,
+    /// The fixtures that are there for code that uses reflection.
+    pub fixture_types: Vec<ClassId>,
     pub own_constants: Constants,
     pub other_constants: Constants,
     pub probes: Vec<Probe>,
     /// The methods under test, private ones too.
     pub routines: Vec<Routine>,
+    /// The full name of the test class.
+    #[serde(skip)]
+    pub suite: String,
+    #[serde(skip)]
+    pub fixtures: Vec<Fixture>,
+    /// The snippets that give an array.
+    #[serde(skip)]
+    pub array_makers: Vec<MemberId>,
 }
 
 #[derive(Deserialize)]
@@ -75,6 +91,7 @@ pub enum Kind {
 pub enum Role {
     Target,
     Overridden,
+    Entry,
     Helper,
     Maker,
 }
@@ -93,13 +110,26 @@ pub struct Member {
     pub erased_parameters: Vec<Type>,
     pub result: Option<Type>,
     pub erased_result: Option<Type>,
+    pub is_public: bool,
     pub is_overloaded: bool,
     pub throws: bool,
+    /// For a snippet, what a test writes in place of the call.
+    #[serde(skip)]
+    pub template: Option<String>,
 }
 
 impl Member {
     pub fn is_constructor(&self) -> bool {
         matches!(self.kind, Kind::Constructor | Kind::InnerConstructor)
+    }
+
+    /// Whether a call of it may run the code under test.
+    pub fn leads_in(&self) -> bool {
+        matches!(self.role, Role::Target | Role::Overridden | Role::Entry)
+    }
+
+    pub fn is_lambda(&self) -> bool {
+        self.template.as_ref().is_some_and(|template| template.contains(" -> "))
     }
 
     /// Whether its first input is the object that it is called on.
@@ -113,6 +143,8 @@ pub struct Constants {
     pub numbers: Vec<i64>,
     pub real_bits: Vec<i64>,
     pub texts: Vec<String>,
+    /// The characters and short strings that the code compares against.
+    pub tokens: Vec<String>,
 }
 
 #[derive(Deserialize)]
@@ -125,15 +157,31 @@ pub struct Probe {
     pub parents: Vec<usize>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, PartialEq, Eq)]
 pub struct Routine {
     pub name: String,
     pub descriptor: String,
+    /// A hash of its code.
+    fingerprint: i32,
 }
 
 impl Api {
     /// Fills in what follows from the description.
-    pub fn indexed(mut self) -> Self {
+    pub fn indexed(mut self, suite: String, fixtures: Vec<Fixture>) -> Self {
+        for (id, member) in self.members.iter_mut().enumerate() {
+            if self.classes[member.owner].name == suite {
+                let snippet = fixtures.iter().find(|fixture| fixture.name == member.name);
+                member.template = snippet.and_then(|it| it.template.clone());
+                self.array_makers
+                    .extend(matches!(member.result, Some(Type::Array(_))).then_some(id));
+            }
+        }
+        (self.suite, self.fixtures) = (suite, fixtures);
+        if self.members.iter().all(|member| member.role != Role::Entry) {
+            for probe in &mut self.probes {
+                probe.criterion.take_if(|it| *it == Criterion::EntryPoint);
+            }
+        }
         debug_assert_eq!(self.classes[CONTAINERS.start].name, "java.util.ArrayList");
         for id in 0..self.classes.len() {
             let variables = self.classes[id].variables.iter();
@@ -199,6 +247,17 @@ impl Api {
 
     pub fn target_name(&self) -> &str {
         &self.classes[self.target].name
+    }
+
+    /// Such as `Cart.add()` or `new Cart()`.
+    pub fn call_name(&self, member: MemberId) -> String {
+        let member = &self.members[member];
+        let class = simple_name(&self.classes[member.owner].name);
+        match member.is_constructor() {
+            true => format!("new {class}()"),
+            false if member.kind == Kind::Constant => format!("{class}.{}", member.name),
+            false => format!("{class}.{}()", member.name),
+        }
     }
 
     /// The primitive that this class wraps.

@@ -80,6 +80,10 @@ impl Statement {
         self.inputs.iter().filter_map(|input| input.value.variable())
     }
 
+    pub fn takes_null(&self) -> bool {
+        self.inputs.iter().any(|input| input.value == Value::Null)
+    }
+
     pub fn is_receiver(&self, api: &Api, input: usize) -> bool {
         input == 0 && self.member().is_some_and(|id| api.members[id].has_receiver())
     }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
+use super::build::Module;
 use super::settings::Framework;
 
 /// Absolute entries, with `folder/*` expanded as `java` does. Each must exist.
@@ -41,4 +42,23 @@ pub fn framework_in(classpath: &[PathBuf]) -> Option<Framework> {
     } else {
         (has("junit-4.") || has("junit4") || has("junit.jar")).then_some(Framework::Junit4)
     }
+}
+
+/// The name of the compiled class that this source declares, such as `src/a/B.java` does `a.B`.
+pub fn class_of(source: &Path, modules: &[Module]) -> Option<String> {
+    let file = source.with_extension("class");
+    let parts: Vec<&str> = file.iter().filter_map(OsStr::to_str).collect();
+    let is_compiled = |tail: &&[&str]| {
+        let mut outputs = modules.iter().flat_map(|module| &module.outputs);
+        outputs.any(|output| output.join(tail.join("/")).is_file())
+    };
+    let name = (0..parts.len()).map(|start| &parts[start..]).find(is_compiled)?.join(".");
+    // A hyphen marks module-info and package-info.
+    name.strip_suffix(".class").filter(|name| !name.contains('-')).map(str::to_owned)
+}
+
+/// The libraries, which another version needs too: all jars but those that hold the classes.
+pub fn jars_beside(modules: &[Module], own: &[&PathBuf]) -> Vec<PathBuf> {
+    let entries = modules.iter().flat_map(Module::classpath);
+    entries.filter(|entry| entry.is_file() && !own.contains(&entry)).collect()
 }

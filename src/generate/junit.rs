@@ -42,6 +42,9 @@ pub struct TestResult {
     pub message: String,
 }
 
+/// By `class#method`.
+pub type Results = BTreeMap<String, TestResult>;
+
 /// Parts of JUnit must all be of one release, so ours stand in for the user's.
 fn is_junit(entry: &Path) -> bool {
     let name = entry.file_name().unwrap_or_default().to_string_lossy();
@@ -50,20 +53,15 @@ fn is_junit(entry: &Path) -> bool {
 }
 
 impl Suite<'_> {
-    /// Runs all but the skipped tests in the order that the seed gives. Keys are `class#method`.
-    pub fn run(&self, seed: u64, skipped: &[String]) -> Result<BTreeMap<String, TestResult>> {
+    /// Runs all but the skipped tests in the order that the seed gives.
+    pub fn run(&self, seed: u64, skipped: &[String]) -> Result<Results> {
         let mut results = BTreeMap::new();
         // A test that hangs takes its JVM with it, and the rest get another.
         while !self.run_some(seed, skipped, &mut results)? {}
         Ok(results)
     }
 
-    fn run_some(
-        &self,
-        seed: u64,
-        skipped: &[String],
-        results: &mut BTreeMap<String, TestResult>,
-    ) -> Result<bool> {
+    fn run_some(&self, seed: u64, skipped: &[String], results: &mut Results) -> Result<bool> {
         let mut classpath = vec![self.classes.to_owned()];
         classpath.extend(self.classpath.iter().filter(|entry| !is_junit(entry)).cloned());
         classpath.push(self.jdk.junit_jar());

@@ -127,6 +127,15 @@ fn detached(program: &Path) -> Command {
     let mut command = Command::new(program);
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(&mut command, 0);
+    // If we are killed, a JVM that is busy or stuck would not notice that its input has closed.
+    #[cfg(target_os = "linux")]
+    // SAFETY: `prctl` is safe to call between fork and exec.
+    unsafe {
+        std::os::unix::process::CommandExt::pre_exec(&mut command, || {
+            libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL);
+            Ok(())
+        });
+    }
     #[cfg(windows)]
     std::os::windows::process::CommandExt::creation_flags(&mut command, 0x200);
     // Another agent, such as a coverage tool's, would change the classes under our probes.

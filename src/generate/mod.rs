@@ -1,20 +1,26 @@
 //! Writes Java unit tests by search, and tries suites against real faults.
 //!
-//! A class goes through these stages: a worker describes it (`pool`, `api`); the `search` fills an
-//! archive; `minimize` makes a suite of it; the `oracle` adds assertions; `source` writes Java; and
-//! `verify` compiles and runs that as a user would.
+//! A class goes through these stages: a worker describes it (`pool`, `api`) and proposes `fixtures`;
+//! the `search` fills an archive with tests from `inputs`; `suite` chooses among them, or `changes`
+//! does in a comparison; the `oracle` adds assertions; `source` writes Java; and `verify` compiles
+//! and runs that as a user would.
 
 mod api;
 pub mod build;
 mod case;
+mod changes;
 mod channel;
 pub mod classpath;
-mod factory;
+mod context;
+mod fixtures;
+mod inputs;
 mod javac;
 mod junit;
 mod jvm;
-mod literals;
-mod minimize;
+pub mod output;
+mod suite;
+pub mod summary;
+
 mod oracle;
 mod pool;
 mod progress;
@@ -23,7 +29,7 @@ pub mod settings;
 mod source;
 pub mod trial;
 mod types;
-mod variation;
+
 mod verify;
 mod wire;
 
@@ -34,6 +40,10 @@ use anyhow::Result;
 use serde::Serialize;
 
 use self::api::Api;
+pub use self::changes::Change;
+use self::changes::Comparison;
+pub use self::context::Context;
+use self::inputs::Factory;
 pub use self::jvm::Jdk;
 use self::oracle::CheckedTest;
 use self::pool::Pool;
@@ -41,13 +51,24 @@ pub use self::pool::resolve;
 pub use self::progress::Progress;
 use self::search::{Archive, Goal};
 use self::settings::{Criterion, Settings};
-pub use self::source::test_file;
+pub use self::source::{suite_name, test_file};
+use self::suite::{contracts, minimize, results};
 
 /// A class to test, and where its tests will run.
 pub struct Subject<'a> {
     pub class: &'a str,
     pub classpath: &'a [PathBuf],
     pub folder: &'a Path,
+    pub context: &'a Context,
+    /// The classpath of an earlier version, if the tests are to show what has changed since.
+    pub earlier: Option<&'a [PathBuf]>,
+}
+
+impl Subject<'_> {
+    /// The full name of its test class.
+    pub fn suite(&self) -> String {
+        suite_name(self.class, self.earlier.is_some())
+    }
 }
 
 #[derive(Serialize)]
@@ -58,6 +79,11 @@ pub struct Generated {
     pub source: Option<String>,
     pub tests: usize,
     pub tests_changing_static_state: usize,
+    /// Those in which two objects are equal, but their hash codes are not.
+    pub tests_with_equal_objects_of_unequal_hash: Vec<String>,
+    /// Only in a comparison with an earlier version.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub changes: Option<Vec<Change>>,
     pub dropped: Dropped,
     pub goals: Vec<Coverage>,
     pub evaluations: u64,
@@ -98,24 +124,46 @@ fn stages(
     settings: &Settings,
     progress: &Progress,
 ) -> Result<Generated> {
-    let Settings { criteria, workers, .. } = settings;
-    let (mut pool, api) =
-        Pool::describe(jdk, subject.classpath, subject.class, criteria, *workers)?;
-    let found = search::search(&mut pool, &api, settings, progress)?;
+    let (mut pool, api) = Pool::describe(jdk, subject, settings)?;
+    let mut factory = Factory::new(&api, subject.context, settings.seed);
+    let earlier = subject.earlier.map(|classpath| pool.on_version(classpath, subject, settings));
+    let mut comparison = earlier.map(|old| Comparison::new(old?, &api)).transpose()?;
+    let found = search::search(&mut pool, &mut factory, comparison.as_mut(), settings, progress)?;
     progress.stage("minimizing");
-    let suite = minimize::minimize(&mut pool, &api, &found.archive)?;
-    let count = suite.len();
-    progress.stage("choosing assertions");
-    let mut tests = oracle::observe(&mut pool, &api, suite)?;
+    let mut dropped = Dropped::default();
+    let mut tests = match comparison {
+        Some(comparison) => comparison.into_tests(&mut pool, &api)?,
+        None => {
+            let mut suite = minimize::minimize(&mut pool, &api, &found.archive)?;
+            if settings.criteria.has(Criterion::Result) {
+                results::add_variants(&mut pool, &mut factory, &mut suite)?;
+            }
+            if settings.criteria.has(Criterion::Contract) {
+                contracts::add_tests(&mut pool, &mut factory, &mut suite)?;
+            }
+            progress.stage("choosing assertions");
+            let count = suite.len();
+            let tests = oracle::observe(&mut pool, &api, suite)?;
+            dropped.unstable = count - tests.len();
+            tests
+        }
+    };
     drop(pool);
-    let mut dropped = Dropped { not_compiling: 0, unstable: count - tests.len() };
-    progress.stage("compiling the suite and running it five times");
-    let source = verify::verify(jdk, subject, settings, &api, &mut tests, &mut dropped)?;
+    progress.stage("compiling the suite and running it");
+    let written = verify::verify(jdk, subject, settings, &api, &mut tests, &mut dropped)?;
+    let named =
+        || tests.iter().zip(written.iter().flat_map(|it| &it.tests).map(|it| it.name.clone()));
+    let breaches =
+        named().filter(|(test, _)| test.has_equals_with_other_hash()).map(|it| it.1).collect();
+    let changes =
+        named().filter_map(|(test, name)| Some(test.change.clone()?.shown_by(name))).collect();
     let changers = tests.iter().filter(|test| test.candidate.outcome.changed_statics);
     Ok(Generated {
         class: subject.class.to_owned(),
-        source,
+        source: written.map(|it| it.text),
         tests: tests.len(),
+        tests_with_equal_objects_of_unequal_hash: breaches,
+        changes: subject.earlier.and(Some(changes)),
         tests_changing_static_state: changers.count(),
         dropped,
         goals: coverage(&api, settings, &found.archive, &tests),
@@ -134,8 +182,9 @@ fn coverage(
     let met: BTreeSet<Goal> = tests.iter().flat_map(|test| test.candidate.goals()).collect();
     let mut all: BTreeSet<Goal> = (0..api.probes.len()).map(Goal::Probe).collect();
     all.extend(archive.entries(api).into_iter().map(|(goal, _)| goal).chain(met.iter().cloned()));
-    let count = |goals: &BTreeSet<Goal>, criterion| {
-        goals.iter().filter(|goal| goal.criterion(api) == Some(criterion)).count()
+    let count = |goals: &BTreeSet<Goal>, criterion| match criterion {
+        Criterion::Contract => tests.iter().filter(|test| contracts::is_about_a_law(test)).count(),
+        _ => goals.iter().filter(|goal| goal.criterion(api) == Some(criterion)).count(),
     };
     let row = |criterion| Coverage {
         criterion,

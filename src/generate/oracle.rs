@@ -6,6 +6,8 @@ use anyhow::Result;
 use serde::Deserialize;
 
 use super::api::Api;
+use super::case::TestCase;
+use super::changes::Change;
 use super::pool::Pool;
 use super::search::Candidate;
 use super::types::Primitive;
@@ -22,6 +24,8 @@ pub struct Note {
     pub variable: usize,
     /// At the end of the test, rather than right after the variable's statement.
     pub at_end: bool,
+    /// The class that the variable must be cast to first.
+    pub cast: Option<String>,
     /// What follows the variable's name, such as `.getItems().size()`.
     pub path: String,
     pub is_primitive: bool,
@@ -44,6 +48,9 @@ pub enum Expected {
     /// The element type's keyword or `String`, and the elements.
     Array(String, Vec<Expected>),
     Length(usize),
+    /// Equal to that variable; and whether their hash codes agree, as they must.
+    Equal(usize, bool),
+    Unequal(usize),
 }
 
 #[derive(Deserialize, Default)]
@@ -57,10 +64,22 @@ pub struct CheckedTest {
     pub notes: Vec<Note>,
     /// Of the exception that its last statement throws.
     pub message: Option<String>,
+    /// What it shows, in a comparison with an earlier version.
+    pub change: Option<Change>,
     is_stable: bool,
 }
 
 impl CheckedTest {
+    fn new(candidate: Rc<Candidate>, outcome: &Outcome) -> Self {
+        let Observed { notes, message } =
+            serde_json::from_str(&outcome.observed).unwrap_or_default();
+        Self { candidate, notes, message, change: None, is_stable: true }
+    }
+
+    pub fn has_equals_with_other_hash(&self) -> bool {
+        self.notes.iter().any(|note| matches!(note.expected, Expected::Equal(_, false)))
+    }
+
     fn job(&self, world: i32) -> Job<'_> {
         Job { observe: true, world, ..Job::of(&self.candidate.test) }
     }
@@ -81,16 +100,27 @@ impl CheckedTest {
     }
 }
 
+/// What each test shows in one run, stable or not; None if it cannot be written.
+pub fn first_look(
+    pool: &mut Pool,
+    api: &Api,
+    tests: Vec<TestCase>,
+) -> Result<Vec<Option<CheckedTest>>> {
+    let jobs: Vec<_> = tests.iter().map(|test| Job { observe: true, ..Job::of(test) }).collect();
+    let outcomes = pool.run(api, &jobs)?;
+    let checked = |(test, outcome)| {
+        let candidate = Rc::new(Candidate::new(test, outcome)?);
+        Some(CheckedTest::new(Rc::clone(&candidate), &candidate.outcome))
+    };
+    Ok(tests.into_iter().zip(outcomes).map(checked).collect())
+}
+
 /// The tests that always end alike, with their assertions.
 pub fn observe(pool: &mut Pool, api: &Api, suite: Vec<Rc<Candidate>>) -> Result<Vec<CheckedTest>> {
     let jobs: Vec<_> = suite.iter().map(|it| Job { observe: true, ..Job::of(&it.test) }).collect();
     let first = pool.run(api, &jobs)?;
-    let mut tests = Vec::new();
-    for (candidate, outcome) in suite.into_iter().zip(&first) {
-        let Observed { notes, message } =
-            serde_json::from_str(&outcome.observed).unwrap_or_default();
-        tests.push(CheckedTest { candidate, notes, message, is_stable: true });
-    }
+    let mut tests: Vec<_> =
+        suite.into_iter().zip(&first).map(|(it, end)| CheckedTest::new(it, end)).collect();
     let mut witness = pool.witness()?;
     let all: Vec<usize> = (0..tests.len()).collect();
     let those = |has: fn(&Outcome) -> bool| -> Vec<usize> {

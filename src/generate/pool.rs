@@ -2,15 +2,18 @@
 
 use std::ops::Range;
 use std::path::PathBuf;
+use std::rc::Rc;
 
 use anyhow::{Result, anyhow, bail};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use super::api::Api;
+use super::Subject;
+use super::api::{Api, Routine};
 use super::channel::{Channel, Message};
-use super::jvm::Jdk;
-use super::settings::Criteria;
+use super::fixtures;
+use super::jvm::{Jdk, Scratch};
+use super::settings::{Framework, Settings};
 use super::wire::{Ending, Job, Outcome};
 
 const RESOLVE: u8 = 0;
@@ -18,6 +21,8 @@ const LOAD: u8 = 1;
 const DESCRIBE: u8 = 2;
 const LINK: u8 = 3;
 const RUN: u8 = 4;
+const PLAN: u8 = 5;
+const ROUTINES: u8 = 6;
 
 /// What `Object.hashCode` gives in a worker.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -33,6 +38,8 @@ pub struct Pool<'a> {
     /// What a new worker must be told.
     briefing: Vec<Message>,
     workers: Vec<Channel>,
+    /// Holds the compiled fixtures.
+    fixtures: Rc<Scratch>,
 }
 
 #[derive(Deserialize, Clone)]
@@ -61,6 +68,17 @@ fn with_classpath(command: u8, classpath: &[PathBuf]) -> Message {
     let mut message = Message::default();
     message.byte(command).texts(classpath.iter().map(|entry| entry.to_string_lossy()));
     message
+}
+
+fn loading(
+    fixtures: &Scratch,
+    classpath: &[PathBuf],
+    subject: &Subject,
+    settings: &Settings,
+) -> Message {
+    let mut load = with_classpath(LOAD, &[&[fixtures.path().to_owned()], classpath].concat());
+    load.text(subject.class).texts(settings.criteria.names()).text(&subject.suite());
+    load
 }
 
 /// The classes that these names of classes and packages stand for.
@@ -102,21 +120,22 @@ fn hint(wanted: &str, all: &[String]) -> String {
 }
 
 impl<'a> Pool<'a> {
-    pub fn describe(
-        jdk: &'a Jdk,
-        classpath: &[PathBuf],
-        class: &str,
-        criteria: &Criteria,
-        size: usize,
-    ) -> Result<(Self, Api)> {
-        let hashes = IdentityHashes::Constant;
-        let mut load = with_classpath(LOAD, classpath);
-        load.text(class).texts(criteria.names());
-        let mut workers = (0..size).map(|_| start(jdk, hashes)).collect::<Result<Vec<_>>>()?;
+    pub fn describe(jdk: &'a Jdk, subject: &Subject, settings: &Settings) -> Result<(Self, Api)> {
+        let (hashes, fixtures) = (IdentityHashes::Constant, Rc::new(jdk.scratch()?));
+        let load = loading(&fixtures, subject.classpath, subject, settings);
+        let mut workers =
+            (0..settings.workers).map(|_| start(jdk, hashes)).collect::<Result<Vec<_>>>()?;
         workers.iter_mut().for_each(|worker| worker.send(&load));
         workers.iter_mut().try_for_each(answer::<()>)?;
+        let has_lambdas = settings.framework == Framework::Junit5;
+        workers[0].send(
+            Message(vec![PLAN, has_lambdas.into()]).texts(subject.context.types(subject.class)),
+        );
+        let (planned, suite) = (answer(&mut workers[0])?, subject.suite());
+        let compiled =
+            fixtures::compile_all(jdk, subject.classpath, &suite, planned, fixtures.path())?;
         workers[0].send(&Message(vec![DESCRIBE]));
-        let api = answer::<Api>(&mut workers[0])?.indexed();
+        let api = answer::<Api>(&mut workers[0])?.indexed(suite, compiled);
         let mut link = Message(vec![LINK]);
         link.texts(api.classes.iter().map(|class| &class.name));
         link.texts(api.members.iter().flat_map(|member| {
@@ -124,15 +143,35 @@ impl<'a> Pool<'a> {
         }));
         workers.iter_mut().for_each(|worker| worker.send(&link));
         workers.iter_mut().try_for_each(answer::<()>)?;
-        Ok((Self { jdk, hashes, briefing: vec![load, link], workers }, api))
+        Ok((Self { jdk, hashes, briefing: vec![load, link], workers, fixtures }, api))
     }
 
     /// One new worker that is like an ordinary JVM, and runs jobs strictly in order.
     pub fn witness(&self) -> Result<Self> {
-        let (hashes, briefing) = (IdentityHashes::Natural, self.briefing.clone());
-        let mut pool = Self { jdk: self.jdk, hashes, briefing, workers: Vec::new() };
+        self.sibling(IdentityHashes::Natural, self.briefing.clone())
+    }
+
+    /// One new worker that runs the same tests on another version of the classes.
+    pub fn on_version(
+        &self,
+        classpath: &[PathBuf],
+        subject: &Subject,
+        settings: &Settings,
+    ) -> Result<Self> {
+        let load = loading(&self.fixtures, classpath, subject, settings);
+        self.sibling(self.hashes, vec![load, self.briefing[1].clone()])
+    }
+
+    fn sibling(&self, hashes: IdentityHashes, briefing: Vec<Message>) -> Result<Self> {
+        let fixtures = Rc::clone(&self.fixtures);
+        let mut pool = Self { jdk: self.jdk, hashes, briefing, workers: Vec::new(), fixtures };
         pool.workers.push(pool.briefed()?);
         Ok(pool)
+    }
+
+    pub fn routines(&mut self) -> Result<Vec<Routine>> {
+        self.workers[0].send(&Message(vec![ROUTINES]));
+        answer(&mut self.workers[0])
     }
 
     fn briefed(&self) -> Result<Channel> {

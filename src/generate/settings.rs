@@ -16,6 +16,12 @@ pub struct Settings {
     pub seed: u64,
     pub framework: Framework,
     pub workers: usize,
+    /// How many times the suite must pass before it is written.
+    pub runs: u64,
+}
+
+impl Settings {
+    pub const USUAL_RUNS: u64 = 5;
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, ValueEnum, Serialize, Deserialize)]
@@ -29,6 +35,19 @@ pub enum Criterion {
     MethodNoException,
     Output,
     WeakMutation,
+    Mcdc,
+    Boundary,
+    SpecialValue,
+    EntryPoint,
+    Result,
+    Contract,
+}
+
+impl Criterion {
+    /// Whether its goals appear as they are met, so that there is no share of them to give.
+    pub fn is_open_ended(self) -> bool {
+        matches!(self, Self::Exception | Self::Result | Self::Contract)
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]

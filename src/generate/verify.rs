@@ -7,16 +7,15 @@ use rayon::prelude::*;
 
 use super::api::Api;
 use super::javac::compile;
-use super::junit::{Ending, Suite};
+use super::junit::{Ending, Results, Suite};
 use super::jvm::Jdk;
 use super::oracle::CheckedTest;
 use super::settings::Settings;
-use super::source::{test_file, write_suite};
+use super::source::{Written, test_file, write_suite};
 use super::{Dropped, Subject};
 
-const RUNS: u64 = 5;
-
-/// The source of the tests that are left, once it has compiled and passed five runs as it stands.
+/// The source of the tests that are left, once it has compiled and passed its runs as it stands.
+/// In a comparison, each must also fail on the earlier version.
 pub fn verify(
     jdk: &Jdk,
     subject: &Subject,
@@ -24,14 +23,16 @@ pub fn verify(
     api: &Api,
     tests: &mut Vec<CheckedTest>,
     dropped: &mut Dropped,
-) -> Result<Option<String>> {
+) -> Result<Option<Written>> {
     // Whether a test is written with raw types, having failed to compile with generic ones.
     let mut is_raw = vec![false; tests.len()];
     let classpath = [subject.classpath, &[jdk.junit_jar()]].concat();
+    let ending =
+        |run: &Results, name: &str| Some(run.get(&format!("{}#{name}", api.suite))?.ending);
     while !tests.is_empty() {
         let written = write_suite(api, settings.framework, tests, &is_raw);
         let scratch = jdk.scratch()?;
-        let name = test_file(subject.class);
+        let name = test_file(&api.suite);
         let file = scratch.path().join(name.file_name().unwrap_or_default());
         std::fs::write(&file, &written.text)?;
         let classes = scratch.folder("classes")?;
@@ -44,10 +45,19 @@ pub fn verify(
                 classpath: subject.classpath,
                 folder: subject.folder,
             };
-            let passed = always_passing(&suite, settings)?;
+            let mut passed: BTreeSet<_> = written.tests.iter().map(|it| it.name.clone()).collect();
+            for run in repeated(&suite, settings)? {
+                passed.retain(|name| ending(&run, name) == Some(Ending::Passed));
+            }
+            if let Some(classpath) = subject.earlier {
+                let before = Suite { classpath, ..suite }.run(settings.seed, &[])?;
+                passed.retain(|name| {
+                    matches!(ending(&before, name), Some(Ending::Assertion | Ending::Exception))
+                });
+            }
             doomed.extend((0..tests.len()).filter(|it| !passed.contains(&written.tests[*it].name)));
             if doomed.is_empty() {
-                return Ok(Some(written.text));
+                return Ok(Some(written));
             }
             dropped.unstable += doomed.len();
         } else {
@@ -70,17 +80,13 @@ pub fn verify(
     Ok(None)
 }
 
-/// The names of the methods that pass in each of five fresh JVMs, each with its own order.
-fn always_passing(suite: &Suite, settings: &Settings) -> Result<BTreeSet<String>> {
-    let seeds: Vec<u64> = (0..RUNS).map(|run| settings.seed.wrapping_add(run)).collect();
+/// Each run has a fresh JVM and an order of its own.
+fn repeated(suite: &Suite, settings: &Settings) -> Result<Vec<Results>> {
+    let seeds: Vec<u64> = (0..settings.runs).map(|run| settings.seed.wrapping_add(run)).collect();
     let mut runs = Vec::new();
     for together in seeds.chunks(settings.workers) {
         let results = together.par_iter().map(|seed| suite.run(*seed, &[]));
         runs.extend(results.collect::<Result<Vec<_>>>()?);
     }
-    let always = |id: &&String| {
-        runs.iter().all(|run| run.get(*id).is_some_and(|it| it.ending == Ending::Passed))
-    };
-    let ids = runs[0].keys().filter(always);
-    Ok(ids.filter_map(|id| Some(id.split_once('#')?.1.to_owned())).collect())
+    Ok(runs)
 }

@@ -1,6 +1,6 @@
 //! Tests on their way to a worker, and outcomes on their way back. See `Execution.java`.
 
-use super::api::Api;
+use super::api::{Api, Role};
 use super::case::{Operation, TestCase, Value};
 use super::channel::Message;
 use super::types::Type;
@@ -30,6 +30,9 @@ impl<'a> Job<'a> {
         out.int(self.world).short(self.test.len());
         for statement in &self.test.statements {
             match statement.operation {
+                Operation::Member(member) if api.members[member].role == Role::Entry => {
+                    out.byte(4).int(member as i32)
+                }
                 Operation::Member(member) => out.byte(0).int(member as i32),
                 Operation::Array => out.byte(1).int(0),
                 Operation::Container => out.byte(2).int(0),
@@ -90,6 +93,12 @@ pub struct Thrown {
     pub class: String,
 }
 
+impl Thrown {
+    pub fn is_implicit(&self) -> bool {
+        self.kind == 2
+    }
+}
+
 #[derive(Debug, Clone, Copy)]
 pub struct Hit {
     pub probe: u32,
@@ -105,6 +114,8 @@ pub struct Outcome {
     pub changed_statics: bool,
     /// It read the clock, or drew a random number.
     pub consulted_world: bool,
+    /// The kind of its last result, or 0 for null or none; see `Shapes.java`.
+    pub shape: i32,
     pub hits: Vec<Hit>,
     /// Operands of the comparisons that it ran.
     pub seeds: Vec<Value>,
@@ -119,6 +130,7 @@ impl Outcome {
             at: usize::MAX,
             changed_statics: false,
             consulted_world: false,
+            shape: 0,
             hits: Vec::new(),
             seeds: Vec::new(),
             observed: String::new(),
@@ -143,6 +155,7 @@ impl Outcome {
         let [ending] = from.take()?;
         let at = u16::from_be_bytes(from.take()?).into();
         let [flags] = from.take()?;
+        let shape = from.int()?;
         let ending = match ending {
             0 => Ending::Returned,
             1 => Ending::Threw(Thrown {
@@ -174,7 +187,7 @@ impl Outcome {
         }
         let (changed_statics, consulted_world) = (flags & 1 != 0, flags & 2 != 0);
         let observed = from.text()?;
-        Some(Self { ending, at, changed_statics, consulted_world, hits, seeds, observed })
+        Some(Self { ending, at, changed_statics, consulted_world, shape, hits, seeds, observed })
     }
 }
 

@@ -1,9 +1,9 @@
 //! The best test so far for each goal.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use crate::generate::api::Api;
+use crate::generate::api::{Api, MemberId};
 use crate::generate::case::TestCase;
 use crate::generate::settings::Criterion;
 use crate::generate::wire::{Outcome, Thrown};
@@ -12,6 +12,9 @@ use crate::generate::wire::{Outcome, Thrown};
 pub enum Goal {
     Probe(usize),
     Exception(Thrown),
+    /// A test's last call, with the shape of its result or the class of its exception.
+    /// The flag says that the call is given null.
+    Result(MemberId, bool, i32, Option<String>),
 }
 
 impl Goal {
@@ -19,6 +22,7 @@ impl Goal {
         match self {
             Self::Probe(id) => api.probes[*id].criterion,
             Self::Exception(_) => Some(Criterion::Exception),
+            Self::Result(..) => Some(Criterion::Result),
         }
     }
 }
@@ -51,7 +55,23 @@ impl Candidate {
 
     /// All that it meets, whether or not the criterion was asked for.
     pub fn goals(&self) -> impl Iterator<Item = Goal> {
-        self.met_probes().map(Goal::Probe).chain(self.exception().cloned().map(Goal::Exception))
+        let exception = self.exception().cloned().map(Goal::Exception);
+        self.met_probes().map(Goal::Probe).chain(exception).chain(self.result())
+    }
+
+    pub fn meets(&self, goals: &BTreeSet<Goal>) -> bool {
+        self.goals().filter(|goal| goals.contains(goal)).count() == goals.len()
+    }
+
+    pub fn result(&self) -> Option<Goal> {
+        let class = self.outcome.thrown().map(|thrown| thrown.class.clone());
+        let last = self.test.statements.last()?;
+        Some(Goal::Result(last.member()?, last.takes_null(), self.outcome.shape, class))
+    }
+
+    /// Whether it leaves the clock, chance and static state alone.
+    pub fn is_tame(&self) -> bool {
+        !self.outcome.consulted_world && !self.outcome.changed_statics
     }
 }
 

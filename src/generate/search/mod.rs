@@ -11,9 +11,9 @@ use std::time::Instant;
 use anyhow::Result;
 
 pub use self::archive::{Archive, Candidate, Goal};
-use super::api::Api;
 use super::case::TestCase;
-use super::factory::Factory;
+use super::changes::Comparison;
+use super::inputs::Factory;
 use super::pool::Pool;
 use super::progress::Progress;
 use super::settings::{Algorithm, Budget, Criterion, Settings};
@@ -23,11 +23,12 @@ const POPULATION: usize = 50;
 /// Exception goals appear as they are met, so only a long lull says that there are no more.
 const LULL: u64 = 5000;
 
-pub struct Search<'a, 'jdk> {
+pub struct Search<'a, 'api, 'jdk> {
     pool: &'a mut Pool<'jdk>,
     settings: &'a Settings,
     progress: &'a Progress,
-    factory: Factory<'a>,
+    factory: &'a mut Factory<'api>,
+    comparison: Option<&'a mut Comparison<'jdk>>,
     started: Instant,
     last_gain: u64,
     found: Found,
@@ -41,16 +42,23 @@ pub struct Found {
     pub discarded: BTreeMap<String, u64>,
 }
 
-pub fn search(
-    pool: &mut Pool,
-    api: &Api,
+pub fn search<'jdk>(
+    pool: &mut Pool<'jdk>,
+    factory: &mut Factory,
+    comparison: Option<&mut Comparison<'jdk>>,
     settings: &Settings,
     progress: &Progress,
 ) -> Result<Found> {
-    let archive = Archive::new(api, settings.criteria.has(Criterion::Exception));
+    let archive = Archive::new(factory.api, settings.criteria.has(Criterion::Exception));
     let found = Found { archive, evaluations: 0, seconds: 0.0, discarded: BTreeMap::new() };
-    let (factory, started) = (Factory::new(api, settings.seed), Instant::now());
-    let mut search = Search { pool, settings, progress, factory, started, last_gain: 0, found };
+    let (examples, started) = (factory.examples.clone(), Instant::now());
+    let mut search =
+        Search { pool, settings, progress, factory, comparison, started, last_gain: 0, found };
+    for tests in examples.chunks(POPULATION) {
+        if !search.is_spent() {
+            search.evaluate(tests.to_vec())?;
+        }
+    }
     match settings.algorithm {
         Algorithm::Dynamosa => dynamosa::run(&mut search)?,
         Algorithm::WholeSuite => whole_suite::run(&mut search)?,
@@ -68,7 +76,7 @@ fn normalised(distance: f64) -> f64 {
     distance / (distance + 1.0)
 }
 
-impl Search<'_, '_> {
+impl Search<'_, '_, '_> {
     fn spent(&self) -> f64 {
         match self.settings.budget {
             Budget::Time(time) => self.started.elapsed().div_duration_f64(time),
@@ -78,7 +86,9 @@ impl Search<'_, '_> {
 
     fn is_over(&self) -> bool {
         let Found { archive, evaluations, .. } = &self.found;
-        let is_done = archive.open_goals() == 0 && evaluations - self.last_gain >= LULL;
+        let is_done = self.comparison.is_none()
+            && archive.open_goals() == 0
+            && evaluations - self.last_gain >= LULL;
         is_done || self.is_spent()
     }
 
@@ -104,6 +114,7 @@ impl Search<'_, '_> {
             self.found.evaluations += batch.len() as u64;
             candidates.extend(batch.into_iter().zip(outcomes).map(|(it, end)| self.take(it, end)));
         }
+        self.compare(&candidates)?;
         candidates.resize(asked, None);
         if self.found.archive.covered() > covered {
             self.last_gain = self.found.evaluations;
@@ -113,6 +124,18 @@ impl Search<'_, '_> {
         let goals = (archive.covered(), archive.covered() + archive.open_goals());
         self.progress.searching(self.spent(), goals, self.found.evaluations);
         Ok(candidates)
+    }
+
+    fn compare(&mut self, candidates: &[Option<Rc<Candidate>>]) -> Result<()> {
+        let Some(comparison) = &mut self.comparison else { return Ok(()) };
+        let api = self.factory.api;
+        // Only the archive can have taken a second reference so soon.
+        let is_chosen = |it: &&Rc<Candidate>| {
+            Rc::strong_count(it) > 1 || self.factory.chance(comparison.promise(api, it))
+        };
+        let tests =
+            candidates.iter().flatten().filter(is_chosen).map(|it| it.test.clone()).collect();
+        comparison.offer(self.pool, api, tests)
     }
 
     /// A hang takes seconds, so a large batch of them would overrun the budget by minutes.
@@ -127,7 +150,7 @@ impl Search<'_, '_> {
     }
 
     fn take(&mut self, test: TestCase, mut outcome: Outcome) -> Option<Rc<Candidate>> {
-        let factory = &mut self.factory;
+        let factory = &mut *self.factory;
         // A few of each test's are enough to keep the pools fresh.
         for _ in 0..outcome.seeds.len().min(3) {
             let seed = outcome.seeds.swap_remove(factory.rng.usize(..outcome.seeds.len()));
@@ -155,7 +178,8 @@ impl Search<'_, '_> {
     /// Points new calls at the methods that still have goals.
     fn aim(&mut self) {
         let api = self.factory.api;
-        let mut is_open = vec![false; api.routines.len()];
+        let changed = self.comparison.as_ref().map(|it| it.is_changed.clone());
+        let mut is_open = changed.unwrap_or_else(|| vec![false; api.routines.len()]);
         for (id, probe) in api.probes.iter().enumerate() {
             is_open[probe.routine] |= probe.criterion.is_some() && !self.found.archive.has(id);
         }

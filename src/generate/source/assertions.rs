@@ -19,6 +19,19 @@ impl Body<'_> {
             Expected::Null => self.line("assertNull", &[actual]),
             Expected::Some => self.line("assertNotNull", &[actual]),
             Expected::Same(_) => self.line("assertSame", &[&expected, actual]),
+            Expected::Unequal(_) => {
+                self.line("assertFalse", &[&format!("{actual}.equals({expected})")])
+            }
+            Expected::Equal(_, have_one_hash) => {
+                self.line("assertEquals", &[&expected, actual]);
+                let hashes = [&expected, actual].map(|it| format!("{it}.hashCode()"));
+                match have_one_hash {
+                    true => self.line("assertEquals", &[&hashes[0], &hashes[1]]),
+                    false => self
+                        .lines
+                        .push("// These are equal, but their hash codes are not.".to_owned()),
+                }
+            }
             Expected::Length(_) => {
                 self.line("assertEquals", &[&expected, &format!("{actual}.length")])
             }
@@ -54,7 +67,9 @@ impl Body<'_> {
     fn expected(&mut self, expected: &Expected) -> String {
         match expected {
             Expected::Null | Expected::Some => "null".to_owned(),
-            Expected::Same(variable) => self.values[*variable].clone(),
+            Expected::Same(variable)
+            | Expected::Equal(variable, _)
+            | Expected::Unequal(variable) => self.values[*variable].clone(),
             Expected::Number(kind, bits) => literals::number(*kind, *bits),
             Expected::Text(text) => literals::text(text),
             Expected::Constant(class, name) => format!("{}.{name}", self.imports.class(class)),

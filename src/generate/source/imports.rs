@@ -11,29 +11,42 @@ pub struct Imports {
     /// The top-level class that each simple name stands for.
     classes: BTreeMap<String, String>,
     assertions: BTreeSet<&'static str>,
+    /// What the full names of fixtures start with.
+    fixture_prefix: String,
+    /// The fixtures that have been named.
+    pub fixtures: BTreeSet<String>,
 }
 
 impl Imports {
-    pub fn new(target: &str, framework: Framework) -> Self {
-        let package = split_name(target).0.to_owned();
+    /// Inside the test class, a fixture hides any other class of its name.
+    pub fn new<'a>(
+        target: &str,
+        suite: &str,
+        fixtures: impl Iterator<Item = &'a str>,
+        framework: Framework,
+    ) -> Self {
+        let (package, fixture_prefix) = (split_name(target).0.to_owned(), format!("{suite}$"));
+        let classes =
+            fixtures.map(|name| (name.to_owned(), format!("{fixture_prefix}{name}"))).collect();
+        let (assertions, fixtures) = Default::default();
         let mut imports =
-            Self { package, framework, classes: BTreeMap::new(), assertions: BTreeSet::new() };
+            Self { package, framework, classes, assertions, fixture_prefix, fixtures };
         imports.class(target);
         imports
     }
 
     /// Takes a name such as `java.util.Map$Entry`, and gives `Map.Entry`.
     pub fn class(&mut self, name: &str) -> String {
-        let (package, local) = split_name(name);
+        if let Some(fixture) = name.strip_prefix(&self.fixture_prefix) {
+            self.fixtures.insert(fixture.to_owned());
+            return fixture.to_owned();
+        }
+        let local = split_name(name).1;
         let parts = nesting(local);
         let outermost = &name[..name.len() - local.len() + parts[0].len()];
         let holder =
             self.classes.entry(parts[0].to_owned()).or_insert_with(|| outermost.to_owned());
-        if holder == outermost || package.is_empty() {
-            parts.join(".")
-        } else {
-            format!("{package}.{}", parts.join("."))
-        }
+        if holder == outermost { parts.join(".") } else { qualified(name) }
     }
 
     pub fn test_annotation(&mut self) -> String {
@@ -67,6 +80,12 @@ impl Imports {
     }
 }
 
+/// `java.util.Map$Entry` is `java.util.Map.Entry`.
+pub fn qualified(name: &str) -> String {
+    let local = split_name(name).1;
+    name[..name.len() - local.len()].to_owned() + &nesting(local).join(".")
+}
+
 /// Splits `Outer$Inner`. A class whose own name starts with `$` may hold more of them.
 pub fn nesting(local: &str) -> Vec<&str> {
     if local.starts_with('$') { vec![local] } else { local.split('$').collect() }
@@ -78,7 +97,10 @@ mod tests {
 
     #[test]
     fn a_second_class_of_one_name_is_written_in_full() {
-        let mut imports = Imports::new("shop.Test", Framework::Junit4);
+        let mut imports =
+            Imports::new("shop.Test", "shop.Suite", ["List"].into_iter(), Framework::Junit4);
+        assert_eq!(imports.class("java.util.List"), "java.util.List");
+        assert_eq!(imports.class("shop.Suite$List"), "List");
         assert_eq!(imports.test_annotation(), "org.junit.Test");
         assert_eq!(imports.class("java.util.Date"), "Date");
         assert_eq!(imports.class("java.sql.Date"), "java.sql.Date");

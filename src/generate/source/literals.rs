@@ -1,5 +1,6 @@
 //! Values as Java literals, in ASCII, so that no source encoding can change them.
 
+use crate::generate::oracle::Expected;
 use crate::generate::types::Primitive;
 
 fn escaped(unit: u16, quote: char) -> String {
@@ -15,6 +16,25 @@ fn escaped(unit: u16, quote: char) -> String {
 
 pub fn text(text: &str) -> String {
     format!("\"{}\"", text.encode_utf16().map(|unit| escaped(unit, '"')).collect::<String>())
+}
+
+/// For a reader, not for javac.
+pub fn shown(expected: &Expected) -> String {
+    match expected {
+        Expected::Null => "null".to_owned(),
+        Expected::Some => "an object".to_owned(),
+        Expected::Same(_) => "an object that the test has already".to_owned(),
+        Expected::Number(kind, bits) => number(*kind, *bits),
+        Expected::Text(value) => text(value),
+        Expected::Constant(class, name) => format!("{}.{name}", super::simple_name(class)),
+        Expected::Array(_, elements) => {
+            format!("{{{}}}", elements.iter().map(shown).collect::<Vec<_>>().join(", "))
+        }
+        Expected::Length(length) => format!("an array of {length}"),
+        Expected::Equal(_, true) => "equal to another object".to_owned(),
+        Expected::Equal(_, false) => "equal to another object, with another hash code".to_owned(),
+        Expected::Unequal(_) => "unequal to another object".to_owned(),
+    }
 }
 
 pub fn number(kind: Primitive, bits: i64) -> String {

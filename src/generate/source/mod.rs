@@ -6,14 +6,21 @@ mod literals;
 mod names;
 mod statements;
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::PathBuf;
 
 use self::imports::Imports;
+pub use self::imports::qualified;
+pub use self::literals::{shown, text as text_literal};
+pub use self::names::simple_name;
 use self::statements::Body;
 use super::api::Api;
+use super::fixtures::with_names;
 use super::oracle::CheckedTest;
 use super::settings::Framework;
+
+const NOTICE: &str = "They record what it does, right or wrong.";
 
 pub struct Written {
     pub text: String,
@@ -26,18 +33,42 @@ pub struct WrittenTest {
     pub lines: Range<usize>,
 }
 
-fn split_name(class: &str) -> (&str, &str) {
+pub fn split_name(class: &str) -> (&str, &str) {
     class.rsplit_once('.').unwrap_or(("", class))
 }
 
-fn test_class(class: &str) -> String {
-    format!("{}GeneratedTest", split_name(class).1.replace('$', ""))
+/// The full name of a class's test class; or of the one that shows its changes.
+pub fn suite_name(class: &str, shows_changes: bool) -> String {
+    let local = split_name(class).1;
+    let kind = if shows_changes { "Change" } else { "Generated" };
+    format!("{}{}{kind}Test", &class[..class.len() - local.len()], local.replace('$', ""))
 }
 
-/// Where a class's tests go, below a folder of test sources.
-pub fn test_file(class: &str) -> PathBuf {
-    let folders = split_name(class).0.split('.').filter(|part| !part.is_empty());
-    folders.collect::<PathBuf>().join(test_class(class) + ".java")
+/// Where a test class goes, below a folder of test sources.
+pub fn test_file(suite: &str) -> PathBuf {
+    suite.split('.').collect::<PathBuf>().with_extension("java")
+}
+
+pub fn is_written_by_us(source: &str) -> bool {
+    source.contains(NOTICE)
+}
+
+/// The classes that the tests have named, and those that these name.
+fn fixture_classes(api: &Api, imports: &mut Imports) -> Vec<Vec<String>> {
+    let mut written = BTreeMap::new();
+    while let Some(fixture) = api
+        .fixtures
+        .iter()
+        .find(|it| imports.fixtures.contains(&it.name) && !written.contains_key(&it.name))
+    {
+        let lines = fixture.lines.iter().map(|line| with_names(line, |class| imports.class(class)));
+        written.insert(&fixture.name, lines.collect());
+    }
+    written.into_values().collect()
+}
+
+fn indented(line: String) -> String {
+    if line.is_empty() { line } else { format!("    {line}") }
 }
 
 pub fn write_suite(
@@ -47,7 +78,8 @@ pub fn write_suite(
     is_raw: &[bool],
 ) -> Written {
     let class = api.target_name();
-    let mut imports = Imports::new(class, framework);
+    let mut imports =
+        Imports::new(class, &api.suite, api.fixtures.iter().map(|it| it.name.as_str()), framework);
     let names = names::test_names(api, tests);
     let mut order: Vec<usize> = (0..tests.len()).collect();
     order.sort_by_key(|index| &names[*index]);
@@ -65,7 +97,9 @@ pub fn write_suite(
         } else {
             throws.to_owned()
         };
-        let mut lines = vec![format!("@{annotation}")];
+        let change =
+            test.change.iter().map(|it| format!("// Before: {} {}", it.subject, it.before));
+        let mut lines: Vec<_> = change.chain([format!("@{annotation}")]).collect();
         if is_raw[*index] {
             lines.push("@SuppressWarnings({\"rawtypes\", \"unchecked\"})".to_owned());
         }
@@ -74,23 +108,26 @@ pub fn write_suite(
             lines.push("    // This changes static state, which later tests will see.".to_owned());
         }
         let body = Body::write(api, &mut imports, framework, test, is_raw[*index]);
-        lines.extend(body.into_iter().map(|line| format!("    {line}")));
+        lines.extend(body.into_iter().map(indented));
         lines.push("}".to_owned());
         methods.push(lines);
     }
 
+    let fixtures = fixture_classes(api, &mut imports);
     let mut lines = imports.header();
     let subject = split_name(class).1.replace('$', ".");
-    lines.push(format!(
-        "/** Generated tests of {{@link {subject}}}. They record what it does, right or wrong. */"
-    ));
-    lines.push(format!("{visibility}class {} {{", test_class(class)));
+    lines.push(format!("/** Generated tests of {{@link {subject}}}. {NOTICE} */"));
+    lines.push(format!("{visibility}class {} {{", split_name(&api.suite).1));
     let mut written: Vec<_> =
         names.into_iter().map(|name| WrittenTest { name, lines: 0..0 }).collect();
     for (index, method) in order.into_iter().zip(methods) {
         lines.push(String::new());
         written[index].lines = lines.len() + 1..lines.len() + 1 + method.len();
-        lines.extend(method.into_iter().map(|line| format!("    {line}")));
+        lines.extend(method.into_iter().map(indented));
+    }
+    for fixture in fixtures {
+        lines.push(String::new());
+        lines.extend(fixture.into_iter().map(indented));
     }
     lines.push("}\n".to_owned());
     Written { text: lines.join("\n"), tests: written }

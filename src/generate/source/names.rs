@@ -7,14 +7,17 @@ use super::split_name;
 use crate::generate::api::{Api, Kind, Role, STRING};
 use crate::generate::case::{Input, Statement, TestCase, Value};
 use crate::generate::oracle::{CheckedTest, Expected};
+use crate::generate::suite::contracts::{is_about_a_law, undone_call};
 use crate::generate::types::{Primitive, Type};
 
-/// Keywords, and the first words of package names, which a variable would hide.
+/// Keywords, our lambdas' parameters, and the first words of package names, which a variable would hide.
 const RESERVED: &str = "abstract assert boolean break byte case catch char class const continue \
     default do double else enum extends false final finally float for goto if implements import \
     instanceof int interface long native new null package private protected public return short \
     static strictfp super switch synchronized this throw throws transient true try void volatile \
-    while com io java javax net org";
+    while arg arg1 arg2 arg3 arg4 com io java javax net org";
+
+const LONGEST_NAME: usize = 20;
 
 pub fn simple_name(class: &str) -> &str {
     nesting(split_name(class).1).pop().unwrap_or_default()
@@ -60,8 +63,10 @@ pub fn variable_name(api: &Api, statement: &Statement, taken: &[String]) -> Stri
     let ty = statement.result.as_ref();
     let is_bland =
         ty.is_some_and(|ty| matches!(ty, Type::Primitive(_) | Type::Class(..=STRING, _)));
-    let method =
-        statement.member().map(|id| &api.members[id]).filter(|it| is_bland && !it.is_constructor());
+    let method = statement
+        .member()
+        .map(|id| &api.members[id])
+        .filter(|it| is_bland && !it.is_constructor() && it.template.is_none());
     let base = match (method, ty) {
         (Some(method), _) => method
             .name
@@ -71,7 +76,10 @@ pub fn variable_name(api: &Api, statement: &Statement, taken: &[String]) -> Stri
             .to_owned(),
         (None, ty) => ty.map(|ty| type_word(api, ty)).unwrap_or_default(),
     };
-    unused(&uncapitalised(&base), taken)
+    // A long name's last words say the most.
+    let mut words = base.match_indices(|it: char| it.is_ascii_uppercase()).map(|it| &base[it.0..]);
+    let short = words.find(|it| it.len() <= LONGEST_NAME).filter(|_| base.len() > LONGEST_NAME);
+    unused(&uncapitalised(short.unwrap_or(&base)), taken)
 }
 
 /// Each name says what is called and what comes of it; then as much more as tells tests apart.
@@ -104,6 +112,10 @@ fn name_parts(api: &Api, checked: &CheckedTest) -> Vec<String> {
     let own = checked.notes.iter().find(|note| note.variable == earlier.len() && !note.at_end);
     let outcome = match (checked.candidate.outcome.thrown(), own) {
         (Some(thrown), _) => format!("Throws{}", capitalised(simple_name(&thrown.class))),
+        _ if let Some(call) = undone_call(checked) => {
+            format!("Undoes{}", action(api, &earlier[call]))
+        }
+        _ if is_about_a_law(checked) => "GivesEqualObjects".to_owned(),
         (None, Some(note)) => format!("Returns{}", expected_word(api, last, &note.expected)),
         (None, None) => "Succeeds".to_owned(),
     };
@@ -127,7 +139,9 @@ fn name_parts(api: &Api, checked: &CheckedTest) -> Vec<String> {
 
 fn action(api: &Api, statement: &Statement) -> String {
     match statement.member().map(|id| &api.members[id]) {
-        Some(member) if !member.is_constructor() => capitalised(&member.name),
+        Some(member) if !member.is_constructor() && member.template.is_none() => {
+            capitalised(&member.name)
+        }
         _ => format!(
             "New{}",
             statement.result.as_ref().map(|ty| type_word(api, ty)).unwrap_or_default()

@@ -4,6 +4,7 @@ use super::imports::Imports;
 use super::{literals, names};
 use crate::generate::api::{Api, Kind, Member, OBJECT, Role};
 use crate::generate::case::{Input, Operation, Statement, TestCase, Value};
+use crate::generate::fixtures::with_names;
 use crate::generate::oracle::{CheckedTest, Expected, Note};
 use crate::generate::settings::Framework;
 use crate::generate::types::Type;
@@ -42,7 +43,11 @@ impl<'a> Body<'a> {
             body.statement(at);
         }
         for note in checked.notes.iter().filter(|note| note.at_end) {
-            body.assert(note, &format!("{}{}", body.values[note.variable], note.path));
+            let mut value = body.values[note.variable].clone();
+            if let Some(class) = &note.cast {
+                value = format!("(({}) {value})", body.imports.class(class));
+            }
+            body.assert(note, &(value + &note.path));
         }
         body.lines
     }
@@ -57,7 +62,8 @@ impl<'a> Body<'a> {
         }
         let notes = || self.checked.notes.iter();
         let own = notes().find(|note| note.variable == at && !note.at_end);
-        let has_state = notes().any(|note| note.variable == at && note.at_end);
+        let is_compared = |note: &Note| matches!(note.expected, Expected::Equal(other, _) | Expected::Unequal(other) if other == at);
+        let has_state = notes().any(|note| note.variable == at && note.at_end || is_compared(note));
         let uses = self
             .test
             .statements
@@ -68,12 +74,21 @@ impl<'a> Body<'a> {
             + notes().filter(|note| note.expected == Expected::Same(at)).count();
         if is_last
             && self.checked.notes.is_empty()
-            && self.member(statement).is_some_and(|it| it.kind != Kind::Constant)
+            && self
+                .member(statement)
+                .is_some_and(|it| it.kind != Kind::Constant && it.template.is_none())
         {
             return self.assert_completes(&expression);
         }
-        let is_plain_use =
-            uses == 1 && !has_state && own.is_none() && self.is_plain_value(statement);
+        // Inside a lambda, it would be made anew for each call.
+        let is_captured = self.test.statements.iter().any(|user| {
+            self.member(user).is_some_and(Member::is_lambda) && user.variables().any(|it| it == at)
+        });
+        let is_plain_use = uses == 1
+            && !has_state
+            && !is_captured
+            && own.is_none()
+            && self.is_plain_value(statement);
         let is_constant = self.member(statement).is_some_and(|it| it.kind == Kind::Constant);
         let Some(ty) = &statement.result else {
             return self.lines.push(format!("{expression};"));
@@ -81,7 +96,11 @@ impl<'a> Body<'a> {
         if !self.is_raw && (is_constant || is_plain_use) {
             return;
         }
-        if uses == 0 && !has_state && !is_constant && self.member(statement).is_some() {
+        if uses == 0
+            && !has_state
+            && !is_constant
+            && self.member(statement).is_some_and(|it| it.template.is_none())
+        {
             match own {
                 Some(note) if !self.is_raw => return self.assert(note, &expression),
                 Some(_) => {}
@@ -102,7 +121,9 @@ impl<'a> Body<'a> {
 
     /// Whether it can be written where it is used: it is made of literals, by the JDK.
     fn is_plain_value(&self, statement: &Statement) -> bool {
-        let is_jdks = self.member(statement).is_some_and(|it| it.role == Role::Maker && !it.throws);
+        let is_jdks = self
+            .member(statement)
+            .is_some_and(|it| it.role == Role::Maker && !it.throws && !it.is_lambda());
         let is_generic = statement.result.as_ref().is_some_and(|ty| !ty.arguments().is_empty());
         (is_jdks || statement.operation == Operation::Array)
             && !is_generic
@@ -185,7 +206,12 @@ impl<'a> Body<'a> {
         let arguments =
             inputs.iter().zip(first..).map(|(input, index)| self.argument(member, index, input));
         let arguments = arguments.collect::<Vec<_>>().join(", ");
-        let receiver = receiver.first().map(|input| self.value(&input.value)).unwrap_or_default();
+        if let Some(template) = &member.template {
+            return with_names(template, |class| self.imports.class(class))
+                .replace("#0", &arguments);
+        }
+        let receiver =
+            receiver.first().map(|input| self.receiver(member, input)).unwrap_or_default();
         let name = &member.name;
         match member.kind {
             Kind::Constructor => format!("new {}({arguments})", self.constructed(result)),
@@ -199,6 +225,17 @@ impl<'a> Body<'a> {
             }
             Kind::Constant => format!("{}.{name}", self.type_name(&Type::plain(member.owner))),
         }
+    }
+
+    /// A subclass in another package does not inherit what is not public.
+    fn receiver(&mut self, member: &Member, input: &Input) -> String {
+        let value = self.value(&input.value);
+        let package = |class: usize| super::split_name(&self.api.classes[class].name).0;
+        let actual = self.test.type_of(&input.value).and_then(|ty| ty.class());
+        if member.is_public || actual.is_none_or(|it| package(it) == package(member.declarer)) {
+            return value;
+        }
+        format!("(({}) {value})", self.type_name(&input.wanted))
     }
 
     /// With a cast wherever javac could choose another overload than the one that the search ran.

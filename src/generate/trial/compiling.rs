@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use tree_sitter::{Node, Parser};
 
-use crate::generate::javac::{CompileError, compile};
+use crate::generate::javac::{CompileError, compile, decoded};
 use crate::generate::jvm::{Jdk, Scratch};
 
 pub struct Compiled {
@@ -62,17 +62,7 @@ impl Compiled {
     }
 }
 
-/// UTF-8, or what a byte order mark says; failing that, what Windows saves.
-fn decoded(bytes: &[u8]) -> String {
-    match encoding_rs::UTF_8.decode(bytes) {
-        (text, _, false) => text,
-        _ => encoding_rs::WINDOWS_1252.decode(bytes).0,
-    }
-    .replace("\r\n", "\n")
-    .replace('\r', "\n")
-}
-
-/// Blanks the test or the import around each error. An error anywhere else blanks the file: with
+/// Blanks the part around each error, and what uses that part fails in turn. An error anywhere else blanks the file: with
 /// its set-up or a helper gone, a test could fail for that reason alone.
 fn without_errors(
     text: &str,
@@ -105,7 +95,7 @@ fn without_errors(
     String::from_utf8_lossy(&bytes).into_owned()
 }
 
-/// A test or an import.
+/// A test, an import, or a static class with no test in it.
 struct Part {
     test: Option<String>,
     lines: Range<usize>,
@@ -130,7 +120,11 @@ fn find_parts(node: Node, text: &str, scope: &mut String, parts: &mut Vec<Part>)
                 parts.push(Part { test, lines, bytes });
             }
             "class_declaration" => {
-                find_parts(child, text, &mut format!("{scope}{}$", name(child)), parts)
+                let (count, head) = (parts.len(), text[bytes.clone()].split('{').next());
+                find_parts(child, text, &mut format!("{scope}{}$", name(child)), parts);
+                if parts.len() == count && head.is_some_and(|it| it.contains("static ")) {
+                    parts.push(Part { test: None, lines, bytes });
+                }
             }
             "class_body" => find_parts(child, text, scope, parts),
             _ => {}

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 use self::compiling::Compiled;
 use super::javac::sources_in;
-use super::junit::{Ending, Suite, TestResult};
+use super::junit::{Ending, Results, Suite, TestResult};
 use super::jvm::Jdk;
 
 /// How many more times a detection must repeat, on both versions.
@@ -48,8 +48,6 @@ pub struct Trial {
     pub counts: BTreeMap<Verdict, usize>,
     pub tests: Vec<TriedTest>,
 }
-
-type Results = BTreeMap<String, TestResult>;
 
 /// The tests run in `folder`.
 pub fn try_suite(

@@ -57,8 +57,23 @@ impl Repository {
             .with_context(|| format!("`{revision}` is no revision of `{}`", self.folder.display()))
     }
 
-    /// Leaves the repository and its work tree as they are.
-    pub fn build(&self, jdk: &Jdk, revision: &str) -> Result<Version> {
+    /// The Java sources of the work tree that differ from the revision's, and are in both.
+    pub fn changed_sources(&self, revision: &str) -> Result<Vec<PathBuf>> {
+        let mut command = git(&self.folder);
+        command.args([
+            "diff",
+            "--name-only",
+            "--relative",
+            "--no-renames",
+            "--diff-filter=M",
+            "-z",
+        ]);
+        let names = output(command.args([&self.commit(revision)?, "--", "*.java"]))?;
+        Ok(names.split_terminator('\0').map(PathBuf::from).collect())
+    }
+
+    /// A scratch folder with the revision, the top of its repository there, and the project's folder.
+    pub fn check_out(&self, jdk: &Jdk, revision: &str) -> Result<(Scratch, PathBuf, PathBuf)> {
         let commit = self.commit(revision)?;
         let ask = |option: &str| output(git(&self.folder).args(["rev-parse", option]));
         let scratch = jdk.scratch()?;
@@ -68,7 +83,13 @@ impl Repository {
             git(&top).args(["clone", "--quiet", "--shared", "--no-checkout"]).arg(store).arg("."),
         )?;
         output(git(&top).args(["checkout", "--quiet", "--detach", &commit]))?;
-        let folder: PathBuf = top.join(ask("--show-prefix")?).components().collect();
+        let folder = top.join(ask("--show-prefix")?).components().collect();
+        Ok((scratch, top, folder))
+    }
+
+    /// Leaves the repository and its work tree as they are.
+    pub fn build(&self, jdk: &Jdk, revision: &str) -> Result<Version> {
+        let (scratch, top, folder) = self.check_out(jdk, revision)?;
         let built = match self.sources.is_empty() {
             true => with_build_tool(jdk, &folder, &top),
             false => self.with_javac(jdk, &folder, scratch.folder("classes")?),

@@ -2,7 +2,7 @@
 //! in a folder of its own, so a study can be resumed, and its shards joined by copying.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
@@ -12,7 +12,9 @@ use super::revision::{Repository, Version};
 use super::{Trial, try_suite};
 use crate::files::write_atomically;
 use crate::generate::settings::{Settings, name_of};
-use crate::generate::{Jdk, Progress, Subject, classpath, generate, resolve, test_file};
+use crate::generate::{
+    Context as Seeds, Jdk, Progress, Subject, classpath, generate, resolve, test_file,
+};
 
 const SCHEMA: u32 = 1;
 
@@ -24,6 +26,8 @@ pub struct Study {
     /// What the classpaths in the CSV are relative to.
     pub base: PathBuf,
     pub results: PathBuf,
+    /// Tests and resources to seed from, as paths in each faulty commit.
+    pub seed_from: Vec<PathBuf>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -65,7 +69,14 @@ impl Study {
         let Settings { criteria, algorithm, budget, seed, .. } = settings;
         let unsafe_bytes = const { &percent_encoding::NON_ALPHANUMERIC.remove(b'-').remove(b'_') };
         let id = percent_encoding::utf8_percent_encode(&fault.id, unsafe_bytes).to_string();
-        self.results.join(id).join(format!("{}-{criteria}-{budget}-seed{seed}", name_of(algorithm)))
+        let paths: Vec<_> = self.seed_from.iter().map(|path| path.to_string_lossy()).collect();
+        let from = match paths.is_empty() {
+            true => String::new(),
+            false => format!("-from{:08x}", crc32fast::hash(paths.join("\n").as_bytes())),
+        };
+        self.results
+            .join(id)
+            .join(format!("{}-{criteria}-{budget}-seed{seed}{from}", name_of(algorithm)))
     }
 
     pub fn record(&self, fault: &Fault, settings: &Settings) -> Result<Option<Record>> {
@@ -110,8 +121,9 @@ impl Study {
                 || self.version(jdk, &fault.fixed),
                 || self.version(jdk, &fault.faulty),
             );
-            let versions =
-                fixed.and_then(|fixed| Ok((fixed, faulty?))).map_err(|error| format!("{error:#}"));
+            let versions = fixed
+                .and_then(|fixed| Ok((fixed, faulty?, self.seeds(jdk, fault)?)))
+                .map_err(|error| format!("{error:#}"));
             for (_, settings) in runs {
                 let folder = self.folder(fault, settings);
                 let tried = versions.as_ref().map_err(String::clone).and_then(|versions| {
@@ -135,7 +147,29 @@ impl Study {
         Ok(())
     }
 
+    /// Only from the faulty commit, so that no test which came with the fix is seen.
+    fn seeds(&self, jdk: &Jdk, fault: &Fault) -> Result<Seeds> {
+        match &fault.faulty {
+            Source::Commit(revision) if !self.seed_from.is_empty() => {
+                let (_scratch, _, folder) = self.repository.check_out(jdk, revision)?;
+                Seeds::read(
+                    &self.seed_from.iter().map(|path| folder.join(path)).collect::<Vec<_>>(),
+                )
+            }
+            _ => Ok(Seeds::default()),
+        }
+    }
+
     fn check(&self, fault: &Fault) -> Result<()> {
+        let is_inside = |path: &PathBuf| {
+            path.components().all(|it| matches!(it, Component::Normal(_) | Component::CurDir))
+        };
+        ensure!(
+            self.seed_from.is_empty()
+                || matches!(fault.faulty, Source::Commit(_))
+                    && self.seed_from.iter().all(is_inside),
+            "--seed-from takes a relative path inside the project, and needs the column `faulty_commit`"
+        );
         [&fault.fixed, &fault.faulty].into_iter().try_for_each(|source| match source {
             Source::Commit(revision) => self.repository.commit(revision).map(drop),
             Source::Classpath(text) => classpath::parse(text.as_ref(), &self.base).map(drop),
@@ -161,7 +195,7 @@ fn make(folder: &Path) -> Result<()> {
 fn run_one(
     jdk: &Jdk,
     fault: &Fault,
-    (fixed, faulty): &(Version, Version),
+    (fixed, faulty, context): &(Version, Version, Seeds),
     settings: &Settings,
     folder: &Path,
     progress: &Progress,
@@ -170,12 +204,17 @@ fn run_one(
     if tests.exists() {
         fs::remove_dir_all(&tests)?;
     }
-    // The generator is given the fixed version and the classes' names, and nothing else.
+    // The generator is given the fixed version and the classes' names, and never the faulty classes.
     for class in resolve(jdk, &fixed.classpath, &fault.classes)? {
-        let subject =
-            Subject { class: &class.name, classpath: &fixed.classpath, folder: work.path() };
+        let subject = Subject {
+            class: &class.name,
+            classpath: &fixed.classpath,
+            folder: work.path(),
+            context,
+            earlier: None,
+        };
         if let Some(source) = generate(jdk, &subject, settings, progress)?.source {
-            let file = tests.join(test_file(&class.name));
+            let file = tests.join(test_file(&subject.suite()));
             make(file.parent().unwrap_or(&tests))?;
             write_atomically(&file, source.as_bytes())?;
         }

@@ -7,13 +7,18 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.nio.file.Paths;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
 import org.junit.platform.engine.DiscoverySelector;
 import org.junit.platform.engine.TestExecutionResult;
 import org.junit.platform.engine.discovery.DiscoverySelectors;
@@ -32,38 +37,75 @@ import org.junit.platform.launcher.core.LauncherFactory;
  */
 public final class SuiteRunner implements TestExecutionListener {
   private static final int MOST_CAUSES = 20;
+  private static final int BATCHES = 8;
+  private static final long TICK_MILLIS = 50;
 
   private final Launcher launcher = LauncherFactory.create();
+  private final Channel channel = new Channel();
+
+  /** The tests of the running batch that have no result yet, in order. */
+  private final Deque<String> pending = new ArrayDeque<>();
+
   private volatile Throwable failure;
   private volatile boolean passed;
+  private volatile long lastAnswer;
 
   private SuiteRunner() {}
 
   /** The request holds the folder, a seed, the milliseconds for a test, and the tests to skip. */
   public static void main(String[] arguments) throws IOException, InterruptedException {
-    Channel channel = new Channel();
+    new SuiteRunner().serve();
+    Guard.halt(0);
+  }
+
+  private void serve() throws IOException, InterruptedException {
     ByteBuffer request = channel.receive();
-    SuiteRunner runner = new SuiteRunner();
-    Map<String, List<DiscoverySelector>> tests = runner.discover(Channel.string(request));
+    Map<String, List<DiscoverySelector>> tests = discover(Channel.string(request));
     List<String> order = new ArrayList<>(tests.keySet());
     Collections.shuffle(order, new Random(request.getLong()));
-    long patience = request.getLong();
+    long patience = TimeUnit.MILLISECONDS.toNanos(request.getLong());
     order.removeAll(Channel.strings(request));
     Channel.silenceStandardStreams();
-    channel.sendJson(order);
-    for (String name : order) {
-      channel.flush();
-      Thread thread = new Thread(() -> runner.run(tests.get(name)), "main");
-      thread.start();
-      thread.join(patience);
-      if (thread.isAlive()) {
-        channel.sendJson(Json.object("ending", "timed-out"));
-        break;
+    // JUnit reads a whole class for each request. Our own tests have no set-up to run anew, so
+    // several can share one.
+    boolean areOurs = order.stream().allMatch(it -> it.matches(".*(Generated|Change)Test#.*"));
+    int size = areOurs ? Math.max(1, order.size() / BATCHES) : 1;
+    List<List<String>> batches = new ArrayList<>();
+    for (int first = 0; first < order.size(); first += size) {
+      List<String> batch = order.subList(first, Math.min(order.size(), first + size));
+      if (size > 1) {
+        List<String> asRun = new ArrayList<>(testsIn(plan(batch, tests)).keySet());
+        batch.sort(Comparator.comparing(asRun::indexOf));
       }
-      channel.sendJson(runner.outcome());
+      batches.add(batch);
     }
-    channel.flush();
-    Guard.halt(0);
+    send(order);
+    for (List<String> batch : batches) {
+      Thread thread = new Thread(() -> run(batch, tests), "main");
+      lastAnswer = System.nanoTime();
+      for (thread.start(); thread.isAlive(); thread.join(TICK_MILLIS)) {
+        if (System.nanoTime() - lastAnswer > patience) {
+          send(Json.object("ending", "timed-out"));
+          return;
+        }
+      }
+    }
+  }
+
+  private synchronized void send(Object message) {
+    try {
+      channel.sendJson(message);
+      channel.flush();
+    } catch (IOException nobodyListens) {
+      Guard.halt(0);
+    }
+    lastAnswer = System.nanoTime();
+  }
+
+  private TestPlan plan(List<String> batch, Map<String, List<DiscoverySelector>> tests) {
+    List<DiscoverySelector> selectors = new ArrayList<>();
+    batch.forEach(name -> selectors.addAll(tests.get(name)));
+    return launcher.discover(request(selectors));
   }
 
   private static LauncherDiscoveryRequest request(List<? extends DiscoverySelector> selectors) {
@@ -73,15 +115,18 @@ public final class SuiteRunner implements TestExecutionListener {
   /** By `class#method`. The cases of a parameterized test go together. */
   private Map<String, List<DiscoverySelector>> discover(String folder) {
     Set<Path> roots = Collections.singleton(Paths.get(folder));
-    TestPlan plan = launcher.discover(request(DiscoverySelectors.selectClasspathRoots(roots)));
-    Map<String, List<DiscoverySelector>> tests = new TreeMap<>();
+    return new TreeMap<>(
+        testsIn(launcher.discover(request(DiscoverySelectors.selectClasspathRoots(roots)))));
+  }
+
+  /** In the order in which JUnit would run them. */
+  private static Map<String, List<DiscoverySelector>> testsIn(TestPlan plan) {
+    Map<String, List<DiscoverySelector>> tests = new LinkedHashMap<>();
     for (TestIdentifier root : plan.getRoots()) {
       for (TestIdentifier test : plan.getDescendants(root)) {
-        if (test.getSource().orElse(null) instanceof MethodSource) {
-          MethodSource source = (MethodSource) test.getSource().get();
-          String name = source.getClassName() + "#" + source.getMethodName();
+        if (nameOf(test) != null) {
           tests
-              .computeIfAbsent(name, key -> new ArrayList<>())
+              .computeIfAbsent(nameOf(test), key -> new ArrayList<>())
               .add(DiscoverySelectors.selectUniqueId(test.getUniqueId()));
         }
       }
@@ -89,13 +134,36 @@ public final class SuiteRunner implements TestExecutionListener {
     return tests;
   }
 
-  private void run(List<DiscoverySelector> selectors) {
+  private static String nameOf(TestIdentifier test) {
+    Object source = test.getSource().orElse(null);
+    return source instanceof MethodSource
+        ? ((MethodSource) source).getClassName() + "#" + ((MethodSource) source).getMethodName()
+        : null;
+  }
+
+  private void run(List<String> batch, Map<String, List<DiscoverySelector>> tests) {
+    pending.addAll(batch);
     failure = null;
     passed = false;
     try {
-      launcher.execute(request(selectors), this);
+      launcher.execute(plan(batch, tests), this);
     } catch (RuntimeException | Error unrecoverable) {
       failure = unrecoverable;
+    }
+    while (pending.poll() != null) {
+      send(outcome());
+      passed = false;
+    }
+  }
+
+  /** The start of a later test of the batch ends those before it. */
+  @Override
+  public void executionStarted(TestIdentifier test) {
+    while (pending.contains(nameOf(test)) && !pending.peek().equals(nameOf(test))) {
+      pending.remove();
+      send(outcome());
+      failure = null;
+      passed = false;
     }
   }
 

@@ -28,6 +28,8 @@ public final class Worker {
   private static final int LOAD = 1;
   private static final int DESCRIBE = 2;
   private static final int LINK = 3;
+  private static final int PLAN = 5;
+  private static final int ROUTINES = 6;
   private static final long STACK_BYTES = 512 << 10;
 
   private final Channel channel = new Channel();
@@ -35,6 +37,7 @@ public final class Worker {
   private ClassPath path;
   private Target target;
   private Access access;
+  private Universe universe;
   private Map<String, byte[]> woven;
   private volatile Executor executor;
 
@@ -73,8 +76,16 @@ public final class Worker {
       case LOAD:
         load(request);
         break;
+      case PLAN:
+        universe = new Universe(path, newLoader(), target, access);
+        answer = universe.plan(request.get() != 0, Channel.strings(request));
+        break;
+      case ROUTINES:
+        answer = target.probes.describeRoutines();
+        break;
       case DESCRIBE:
-        answer = new Universe(path, newLoader(), target, access).describe();
+        answer = universe.describe();
+        universe = null;
         break;
       case LINK:
         Linker linker = new Linker(Channel.strings(request), Channel.strings(request));
@@ -91,7 +102,7 @@ public final class Worker {
     path = new ClassPath(Channel.strings(request));
     String name = Channel.string(request);
     target = new Target(path, name, Channel.strings(request));
-    access = new Access(name);
+    access = new Access(Channel.string(request));
     woven = new ConcurrentHashMap<>(target.woven);
     Trace.prepare(target.probes);
     World.enter(0);

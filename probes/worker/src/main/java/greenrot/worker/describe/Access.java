@@ -16,10 +16,19 @@ import java.util.stream.Stream;
 
 /** What a test in the package of the class under test may name. */
 public final class Access {
+  /** The full name of the test class. */
+  public final String suite;
+
   private final String home;
 
-  public Access(String className) {
-    home = packageOf(className);
+  public Access(String suite) {
+    this.suite = suite;
+    home = packageOf(suite);
+  }
+
+  /** Whether it is the test class or one of its fixtures. */
+  public boolean isFixture(Class<?> type) {
+    return (type.getName() + "$").startsWith(suite + "$");
   }
 
   public static String packageOf(String className) {
@@ -89,7 +98,7 @@ public final class Access {
             each == type || !each.isInterface() || !Modifier.isStatic(method.getModifiers());
         if (method.isBridge() && standsForAnother(method, declared)) {
           bridges.add(signature);
-        } else if (canUse(method) && isInherited && !bridged.contains(signature)) {
+        } else if (canUse(method) && allows(method.getModifiers(), type) && isInherited && !bridged.contains(signature)) {
           bySignature.putIfAbsent(signature, method);
         }
       }

@@ -37,9 +37,11 @@ final class Catalogue {
     TARGET,
     /** A hidden class inside the class under test overrides it. */
     OVERRIDDEN,
+    /** It is a public way into the class under test, from outside it. */
+    ENTRY,
     /** It belongs to another class of the user's. */
     HELPER,
-    /** It is the JDK's way to make an input. */
+    /** It is the JDK's or a fixture's way to make an input. */
     MAKER
   }
 
@@ -132,6 +134,7 @@ final class Catalogue {
             "erased_parameters", types(erased),
             "result", result == void.class ? null : type(result),
             "erased_result", result == void.class ? null : type(Universe.resultOf(member)),
+            "is_public", Modifier.isPublic(member.getModifiers()),
             "is_overloaded", code != null && isOverloaded(owner, code),
             "throws", code != null && code.getExceptionTypes().length > 0));
     return true;

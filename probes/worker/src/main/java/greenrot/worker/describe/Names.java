@@ -6,6 +6,7 @@ import greenrot.worker.wire.Json;
 import java.io.File;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -48,5 +49,18 @@ public final class Names {
   private static boolean isWorthTesting(ClassNode node) {
     return node.innerClasses.stream().noneMatch(inner -> inner.name.equals(node.name))
         && node.methods.stream().anyMatch(method -> Target.isWritten(node, method));
+  }
+
+  /** Puts first the names that start most like this one. */
+  static Comparator<String> nearestTo(String target) {
+    return Comparator.comparing(
+        name -> {
+          int length = 0;
+          while (length < Math.min(name.length(), target.length())
+              && name.charAt(length) == target.charAt(length)) {
+            length++;
+          }
+          return -length;
+        });
   }
 }

@@ -1,7 +1,9 @@
 package greenrot.worker.describe;
 
+import greenrot.worker.fixture.Fixtures;
 import greenrot.worker.load.ClassPath;
 import greenrot.worker.load.SubjectLoader;
+import greenrot.worker.run.Watchdog;
 import greenrot.worker.weave.Target;
 import greenrot.worker.wire.Json;
 import greenrot.worker.wire.Refusal;
@@ -23,6 +25,7 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.objectweb.asm.Type;
@@ -35,6 +38,7 @@ public final class Universe {
   private static final int DEEPEST = 3;
   private static final int MOST_CLASSES = 250;
   private static final int MOST_RELATIVES = 12;
+  private static final int MOST_READ_FOR_TOKENS = 60;
 
   private final ClassPath path;
   private final ClassLoader loader;
@@ -46,6 +50,13 @@ public final class Universe {
   private final Map<Class<?>, Integer> depths = new HashMap<>();
   private final Deque<Class<?>> open = new ArrayDeque<>();
   private final Set<Class<?>> included = new LinkedHashSet<>();
+  private final Constants own = new Constants();
+  private final List<Integer> seeded = new ArrayList<>();
+  private final Set<String> entryClasses = new LinkedHashSet<>();
+  private final CallGraph graph;
+  private final Fixtures fixtures;
+  private final Planner planner;
+  private int targetId;
 
   public Universe(ClassPath path, ClassLoader loader, Target target, Access access) {
     this.path = path;
@@ -54,38 +65,115 @@ public final class Universe {
     this.access = access;
     index = new Index(path);
     catalogue = new Catalogue(access);
+    graph = new CallGraph(path, target.name);
+    fixtures = new Fixtures(access);
+    planner = new Planner(target, graph, this::nameable, fixtures);
   }
 
-  public Object describe() {
-    Constants own = new Constants();
-    int targetId = addTarget(own);
-    List<Integer> seeded = new ArrayList<>();
+  /** Explores, and gives the fixtures to compile. `mined` names types that existing tests use. */
+  public Object plan(boolean withLambdas, List<String> mined) {
+    targetId = addTarget(own);
+    for (Executable entry : EntryPoints.find(graph, target, this::nameable)) {
+      add(entry.getDeclaringClass(), entry, 0, Catalogue.Role.ENTRY);
+      need(entry.getDeclaringClass(), 1);
+      entryClasses.add(Type.getInternalName(entry.getDeclaringClass()));
+    }
     for (String name : own.types) {
-      Class<?> type = load(name);
-      if (type != null && access.canName(type)) {
+      Class<?> type = nameable(name);
+      if (type != null) {
         seeded.add(catalogue.idOf(type));
         need(type, 1);
       }
     }
-    while (!open.isEmpty()) {
-      supply(open.pop());
-    }
+    supplyAll();
+    planner.plan(depths, type -> !jdk.makersOf(type).isEmpty(), withLambdas);
+    mined.stream().map(this::nameable).filter(Objects::nonNull).forEach(planner.specificTypes::add);
+    return fixtures.describe();
+  }
+
+  /** Call this once the fixtures are compiled. */
+  public Object describe() {
     Constants others = new Constants();
+    List<Integer> subjects = addFixtures(others);
+    List<Integer> specific = new ArrayList<>();
+    for (Class<?> type : planner.specificTypes) {
+      specific.add(catalogue.idOf(type));
+      need(type, DEEPEST);
+    }
+    supplyAll();
     for (Class<?> type : included) {
       String name = Type.getInternalName(type);
       if (!target.woven.containsKey(name)) {
         others.addAll(path.node(name));
       }
     }
+    // What a class is given as text is often taken apart by the classes that it uses.
+    Constants near = new Constants();
+    graph.usedBy(target.woven.keySet(), MOST_READ_FOR_TOKENS).forEach(near::addAll);
+    graph.usedBy(entryClasses, MOST_READ_FOR_TOKENS).forEach(near::addAll);
+    others.tokens.addAll(near.tokens);
     return Json.object(
         "target", targetId,
+        "is_internal", target.isInternal,
         "seeded_types", seeded,
+        "specific_types", specific,
+        "fixture_types", subjects,
         "members", catalogue.members,
         "classes", catalogue.classes,
         "own_constants", own.describe(),
         "other_constants", others.describe(),
         "probes", target.probes.describe(),
         "routines", target.probes.describeRoutines());
+  }
+
+  /** Gives those that are meant for reflection, whose members' names become literals. */
+  private List<Integer> addFixtures(Constants constants) {
+    List<Integer> subjects = new ArrayList<>();
+    List<Member> makers = new ArrayList<>();
+    for (String name : fixtures.classNames()) {
+      Class<?> type = nameable(name);
+      if (type == null) {
+        continue;
+      } else if (!Modifier.isAbstract(type.getModifiers())) {
+        makers.addAll(Arrays.asList(type.isEnum() ? type.getFields() : type.getConstructors()));
+      }
+      if (fixtures.isSubject(type)) {
+        subjects.add(catalogue.idOf(type));
+        Stream.of(type.getDeclaredFields()).forEach(field -> constants.tokens.add(field.getName()));
+        if (target.reflects && !type.isEnum()) {
+          Stream.of(type.getDeclaredFields()).forEach(field -> own.add(field.getName()));
+          Stream.of(type.getDeclaredMethods()).forEach(method -> own.add(method.getName()));
+        }
+      }
+    }
+    Class<?> snippets = nameable(access.suite);
+    if (snippets != null && !fixtures.describe().isEmpty()) {
+      Stream.of(snippets.getDeclaredMethods()).filter(access::canUse).forEach(makers::add);
+    }
+    makers.sort(Comparator.comparing(Member::toString));
+    makers.forEach(it -> add(it.getDeclaringClass(), it, DEEPEST - 1, Catalogue.Role.MAKER));
+    return subjects;
+  }
+
+  private void supplyAll() {
+    while (!open.isEmpty()) {
+      supply(open.pop());
+    }
+  }
+
+  /** The class, if it loads with all that it declares and a test can name it; else null. */
+  private Class<?> nameable(String name) {
+    try {
+      Class<?> type = load(name);
+      if (type == null || !access.canName(type)) {
+        return null;
+      }
+      type.getDeclaredMethods();
+      type.getDeclaredConstructors();
+      return type;
+    } catch (LinkageError needsAMissingClass) {
+      return null;
+    }
   }
 
   private int addTarget(Constants constants) {
@@ -105,7 +193,7 @@ public final class Universe {
       if (!access.canName(main)) {
         throw new Refusal("`" + shown + "` is private or local; name the class around it");
       }
-      Class.forName(shown, true, loader);
+      Watchdog.initialise(shown, loader);
       return catalogue.idOf(main);
     } catch (UnsupportedClassVersionError error) {
       throw new Refusal(
@@ -157,6 +245,7 @@ public final class Universe {
       java.lang.reflect.Type bound = ((TypeVariable<?>) type).getBounds()[0];
       need(bound instanceof ParameterizedType ? ((ParameterizedType) bound).getRawType() : bound, depth);
     } else if (((Class<?>) type).isArray()) {
+      depths.putIfAbsent((Class<?>) type, depth);
       need(((Class<?>) type).getComponentType(), depth);
     } else if (!((Class<?>) type).isPrimitive() && depths.putIfAbsent((Class<?>) type, depth) == null) {
       open.add((Class<?>) type);
@@ -199,16 +288,8 @@ public final class Universe {
   private List<String> nearest(Set<String> names) {
     List<String> sorted = new ArrayList<>(names);
     sorted.removeIf(name -> name.matches(".*\\$\\d.*"));
-    sorted.sort(Comparator.comparing(name -> -sharedPrefix(name)));
+    sorted.sort(Names.nearestTo(target.name));
     return sorted.subList(0, Math.min(sorted.size(), MOST_RELATIVES));
-  }
-
-  private int sharedPrefix(String name) {
-    int length = 0;
-    while (length < name.length() && target.name.regionMatches(0, name, 0, length + 1)) {
-      length++;
-    }
-    return length;
   }
 
   private void include(Class<?> type, int depth, boolean isTarget) {
@@ -234,7 +315,9 @@ public final class Universe {
       boolean isWorthCalling =
           SubjectLoader.isUsers(declarer)
               || declarer.getName().matches("java\\.util\\.Abstract\\w+");
-      if (access.canUse(member) && isWorthCalling && !member.getName().equals("finalize")) {
+      boolean isAnothers =
+          Modifier.isStatic(member.getModifiers()) && declarer != type && included.contains(declarer);
+      if (access.canUse(member) && isWorthCalling && !isAnothers && !member.getName().equals("finalize")) {
         add(type, member, depth, isTarget && isOwn ? Catalogue.Role.TARGET : Catalogue.Role.HELPER);
       }
     }

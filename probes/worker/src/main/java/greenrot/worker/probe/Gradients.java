@@ -151,7 +151,7 @@ public final class Gradients {
   }
 
   /** Wrappers and views could lead to the user's own collections, so only these are read. */
-  private static boolean isPlain(Object value) {
+  static boolean isPlain(Object value) {
     if (!isJdks(value) || !(value instanceof Collection || value instanceof Map)) {
       return false;
     }

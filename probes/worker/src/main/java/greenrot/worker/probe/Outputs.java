@@ -22,7 +22,7 @@ public final class Outputs {
   }
 
   /** The primitive type that this type is or wraps; else itself. */
-  private static Type unboxed(Type type) {
+  static Type unboxed(Type type) {
     List<String> boxes =
         Arrays.asList("Boolean", "Character", "Byte", "Short", "Integer", "Long", "Float", "Double");
     int index = boxes.indexOf(type.getClassName().replace("java.lang.", ""));

@@ -23,6 +23,10 @@ public final class Probes {
 
     public int returned = -1;
     public Outputs outputs;
+    public SpecialValues specials;
+
+    /** Differs between two versions if their code does. */
+    public int fingerprint;
   }
 
   /** Something that a test can meet. With no criterion it only guides the search. */
@@ -30,6 +34,10 @@ public final class Probes {
     public Routine routine;
     public String criterion;
     public boolean isOutcome;
+    boolean isBranch;
+
+    /** For an outcome, the probe that it meets under a call of an entry point; or -1. */
+    public int viaEntry = -1;
     /** The outcomes, or the method's entry, that decide whether it is reached. */
     public final Set<Integer> parents = new TreeSet<>();
   }
@@ -37,6 +45,7 @@ public final class Probes {
   public final List<Routine> routines = new ArrayList<>();
   public final List<Probe> all = new ArrayList<>();
   public final List<int[]> switches = new ArrayList<>();
+  public final List<Conditions.Step> decisions = new ArrayList<>();
   private final Collection<String> criteria;
 
   public Probes(Collection<String> criteria) {
@@ -61,6 +70,7 @@ public final class Probes {
     int id = add(routine, isGoal ? "branch" : "", Collections.emptySet());
     add(routine, isGoal ? "direct-branch" : "", Collections.emptySet());
     all.get(id).isOutcome = true;
+    all.get(id).isBranch = isGoal;
     return id;
   }
 
@@ -68,6 +78,18 @@ public final class Probes {
     for (int parent : parents) {
       all.get(outcome).parents.add(parent);
       all.get(outcome + 1).parents.add(parent + 1);
+    }
+  }
+
+  /** Gives each outcome a twin that counts only when the test has called an entry point. */
+  public void addEntryTwins() {
+    List<Probe> outcomes = new ArrayList<>(all);
+    outcomes.removeIf(probe -> !probe.isOutcome);
+    for (Probe outcome : outcomes) {
+      outcome.viaEntry = add(outcome.routine, outcome.isBranch ? "entry-point" : "", Collections.emptySet());
+    }
+    for (Probe outcome : outcomes) {
+      outcome.parents.forEach(it -> all.get(outcome.viaEntry).parents.add(all.get(it).viaEntry));
     }
   }
 
@@ -87,7 +109,11 @@ public final class Probes {
   public List<Object> describeRoutines() {
     List<Object> described = new ArrayList<>();
     for (Routine routine : routines) {
-      described.add(Json.object("name", routine.name, "descriptor", routine.descriptor));
+      described.add(
+          Json.object(
+              "name", routine.name,
+              "descriptor", routine.descriptor,
+              "fingerprint", routine.fingerprint));
     }
     return described;
   }

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** The state that can be reached from an object, kept so that it can be put back in place. */
 public final class Snapshot {
@@ -62,6 +63,10 @@ public final class Snapshot {
         && seen.add(object)) {
       objects.add(object);
     }
+  }
+
+  public static boolean hasChangeableField(Object object) {
+    return Stream.of(FIELDS.get(object.getClass())).anyMatch(it -> !Modifier.isFinal(it.getModifiers()));
   }
 
   private static Field[] fieldsOf(Class<?> type) {

@@ -20,6 +20,9 @@ public final class Trace {
 
   private static Probes.Routine[] routines;
   private static int[] directOnlyIn;
+  private static int[] entryTwins;
+  private static boolean viaEntry;
+  private static boolean wasEntered;
   private static int[][] switches;
   private static boolean direct;
   private static double[] best;
@@ -41,13 +44,18 @@ public final class Trace {
       Probes.Routine routine = probes.all.get(id).routine;
       directOnlyIn[id] = routine.isPublic ? routine.id : -1;
     }
+    entryTwins = probes.all.stream().mapToInt(probe -> probe.viaEntry).toArray();
+    Conditions.prepare(probes);
     best = new double[size];
     Arrays.fill(best, -1);
     again = new boolean[size];
     reached = new int[size];
   }
 
-  public static void beginCall(String name) {
+  public static void beginCall(String name, boolean isEntry) {
+    viaEntry = isEntry;
+    wasEntered = false;
+    Conditions.clear();
     owner = Thread.currentThread();
     awaited = name;
     called = -1;
@@ -58,6 +66,11 @@ public final class Trace {
     owner = null;
     awaited = null;
     return called < 0 ? null : routines[called];
+  }
+
+  /** Whether the last call ran any of the code under test. */
+  public static boolean wasEntered() {
+    return wasEntered;
   }
 
   /** Writes the distances, and forgets them. The top bit marks a probe reached more than once. */
@@ -99,6 +112,15 @@ public final class Trace {
     if (direct && (directOnlyIn[id] < 0 || directOnlyIn[id] == called)) {
       record(id + 1, distance);
     }
+    if (viaEntry && entryTwins[id] >= 0) {
+      record(entryTwins[id], distance);
+    }
+  }
+
+  private static void jump(int id, double toJump, double toFall) {
+    outcome(id, toJump);
+    outcome(id + 2, toFall);
+    Conditions.decided(id, toJump, toFall);
   }
 
   public static void enter(int routine) {
@@ -109,6 +131,7 @@ public final class Trace {
       called = routine;
     }
     awaited = null;
+    wasEntered = true;
     outcome(routines[routine].entry, 0);
   }
 
@@ -120,6 +143,18 @@ public final class Trace {
 
   public static void throwing(Throwable thrown) {
     lastThrown = thrown;
+  }
+
+  /** A `finally` passes on the JVM's own exceptions too, whose words change between releases. */
+  public static void rethrowing(Throwable thrown) {
+    if (!(thrown instanceof NullPointerException
+        || thrown instanceof ClassCastException
+        || thrown instanceof ArrayIndexOutOfBoundsException
+        || thrown instanceof ArithmeticException
+        || thrown instanceof NegativeArraySizeException
+        || thrown instanceof ArrayStoreException)) {
+      lastThrown = thrown;
+    }
   }
 
   /** Whether a `throw` statement in the user's code threw it. */
@@ -147,8 +182,16 @@ public final class Trace {
 
   private static void branch(double difference, int relation, int id) {
     gap = difference;
-    outcome(id, distance(difference, relation));
-    outcome(id + 2, distance(difference, relation ^ 1));
+    jump(id, distance(difference, relation), distance(difference, relation ^ 1));
+  }
+
+  /** After a jump's probe: a goal for each of `count` differences, from `lowest` up. */
+  public static void boundary(int lowest, int count, int id) {
+    if (!isOff()) {
+      for (int i = 0; i < count; i++) {
+        record(id + i, Math.abs(gap - lowest - i));
+      }
+    }
   }
 
   public static void ints(int left, int right, int relation, int id) {
@@ -198,8 +241,7 @@ public final class Trace {
     if (!isOff()) {
       double toTrue = value != 0 ? 0 : gap > 0 ? gap : 1;
       double toFalse = value == 0 ? 0 : 1;
-      outcome(id, relation == 0 ? toFalse : toTrue);
-      outcome(id + 2, relation == 0 ? toTrue : toFalse);
+      jump(id, relation == 0 ? toFalse : toTrue, relation == 0 ? toTrue : toFalse);
     }
   }
 

@@ -16,6 +16,7 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Map;
@@ -42,6 +43,7 @@ final class Execution {
   private static final int MEMBER = 0;
   private static final int ARRAY = 1;
   private static final int CONTAINER = 2;
+  private static final int ENTRY = 4;
 
   final Object[] values;
   final Class<?>[] declared;
@@ -49,6 +51,10 @@ final class Execution {
   final boolean[] involved;
 
   final Member[] members;
+
+  /** For each statement, whether the code under test may have had a part in its value so far. */
+  final boolean[] isAffected;
+
   Ending ending = Ending.RETURNED;
   /** The statement that is running, or that ended the test. */
   volatile int at;
@@ -61,6 +67,9 @@ final class Execution {
   private final ByteBuffer in;
   private final Linker linker;
 
+  /** The variables that the running statement takes. */
+  private final BitSet taken = new BitSet();
+
   Execution(ByteBuffer in, Linker linker) {
     this.in = in;
     this.linker = linker;
@@ -69,6 +78,7 @@ final class Execution {
     declared = new Class<?>[length];
     involved = new boolean[length];
     members = new Member[length];
+    isAffected = new boolean[length];
   }
 
   /** `afterEach` runs after each statement that gave a value. */
@@ -97,13 +107,14 @@ final class Execution {
     int member = in.getInt();
     declared[at] = in.get() == 0 ? null : linker.type(in);
     Object[] inputs = new Object[in.getShort()];
+    taken.clear();
     for (int i = 0; i < inputs.length; i++) {
       inputs[i] = value();
     }
     routine = null;
-    if (operation == MEMBER) {
+    if (operation == MEMBER || operation == ENTRY) {
       members[at] = linker.member(member);
-      call(members[at], inputs);
+      call(members[at], inputs, operation == ENTRY);
     } else if (operation == ARRAY) {
       values[at] = Array.newInstance(declared[at].getComponentType(), inputs.length);
       for (int i = 0; i < inputs.length; i++) {
@@ -154,6 +165,8 @@ final class Execution {
       case 9:
         int variable = in.getShort();
         involved[variable] = true;
+        isAffected[at] |= isAffected[variable];
+        taken.set(variable);
         return values[variable];
       case 10:
         return linker.type(in);
@@ -162,9 +175,10 @@ final class Execution {
     }
   }
 
-  private void call(Member member, Object[] inputs) throws ReflectiveOperationException {
+  private void call(Member member, Object[] inputs, boolean isEntry)
+      throws ReflectiveOperationException {
     Object result;
-    Trace.beginCall(member instanceof Constructor ? "<init>" : member.getName());
+    Trace.beginCall(member instanceof Constructor ? "<init>" : member.getName(), isEntry);
     try {
       result = invoke(member, inputs);
     } catch (InvocationTargetException wrapper) {
@@ -174,8 +188,15 @@ final class Execution {
       result = null;
     }
     routine = Trace.endCall();
+    isAffected[at] |= Trace.wasEntered()  || member instanceof Field;
+    for (int it = taken.nextSetBit(0); it >= 0 && isAffected[at]; it = taken.nextSetBit(it + 1)) {
+      isAffected[it] = true;
+    }
     if (routine != null && routine.called >= 0) {
       Trace.record(routine.called, 0);
+    }
+    if (routine != null && routine.specials != null) {
+      routine.specials.goalsOf(inputs).forEach(it -> Trace.record(it, ending == Ending.RETURNED ? 0 : 1));
     }
     if (ending != Ending.RETURNED) {
       return;
@@ -193,6 +214,11 @@ final class Execution {
     if (routine != null && routine.outputs != null) {
       routine.outputs.record(result);
     }
+  }
+
+  /** The kind of result that the last statement gave, if it returned. */
+  int shape() {
+    return ending == Ending.RETURNED || ending == Ending.STOPPED ? Shapes.of(values, at - 1) : 0;
   }
 
   private static Object invoke(Member member, Object[] inputs) throws ReflectiveOperationException {

@@ -82,6 +82,7 @@ public final class Executor {
       execution.ending = Execution.Ending.UNSOUND;
     }
     boolean counts = execution.ending.compareTo(Execution.Ending.STOPPED) <= 0;
+    int shape = execution.shape();
     String observed = counts && observer != null ? observe(execution, observer) : "";
     stopThreads();
     synchronized (this) {
@@ -96,7 +97,7 @@ public final class Executor {
       Trace.clear();
       Seeds.clear();
     }
-    answer(execution, changedStatics, denied, observed);
+    answer(execution, changedStatics, shape, denied, observed);
     if (Statics.isTangled()) {
       reload();
     }
@@ -111,11 +112,12 @@ public final class Executor {
     }
   }
 
-  private void answer(Execution execution, boolean changedStatics, String denied, String observed)
+  private void answer(
+      Execution execution, boolean changedStatics, int shape, String denied, String observed)
       throws IOException {
     reply.clear();
     reply.put((byte) execution.ending.ordinal()).putShort((short) execution.at);
-    reply.put((byte) ((changedStatics ? 1 : 0) | (World.wasConsulted() ? 2 : 0)));
+    reply.put((byte) ((changedStatics ? 1 : 0) | (World.wasConsulted() ? 2 : 0))).putInt(shape);
     if (execution.ending == Execution.Ending.THREW) {
       reply.putInt(execution.routine == null ? -1 : execution.routine.id);
       reply.put((byte) execution.exceptionKind());
@@ -165,10 +167,10 @@ public final class Executor {
   /** Answers for a test that will not end, and ends the JVM. */
   public synchronized void giveUp(Object test) throws IOException {
     if (running == test) {
-      ByteBuffer hung = ByteBuffer.allocate(16);
+      ByteBuffer hung = ByteBuffer.allocate(20);
       hung.put((byte) Execution.Ending.HUNG.ordinal()).putShort((short) running.at);
-      // No flags, no probes, no seeds and nothing observed.
-      hung.put((byte) 0).putInt(0).put((byte) 0).putInt(0);
+      // No flags, no shape, no probes, no seeds and nothing observed.
+      hung.put((byte) 0).putInt(0).putInt(0).put((byte) 0).putInt(0);
       channel.send(hung.array(), hung.position());
       channel.flush();
       Guard.halt(0);

@@ -9,7 +9,6 @@ import greenrot.worker.probe.Snapshot;
 import greenrot.worker.wire.Json;
 import java.io.ByteArrayOutputStream;
 import java.lang.reflect.AccessibleObject;
-import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.lang.reflect.Member;
 import java.lang.reflect.Method;
@@ -19,28 +18,17 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Notes what a test could assert: each result as it comes, and the state of objects at the end. */
 final class Observer {
-  private static final int LONGEST_TEXT = 300;
-  private static final int LONGEST_ARRAY = 24;
-  private static final int MOST_GETTERS = 12;
-  /** The classes of the JDK whose text is their value, in every release. */
-  private static final Pattern PRINTS_ITS_VALUE =
-      Pattern.compile(
-          "java\\.(lang\\.StringBu\\w+|io\\.(String|CharArray)Writer|math\\.Big\\w+|net\\.UR[IL]"
-              + "|time\\.\\w+|util\\.(UUID|Locale|BitSet|Currency|regex\\.Pattern)"
-              + "|util\\.concurrent\\.atomic\\.Atomic(Integer|Long|Boolean)(Array)?)");
-
-  private static final Pattern IDENTITY = Pattern.compile("@[0-9a-f]{1,8}\\b|\\$Lambda");
+  private static final int MOST_NOTES_ON_OBJECT = 30;
+  private static final int MOST_ELEMENTS = 2;
   private static final Object FAILED = new Object();
 
   private final List<Object> notes = new ArrayList<>();
@@ -50,6 +38,12 @@ final class Observer {
   private boolean atEnd;
   private boolean getterThrows;
 
+  /** The class that the variable must be cast to for the path, or null. */
+  private Class<?> cast;
+
+  /** The notes on fixtures and other classes' objects when they were made, by variable. */
+  private final Map<Integer, List<Object>> givens = new HashMap<>();
+
   Observer(Execution execution, Access access) {
     this.execution = execution;
     this.access = access;
@@ -58,12 +52,16 @@ final class Observer {
   void afterStatement() {
     variable = execution.at;
     Member member = execution.members[variable];
-    if (!(member instanceof Method) || !isUnderTest(member)) {
+    Class<?> declarer = member == null ? Object.class : member.getDeclaringClass();
+    if (access.isFixture(declarer) || SubjectLoader.isUsers(declarer) && !execution.isAffected[variable]) {
+      noteGivens();
+      return;
+    } else if (!(member instanceof Method) || !isUnderTest(member)) {
       return;
     }
     Object value = execution.values[variable];
     Class<?> type = execution.declared[variable];
-    if (isSimple(value) || value.getClass().isArray()) {
+    if (Values.isSimple(value) || value.getClass().isArray()) {
       if (!note("", value, type)) {
         add("", type, "some");
       }
@@ -78,6 +76,17 @@ final class Observer {
     add("", type, "some");
   }
 
+  private void noteGivens() {
+    List<Object> earlier = new ArrayList<>(notes);
+    notes.clear();
+    atEnd = true;
+    finalState();
+    atEnd = false;
+    givens.put(variable, new ArrayList<>(notes));
+    notes.clear();
+    notes.addAll(earlier);
+  }
+
   private boolean isUnderTest(Member member) {
     return execution.routine != null
         || SubjectLoader.isUsers(member.getDeclaringClass())
@@ -88,17 +97,93 @@ final class Observer {
     atEnd = true;
     Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
     for (variable = 0; variable < execution.at; variable++) {
-      Object value = execution.values[variable];
-      Member member = execution.members[variable];
-      if (isSimple(value) || !seen.add(value)) {
-        continue;
-      } else if (!value.getClass().isArray()) {
-        state("", value, execution.declared[variable], !(member instanceof Field));
-      } else if (member == null || execution.involved[variable]) {
-        note("", value, execution.declared[variable]);
+      if (seen.add(execution.values[variable])) {
+        int first = notes.size();
+        finalState();
+        dropIfAsGiven(notes.subList(first, notes.size()));
+        compareWithEarlier();
       }
     }
     return notes;
+  }
+
+  /** Of an input that is as it was made, only its text is kept, and only if it could have changed. */
+  private void dropIfAsGiven(List<Object> state) {
+    if (state.equals(givens.get(variable))) {
+      boolean canChange = !state.isEmpty() && Snapshot.hasChangeableField(execution.values[variable]);
+      state.removeIf(note -> !canChange || !((Map<?, ?>) note).get("path").equals(".toString()"));
+    }
+  }
+
+  private void finalState() {
+    Object value = execution.values[variable];
+    Member member = execution.members[variable];
+    Class<?> declared = execution.declared[variable];
+    if (Values.isSimple(value)) {
+      return;
+    } else if (value.getClass().isArray()) {
+      if (member == null || execution.involved[variable]) {
+        note("", value, declared);
+      }
+      elements("", value, declared);
+      return;
+    }
+    Class<?> actual = value.getClass();
+    boolean isVague = declared == Object.class || Modifier.isAbstract(declared.getModifiers());
+    boolean isTelling =
+        isVague && member instanceof Method && SubjectLoader.isUsers(actual) && access.canName(actual);
+    if (isTelling) {
+      note(".getClass()", actual, Class.class);
+    }
+    cast = isTelling && declared == Object.class ? actual : null;
+    state("", value, cast == null ? declared : cast, member instanceof Field ? 0 : 2);
+    cast = null;
+  }
+
+  /** The first few of an array of objects, whose own note has only its length. */
+  private void elements(String path, Object array, Class<?> type) {
+    Class<?> element = type.getComponentType();
+    if (element == null || element.isPrimitive() || element == String.class) {
+      return;
+    }
+    Object[] all = (Object[]) array;
+    boolean isResult = execution.members[variable] != null;
+    for (int i = 0; isResult && i < Math.min(all.length, MOST_ELEMENTS); i++) {
+      if (!note(path + "[" + i + "]", all[i], element) && !Values.isSimple(all[i])) {
+        state(path + "[" + i + "]", all[i], element, 0);
+      }
+    }
+  }
+
+  /** For a class with its own `equals`: against an earlier object that is equal, or else the last. */
+  private void compareWithEarlier() {
+    Object value = execution.values[variable];
+    if (Values.isSimple(value) || !Boolean.TRUE.equals(quietly(value, () -> hasOwnEquals(value)))) {
+      return;
+    }
+    Object found = null;
+    for (int earlier = 0; earlier < variable; earlier++) {
+      Object other = execution.values[earlier];
+      if (other == null || other == value || other.getClass() != value.getClass()) {
+        continue;
+      }
+      Object isEqual = quietly(other, () -> value.equals(other) && other.equals(value));
+      if (Boolean.TRUE.equals(isEqual)) {
+        // Not `quietly` on the two themselves: many a class keeps its hash once it has made it.
+        Object alike = quietly(null, () -> value.hashCode() == other.hashCode());
+        found = alike == FAILED ? null : Json.object("equal", Arrays.asList(earlier, alike));
+        break;
+      } else if (Boolean.FALSE.equals(quietly(other, () -> value.equals(other)))) {
+        found = Json.object("unequal", earlier);
+      }
+    }
+    if (found != null) {
+      add("", Object.class, found);
+    }
+  }
+
+  private static boolean hasOwnEquals(Object value) throws NoSuchMethodException {
+    return SubjectLoader.isUsers(value.getClass().getMethod("equals", Object.class).getDeclaringClass());
   }
 
   /** The exception's message, if the user's own code chose all of it. */
@@ -111,13 +196,16 @@ final class Observer {
       return null;
     }
     Object message = quietly(thrown, thrown::getMessage);
-    return message instanceof String && isAssertable((String) message) ? (String) message : null;
+    return message instanceof String && Values.isAssertable((String) message) ? (String) message : null;
   }
 
-  private void state(String path, Object value, Class<?> type, boolean withGetters) {
+  /** `levels` is how many getters deep to look. */
+  private void state(String path, Object value, Class<?> type, int levels) {
     int before = notes.size();
-    if (withGetters && SubjectLoader.isUsers(type)) {
-      getters(value, type);
+    boolean prints = Boolean.TRUE.equals(quietly(value, () -> Values.printsItsValue(value, 0)));
+    // Below the variable itself, a text that shows the value says enough.
+    if (levels > 0 && SubjectLoader.isUsers(type) && (path.isEmpty() || !prints)) {
+      getters(path, value, type, levels);
     }
     if (Collection.class.isAssignableFrom(type) || Map.class.isAssignableFrom(type)) {
       Object size =
@@ -135,13 +223,14 @@ final class Observer {
     } else if (type == ByteArrayOutputStream.class) {
       note(path + ".toByteArray()", ((ByteArrayOutputStream) value).toByteArray(), byte[].class);
     }
-    if (Boolean.TRUE.equals(quietly(value, () -> printsItsValue(value, 0)))) {
+    if (prints) {
       note(path + ".toString()", quietly(value, value::toString), String.class);
     }
   }
 
-  private void getters(Object value, Class<?> type) {
-    int limit = notes.size() + MOST_GETTERS;
+  private void getters(String before, Object value, Class<?> type, int levels) {
+    boolean threw = getterThrows;
+    int limit = notes.size() + MOST_NOTES_ON_OBJECT;
     List<Member> members = new ArrayList<>(Arrays.asList(type.getFields()));
     members.sort(Comparator.comparing(Member::getName));
     members.addAll(access.methodsOf(type));
@@ -151,21 +240,27 @@ final class Observer {
       }
       ((AccessibleObject) member).setAccessible(true);
       boolean isField = member instanceof Field;
-      getterThrows = !isField && ((Method) member).getExceptionTypes().length > 0;
+      getterThrows = threw || !isField && ((Method) member).getExceptionTypes().length > 0;
       Object result =
           quietly(
               value, () -> isField ? ((Field) member).get(value) : ((Method) member).invoke(value));
       Class<?> resultType = Universe.resultOf(member);
-      String path = "." + member.getName() + (isField ? "" : "()");
+      String path = before + "." + member.getName() + (isField ? "" : "()");
       if (result != FAILED
           && result != value
           && !note(path, result, resultType)
-          && !isSimple(result)
-          && access.canName(resultType)) {
-        state(path, result, resultType, false);
+          && !Values.isSimple(result)
+          && access.canName(resultType)
+          && !isVariable(result)) {
+        state(path, result, resultType, levels - 1);
       }
-      getterThrows = false;
+      getterThrows = threw;
     }
+  }
+
+  /** Whether its state is asserted under a name of its own. */
+  private boolean isVariable(Object value) {
+    return SubjectLoader.isUsers(value.getClass()) && Stream.of(execution.values).anyMatch(it -> it == value);
   }
 
   private static boolean isGetter(Member member) {
@@ -193,55 +288,8 @@ final class Observer {
     return snapshot.restore() | Guard.takeDenied() != null ? FAILED : result;
   }
 
-  private static boolean printsItsValue(Object value, int depth) throws NoSuchMethodException {
-    if (isSimple(value) || PRINTS_ITS_VALUE.matcher(value.getClass().getName()).matches()) {
-      return true;
-    }
-    Class<?> printer = value.getClass().getMethod("toString").getDeclaringClass();
-    Collection<?> parts;
-    if (SubjectLoader.isUsers(printer) || printer == Object.class || depth > 3) {
-      return SubjectLoader.isUsers(printer);
-    } else if (value instanceof Map.Entry) {
-      parts = Arrays.asList(((Map.Entry<?, ?>) value).getKey(), ((Map.Entry<?, ?>) value).getValue());
-    } else if (value instanceof Optional) {
-      parts = Collections.singleton(((Optional<?>) value).orElse(null));
-    } else if (value instanceof Map || value instanceof Collection) {
-      parts = value instanceof Map ? ((Map<?, ?>) value).entrySet() : (Collection<?>) value;
-      // The sets and maps of `Set.of` and `Map.of` change their order with each JVM.
-      if (parts.size() > LONGEST_ARRAY
-          || parts.size() > 1 && value.getClass().getName().matches(".*Immutable.*(Set|Map).*")) {
-        return false;
-      }
-    } else {
-      return false;
-    }
-    for (Object part : parts) {
-      if (!printsItsValue(part, depth + 1)) {
-        return false;
-      }
-    }
-    return true;
-  }
-
-  private static boolean isSimple(Object value) {
-    return value == null
-        || value instanceof String
-        || value instanceof Enum
-        || value instanceof Class
-        || primitive(value) != null;
-  }
-
-  private static boolean isAssertable(String text) {
-    return text.length() <= LONGEST_TEXT
-        && Json.isWellFormed(text)
-        && !IDENTITY.matcher(text).find()
-        && Stream.of("user.dir", "user.home", "java.io.tmpdir", "java.home")
-            .map(System::getProperty)
-            .noneMatch(folder -> folder != null && folder.length() > 1 && text.contains(folder));
-  }
-
   private boolean note(String path, Object value, Class<?> type) {
-    Object expected = value == FAILED ? null : expected(value, type);
+    Object expected = value == FAILED ? null : Values.expected(value, type, access);
     if (expected != null) {
       add(path, type, expected);
     }
@@ -253,60 +301,10 @@ final class Observer {
         Json.object(
             "variable", variable,
             "at_end", atEnd,
+            "cast", cast == null ? null : cast.getName(),
             "path", path,
             "is_primitive", type.isPrimitive(),
             "throws", getterThrows,
             "expected", expected));
-  }
-
-  /** The value as a test would write it, or null if it cannot. */
-  private Object expected(Object value, Class<?> type) {
-    if (value == null) {
-      return "null";
-    } else if (value instanceof String) {
-      return isAssertable((String) value) ? Json.object("text", value) : null;
-    } else if (value instanceof Enum) {
-      Class<?> owner = ((Enum<?>) value).getDeclaringClass();
-      List<String> parts = Arrays.asList(owner.getName(), ((Enum<?>) value).name());
-      return access.canName(owner) ? Json.object("constant", parts) : null;
-    } else if (value instanceof Class) {
-      Class<?> named = (Class<?>) value;
-      boolean isPlain = !named.isArray() && !named.isPrimitive() && access.canName(named);
-      return isPlain ? Json.object("constant", Arrays.asList(named.getName(), "class")) : null;
-    } else if (!type.isArray()) {
-      return primitive(value);
-    }
-    Class<?> element = type.getComponentType();
-    if (Array.getLength(value) > LONGEST_ARRAY || !element.isPrimitive() && element != String.class) {
-      return Json.object("length", Array.getLength(value));
-    }
-    List<Object> elements = new ArrayList<>();
-    for (int i = 0; i < Array.getLength(value); i++) {
-      elements.add(expected(Array.get(value, i), element));
-    }
-    return elements.contains(null)
-        ? null
-        : Json.object("array", Arrays.asList(element.getSimpleName(), elements));
-  }
-
-  private static Object primitive(Object value) {
-    String kind;
-    long bits;
-    if (value instanceof Boolean) {
-      kind = "boolean";
-      bits = (Boolean) value ? 1 : 0;
-    } else if (value instanceof Character) {
-      kind = "char";
-      bits = (Character) value;
-    } else if (value instanceof Double || value instanceof Float) {
-      kind = value instanceof Double ? "double" : "float";
-      bits = Double.doubleToLongBits(((Number) value).doubleValue());
-    } else if (value instanceof Number && value.getClass().getName().startsWith("java.lang.")) {
-      kind = value instanceof Integer ? "int" : value.getClass().getSimpleName();
-      bits = ((Number) value).longValue();
-    } else {
-      return null;
-    }
-    return Json.object("number", Arrays.asList(kind.toLowerCase(Locale.ROOT), bits));
   }
 }

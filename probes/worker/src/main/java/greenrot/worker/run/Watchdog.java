@@ -1,7 +1,10 @@
 package greenrot.worker.run;
 
+import greenrot.worker.wire.Refusal;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
 import java.util.function.Supplier;
 
 /** Ends the tests that fuel cannot: those that wait, and those that spin inside the JDK. */
@@ -11,6 +14,8 @@ public final class Watchdog {
   private static final int TICKS_BEFORE_TIMING = 20;
   private static final int TICKS_AT_MOST = 800;
   private static final long CPU_NANOS = 2_000_000_000L;
+  private static final int TICKS_WAITING_TO_INITIALISE = 200;
+  private static final int TICKS_TO_INITIALISE = 4800;
 
   private Watchdog() {}
 
@@ -41,6 +46,30 @@ public final class Watchdog {
           || ticks > TICKS_BEFORE_TIMING && cpuTime(thread) - cpuAtFirst > CPU_NANOS) {
         executor.giveUp(test);
       }
+    }
+  }
+
+  /** Runs a class's initialiser, but gives it up once it has waited for 5 s or run for 2 minutes. */
+  public static void initialise(String name, ClassLoader loader) throws ClassNotFoundException {
+    FutureTask<Class<?>> task = new FutureTask<>(() -> Class.forName(name, true, loader));
+    Thread thread = new Thread(task, "main");
+    thread.start();
+    try {
+      for (int ticks = 0, waiting = 0; !task.isDone(); ticks++) {
+        thread.join(TICK_MILLIS);
+        waiting += thread.getState() == Thread.State.RUNNABLE ? 0 : 1;
+        if (waiting > TICKS_WAITING_TO_INITIALISE || ticks > TICKS_TO_INITIALISE) {
+          throw new Refusal("`" + name + "` cannot be initialised: its static initialiser does not end");
+        }
+      }
+      task.get();
+    } catch (ExecutionException failed) {
+      if (failed.getCause() instanceof Error) {
+        throw (Error) failed.getCause();
+      }
+      throw new ClassNotFoundException(name, failed);
+    } catch (InterruptedException impossible) {
+      throw new IllegalStateException(impossible);
     }
   }
 

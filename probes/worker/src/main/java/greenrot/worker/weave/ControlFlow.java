@@ -19,7 +19,7 @@ import org.objectweb.asm.tree.TableSwitchInsnNode;
 import org.objectweb.asm.tree.TryCatchBlockNode;
 
 /** Which branch outcomes each instruction of a method depends on. Exceptions are not edges. */
-final class ControlFlow implements Opcodes {
+public final class ControlFlow implements Opcodes {
   private final Map<AbstractInsnNode, Integer> blockOf = new IdentityHashMap<>();
   private final List<AbstractInsnNode> lasts = new ArrayList<>();
   private final List<Set<Integer>> parents = new ArrayList<>();
@@ -59,7 +59,7 @@ final class ControlFlow implements Opcodes {
   }
 
   /** The cases of a switch that do not just lead to its default. */
-  static Map<Integer, LabelNode> cases(AbstractInsnNode insn) {
+  public static Map<Integer, LabelNode> cases(AbstractInsnNode insn) {
     Map<Integer, LabelNode> cases = new TreeMap<>();
     if (insn instanceof TableSwitchInsnNode) {
       TableSwitchInsnNode table = (TableSwitchInsnNode) insn;
@@ -82,7 +82,7 @@ final class ControlFlow implements Opcodes {
         : ((LookupSwitchInsnNode) insn).dflt;
   }
 
-  static boolean isSwitch(AbstractInsnNode insn) {
+  public static boolean isSwitch(AbstractInsnNode insn) {
     return insn.getOpcode() == TABLESWITCH || insn.getOpcode() == LOOKUPSWITCH;
   }
 

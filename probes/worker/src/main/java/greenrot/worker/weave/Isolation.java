@@ -77,7 +77,8 @@ public final class Isolation implements Opcodes {
       } else if (opcode == NEWARRAY || opcode == ANEWARRAY) {
         code.insertBefore(insn, Emit.all(new InsnNode(DUP), Emit.call(Fuel.class, "allocate")));
       } else if (opcode == ATHROW) {
-        code.insertBefore(insn, Emit.all(new InsnNode(DUP), Emit.call(Trace.class, "throwing")));
+        String hook = insn.getPrevious() instanceof MethodInsnNode ? "throwing" : "rethrowing";
+        code.insertBefore(insn, Emit.all(new InsnNode(DUP), Emit.call(Trace.class, hook)));
       } else if (opcode == GETSTATIC || opcode == PUTSTATIC) {
         FieldInsnNode field = (FieldInsnNode) insn;
         if (!field.owner.startsWith("java/") && !field.name.startsWith("$")) {

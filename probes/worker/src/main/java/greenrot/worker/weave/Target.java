@@ -3,6 +3,7 @@ package greenrot.worker.weave;
 import greenrot.worker.load.ClassPath;
 import greenrot.worker.probe.Outputs;
 import greenrot.worker.probe.Probes;
+import greenrot.worker.probe.SpecialValues;
 import greenrot.worker.wire.Refusal;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -13,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.objectweb.asm.ClassTooLargeException;
 import org.objectweb.asm.MethodTooLargeException;
 import org.objectweb.asm.Opcodes;
@@ -27,6 +29,10 @@ import org.objectweb.asm.tree.MethodNode;
 public final class Target implements Opcodes {
   public final String name;
   public final Probes probes;
+  public final boolean isInternal;
+
+  /** Whether its code looks into classes or their members. */
+  public final boolean reflects;
   /** By internal name. */
   public final Map<String, byte[]> woven = new TreeMap<>();
 
@@ -37,6 +43,10 @@ public final class Target implements Opcodes {
     name = className.replace('.', '/');
     probes = new Probes(criteria);
     collect(path, name);
+    if (!nodes.containsKey(name)) {
+      throw new Refusal("there is no class `" + className + "` on the classpath");
+    }
+    isInternal = isInternal(nodes.get(name));
     for (ClassNode node : nodes.values()) {
       for (MethodNode method : node.methods) {
         if (isWritten(node, method)) {
@@ -44,16 +54,23 @@ public final class Target implements Opcodes {
         }
       }
     }
+    reflects = methods.stream().flatMap(it -> Stream.of(it.original)).anyMatch(Target::reflects);
     linkPrivateCalls();
     Getters getters = new Getters(path);
     Map<Integer, Integer> lines = new HashMap<>();
     Set<MethodNode> traced = new HashSet<>();
     for (TracedMethod method : methods) {
+      if (probes.wants("mcdc")) {
+        Decisions.addGoals(method, probes);
+      }
       method.weave(lines);
       traced.add(method.method);
       if (isCallable(method)) {
         addCallGoals(method.routine, getters);
       }
+    }
+    if (probes.wants("entry-point") && isInternal) {
+      probes.addEntryTwins();
     }
     if (probes.wants("weak-mutation")) {
       Mutants.weave(methods, probes);
@@ -80,6 +97,17 @@ public final class Target implements Opcodes {
         collect(path, inner.name);
       }
     }
+  }
+
+  /** Whether a library's users are not meant to call it. */
+  public static boolean isInternal(ClassNode node) {
+    return (node.access & ACC_PUBLIC) == 0 || node.name.matches("(.*/)?(internal|impl)/.*");
+  }
+
+  private static boolean reflects(AbstractInsnNode insn) {
+    MethodInsnNode call = insn instanceof MethodInsnNode ? (MethodInsnNode) insn : null;
+    return call != null
+        && (call.desc.contains("Ljava/lang/reflect/") || call.name.matches("(get|is)Annotation.*"));
   }
 
   /** Whether someone wrote the method, and a test can run it more than once. */
@@ -137,6 +165,9 @@ public final class Target implements Opcodes {
     }
     if (probes.wants("method-no-exception")) {
       routine.returned = probes.add(routine, "method-no-exception", none);
+    }
+    if (probes.wants("special-value")) {
+      routine.specials = new SpecialValues(probes, routine);
     }
     Type result = Type.getReturnType(routine.descriptor);
     if (probes.wants("output") && result.getSort() != Type.VOID && !routine.name.equals("hashCode")) {

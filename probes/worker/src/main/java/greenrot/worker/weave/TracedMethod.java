@@ -5,6 +5,7 @@ import greenrot.worker.probe.Probes;
 import greenrot.worker.probe.Trace;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.objectweb.asm.Opcodes;
@@ -18,6 +19,7 @@ import org.objectweb.asm.tree.JumpInsnNode;
 import org.objectweb.asm.tree.LineNumberNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
+import org.objectweb.asm.tree.VarInsnNode;
 
 /** A method under test: its branch and line probes. */
 final class TracedMethod implements Opcodes {
@@ -41,6 +43,7 @@ final class TracedMethod implements Opcodes {
     routine.name = method.name;
     routine.descriptor = method.desc;
     routine.isPublic = (method.access & ACC_PUBLIC) != 0;
+    routine.fingerprint = fingerprint();
     probes.routines.add(routine);
 
     for (int at = 0; at < original.length; at++) {
@@ -57,6 +60,22 @@ final class TracedMethod implements Opcodes {
             probes.addParents(first + 2 * edge, flow.parentsOf(insn));
           }
         });
+  }
+
+  private int fingerprint() {
+    int hash = owner.name.hashCode();
+    for (AbstractInsnNode insn : original) {
+      Object operand = Emit.constant(insn);
+      if (insn instanceof MethodInsnNode) {
+        operand = ((MethodInsnNode) insn).name + ((MethodInsnNode) insn).desc;
+      } else if (insn instanceof FieldInsnNode) {
+        operand = ((FieldInsnNode) insn).name;
+      } else if (insn instanceof VarInsnNode) {
+        operand = ((VarInsnNode) insn).var;
+      }
+      hash = insn.getOpcode() < 0 ? hash : Objects.hash(hash, insn.getOpcode(), operand);
+    }
+    return hash;
   }
 
   /** The instruction that always runs just before this one, or null. */
@@ -86,7 +105,7 @@ final class TracedMethod implements Opcodes {
       AbstractInsnNode insn = original[at];
       InsnList hook = gradient(insn);
       if (outcomes.containsKey(insn)) {
-        hook = branch(insn, before(at), outcomes.get(insn));
+        hook = Emit.all(branch(insn, before(at), outcomes.get(insn)), boundary(at));
       } else if (insn instanceof LineNumberNode && probes.wants("line")) {
         line(at, lines);
       }
@@ -139,6 +158,22 @@ final class TracedMethod implements Opcodes {
       return Emit.all(copy, opcode - IFEQ, id, trace("flag"));
     }
     return Emit.all(copy, 0, opcode - IFEQ, id, trace("ints"));
+  }
+
+  /** The operands next to each other on either side of an ordering; for reals, equal ones. */
+  private InsnList boundary(int at) {
+    int opcode = original[at].getOpcode();
+    int relation = opcode - (opcode >= IF_ICMPEQ ? IF_ICMPEQ : IFEQ);
+    if (!probes.wants("boundary") || opcode > IF_ICMPLE || relation < IFLT - IFEQ) {
+      return new InsnList();
+    }
+    boolean isReal = comparesWide(before(at)) && before(at).getOpcode() != LCMP;
+    int id = probes.all.size();
+    for (int goal = 0; goal < (isReal ? 1 : 2); goal++) {
+      probes.add(routine, "boundary", flow.parentsOf(original[at]));
+    }
+    int lowest = isReal || relation >= IFGT - IFEQ ? 0 : -1;
+    return Emit.all(lowest, probes.all.size() - id, id, trace("boundary"));
   }
 
   private static MethodInsnNode trace(String hook) {

@@ -2,13 +2,13 @@
 
 use fastrand::Rng;
 
-use super::api::{
+use super::literals::{Literals, chance, integer, pick, real};
+use crate::generate::api::{
     Api, CLASS, CONTAINERS, ClassId, FILE, Kind, Member, MemberId, OBJECT, Role, STRING,
-    TypeVariable,
 };
-use super::case::{Input, Operation, Statement, TestCase, Value};
-use super::literals::{Literals, chance, pick};
-use super::types::{Bindings, Primitive, Type, bound_to};
+use crate::generate::case::{Input, Operation, Statement, TestCase, Value};
+use crate::generate::context::Context;
+use crate::generate::types::{Bindings, Primitive, Type, bound_to};
 
 const DEEPEST: usize = 5;
 const REUSE_OBJECT: f64 = 0.8;
@@ -23,8 +23,32 @@ pub struct Factory<'a> {
     pub targets: Vec<MemberId>,
     /// Those of them that still have goals.
     pub promising: Vec<MemberId>,
+    /// The public ways into it, from other classes.
+    pub entries: Vec<MemberId>,
+    /// Tests that follow the project's own.
+    pub examples: Vec<TestCase>,
+    /// The classes that the test in hand names.
+    pub(super) named_classes: Vec<ClassId>,
+    /// What the next string is to be.
+    pub(super) next_text: Option<String>,
     /// For each member, how often a test hung in it. Each hang costs as much as thousands of tests.
     pub hangs: Vec<u32>,
+}
+
+/// A call to add. What is not given is made.
+#[derive(Clone, Copy)]
+pub struct Call<'a> {
+    pub member: MemberId,
+    pub receiver: Option<usize>,
+    /// The type that its result must have.
+    pub wanted: Option<&'a Type>,
+    pub arguments: &'a [Option<Value>],
+}
+
+impl Call<'_> {
+    pub fn of(member: MemberId) -> Self {
+        Self { member, receiver: None, wanted: None, arguments: &[] }
+    }
 }
 
 /// Where statements go: into `test`, before `at`.
@@ -47,51 +71,45 @@ impl Cursor<'_> {
 }
 
 impl<'a> Factory<'a> {
-    pub fn new(api: &'a Api, seed: u64) -> Self {
+    pub fn new(api: &'a Api, context: &Context, seed: u64) -> Self {
         let is_target =
             |id: &MemberId| matches!(api.members[*id].role, Role::Target | Role::Overridden);
         let targets: Vec<_> = (0..api.members.len()).filter(is_target).collect();
-        Self {
+        let mut factory = Self {
             api,
             rng: Rng::with_seed(seed),
-            literals: Literals::new(api),
+            literals: Literals::new(api, context),
+            entries: (0..api.members.len())
+                .filter(|id| api.members[*id].role == Role::Entry)
+                .collect(),
+            examples: Vec::new(),
+            named_classes: Vec::new(),
+            next_text: None,
             promising: targets.clone(),
             targets,
             hangs: vec![0; api.members.len()],
-        }
+        };
+        factory.learn_from(context.scripts(api.target_name()));
+        factory
     }
 
     pub fn chance(&mut self, probability: f64) -> bool {
         chance(&mut self.rng, probability)
     }
 
-    /// Adds a call of the member, on `receiver` if given. With None, the test is as it was.
-    pub fn call(
-        &mut self,
-        cursor: &mut Cursor,
-        id: MemberId,
-        receiver: Option<usize>,
-        wanted: Option<&Type>,
-        depth: usize,
-    ) -> Option<usize> {
-        let start = cursor.at;
+    /// With None, the test is as it was.
+    pub fn call(&mut self, cursor: &mut Cursor, call: Call, depth: usize) -> Option<usize> {
+        let (start, id) = (cursor.at, call.member);
         let is_shunned = self.hangs[id] > 2 && !self.chance(0.5f64.powi(self.hangs[id] as i32));
-        let made =
-            if is_shunned { None } else { self.try_call(cursor, id, receiver, wanted, depth) };
+        let made = if is_shunned { None } else { self.try_call(cursor, call, depth) };
         if made.is_none() {
             cursor.roll_back(start);
         }
         made
     }
 
-    fn try_call(
-        &mut self,
-        cursor: &mut Cursor,
-        id: MemberId,
-        receiver: Option<usize>,
-        wanted: Option<&Type>,
-        depth: usize,
-    ) -> Option<usize> {
+    fn try_call(&mut self, cursor: &mut Cursor, call: Call, depth: usize) -> Option<usize> {
+        let Call { member: id, receiver, wanted, arguments } = call;
         let (api, mut bindings, mut inputs) = (self.api, Bindings::new(), Vec::new());
         let member = &api.members[id];
         let class_variables = &api.classes[member.declarer].variables;
@@ -102,6 +120,15 @@ impl<'a> Factory<'a> {
         };
         if let (Some(pattern), Some(wanted)) = (&pattern, wanted) {
             api.unify(pattern, wanted, &mut bindings);
+        }
+        for (parameter, given) in member.parameters.iter().zip(arguments) {
+            match given.as_ref().and_then(|given| cursor.test.type_of(given)) {
+                Some(Type::Primitive(kind)) => {
+                    api.unify(parameter, &Type::plain(kind.wrapper()), &mut bindings)
+                }
+                Some(ty) => api.unify(parameter, &ty, &mut bindings),
+                None => {}
+            }
         }
         let mut is_raw = false;
         if member.kind == Kind::Instance {
@@ -122,17 +149,43 @@ impl<'a> Factory<'a> {
         if let Some(wanted) = wanted {
             result.as_ref().filter(|ty| api.is_assignable(ty, wanted))?;
         }
-        for (parameter, erased) in parameters.iter().zip(&member.erased_parameters) {
+        for (index, (parameter, erased)) in
+            parameters.iter().zip(&member.erased_parameters).enumerate()
+        {
             let wanted = api.declarable(parameter.substitute(&bindings).bound());
             let wanted = if api.is_assignable(&wanted, erased) { wanted } else { erased.clone() };
-            let value = match member.has_receiver() && inputs.is_empty() {
-                true => Value::Variable(self.object(cursor, &wanted, depth + 1)?),
-                false => self.value(cursor, &wanted, depth + 1),
+            let given =
+                arguments.get(index).and_then(|it| self.fitted(cursor.test, it.as_ref()?, &wanted));
+            let value = match given {
+                Some(given) => given,
+                None if member.has_receiver() && inputs.is_empty() => {
+                    Value::Variable(self.object(cursor, &wanted, depth + 1)?)
+                }
+                None => self.value(cursor, &wanted, depth + 1),
             };
             let is_null_for_jdk = member.role == Role::Maker && value == Value::Null;
             inputs.push(Input { wanted, value: Some(value).filter(|_| !is_null_for_jdk)? });
         }
         Some(cursor.push(Operation::Member(id), result, inputs))
+    }
+
+    /// The value as one of this type. A string that is none goes into what is made in its place.
+    fn fitted(&mut self, test: &TestCase, value: &Value, wanted: &Type) -> Option<Value> {
+        match (value, wanted) {
+            (Value::Number(from, bits), Type::Primitive(to)) => match from.is_real() {
+                true => to.is_real().then(|| real(*to, f64::from_bits(*bits as u64))),
+                false => Some(integer(*to, *bits)),
+            },
+            (Value::Null, Type::Primitive(_)) => None,
+            _ if test.type_of(value).is_none_or(|ty| self.api.is_assignable(&ty, wanted)) => {
+                Some(value.clone())
+            }
+            (Value::Text(text), _) => {
+                self.next_text = Some(text.clone());
+                None
+            }
+            _ => None,
+        }
     }
 
     fn receiver(
@@ -154,46 +207,13 @@ impl<'a> Factory<'a> {
         Some(Input { wanted, value: Value::Variable(variable) })
     }
 
-    /// Chooses a type within its bounds for each variable that has none.
-    fn bind(
-        &mut self,
-        variables: &[TypeVariable],
-        parameters: Option<&[Type]>,
-        bindings: &mut Bindings,
-    ) {
-        for TypeVariable { name, bounds } in variables {
-            let api = self.api;
-            let bounds: Vec<_> = bounds.iter().map(|it| it.substitute(bindings).erased()).collect();
-            let fits = |ty: &Type| bounds.iter().all(|bound| api.is_assignable(&ty.upper(), bound));
-            if bound_to(bindings, name).is_some_and(fits) {
-                continue;
-            }
-            // Nothing would make the result be of a type that only the result mentions.
-            let is_free = parameters.is_none_or(|all| all.iter().any(|it| it.mentions(name)));
-            let tries = if is_free { 4 } else { 0 };
-            let chosen = (0..tries).map(|_| Type::plain(self.some_class())).find(fits);
-            let fallback = || api.declarable(bounds.first().unwrap_or(&Type::plain(OBJECT)));
-            bindings.insert(0, (name.clone(), chosen.unwrap_or_else(fallback)));
-        }
-    }
-
-    /// A class for a place that takes any.
-    fn some_class(&mut self) -> ClassId {
-        match self.rng.u8(..10) {
-            0..3 => STRING,
-            3..5 => Primitive::Int.wrapper(),
-            5 => OBJECT,
-            _ => pick(&mut self.rng, &self.api.seeded_types).copied().unwrap_or(STRING),
-        }
-    }
-
     pub fn value(&mut self, cursor: &mut Cursor, wanted: &Type, depth: usize) -> Value {
         if !matches!(wanted, Type::Primitive(_)) && self.chance(NULL) {
             return Value::Null;
         }
         let literal = self.literal(wanted);
-        let is_open = matches!(wanted, Type::Class(class, _) if *class != STRING
-            && *class != CLASS && Api::wrapped(*class).is_none());
+        let is_open = matches!(wanted, Type::Class(class, _) if *class != STRING && Api::wrapped(*class).is_none())
+            && (wanted.class() != Some(CLASS) || self.chance(0.25));
         match literal {
             Some(literal) if !is_open || self.rng.bool() => {
                 let earlier = self.chance(REUSE_LITERAL).then(|| self.earlier(cursor, wanted));
@@ -235,13 +255,7 @@ impl<'a> Factory<'a> {
         let api = self.api;
         let is_for_types = api.is_subclass(CLASS, class) && !api.is_subclass(STRING, class);
         if is_for_types {
-            let named = wanted.arguments().first().and_then(|argument| argument.bound().class());
-            let mut classes = [self.some_class(), self.some_class(), api.target].to_vec();
-            self.rng.shuffle(&mut classes);
-            let fits = |id: &ClassId| {
-                api.is_assignable(&Type::Class(CLASS, vec![Type::plain(*id)]), wanted)
-            };
-            return classes.into_iter().find(fits).or(named).map(Value::Class);
+            return self.class_literal(wanted);
         }
         let kinds = [Int, Int, Int, Long, Double, Double, Boolean, Char].map(Primitive::wrapper);
         let mut classes = [&kinds[..], &[STRING; 6]].concat();
@@ -250,7 +264,9 @@ impl<'a> Factory<'a> {
         });
         Some(match Api::wrapped(self.rng.choice(classes)?) {
             Some(kind) => self.literals.number(&mut self.rng, kind),
-            None => Value::Text(self.literals.text(&mut self.rng)),
+            None => Value::Text(
+                self.next_text.take().unwrap_or_else(|| self.literals.text(&mut self.rng)),
+            ),
         })
     }
 
@@ -268,9 +284,16 @@ impl<'a> Factory<'a> {
         let api = self.api;
         let class = match wanted {
             Type::Array(_) => {
+                let mut from_text = api.array_makers.iter().copied();
+                if let Some(maker) =
+                    from_text.find(|id| api.members[*id].result.as_ref() == Some(wanted))
+                    && self.rng.bool()
+                {
+                    return self.call(cursor, Call::of(maker), depth);
+                }
                 return Some(self.filled(cursor, Operation::Array, wanted.clone(), depth));
             }
-            Type::Class(OBJECT, _) => match self.some_class() {
+            Type::Class(OBJECT, _) => match self.some_class(false) {
                 STRING => api.target,
                 seeded => seeded,
             },
@@ -289,7 +312,7 @@ impl<'a> Factory<'a> {
             return self.container(cursor, container, wanted, depth);
         }
         let maker = self.maker(class, depth)?;
-        self.call(cursor, maker, None, Some(wanted), depth)
+        self.call(cursor, Call { wanted: Some(wanted), ..Call::of(maker) }, depth)
     }
 
     /// Of a few makers, the one that needs the least, and is nearest to the code under test.
@@ -298,11 +321,15 @@ impl<'a> Factory<'a> {
         let cost = |id: &MemberId| {
             let member = &api.members[*id];
             let is_circular = member.kind == Kind::Instance && api.is_subclass(member.owner, class);
+            let is_stub = member.is_constructor()
+                && member.owner != class
+                && api.classes[member.owner].name.starts_with(&api.suite);
             let is_vague = class == OBJECT && member.role != Role::Maker;
             4 * usize::from(is_circular || is_vague)
                 + usize::from(member.kind == Kind::Instance)
                 + 2 * usize::from(member.role == Role::Helper)
-                + usize::from(member.owner != class)
+                + usize::from(member.owner != class && member.template.is_none())
+                + 2 * usize::from(is_stub || member.role == Role::Entry)
                 + member.parameters.len() * depth / 4
         };
         let draws = self.rng.usize(1..=3 + depth);

@@ -1,14 +1,18 @@
 //! Numbers and strings: drawn at random or from pools of constants, and changed a little.
 
+use std::collections::HashSet;
+
 use fastrand::Rng;
 
-use super::api::{Api, Constants};
-use super::case::Value;
-use super::types::Primitive;
+use super::tokens::{Grammar, numeral};
+use crate::generate::api::{Api, Constants};
+use crate::generate::case::Value;
+use crate::generate::context::Context;
+use crate::generate::types::Primitive;
 
 const DYNAMIC_POOL: usize = 50;
 const LONGEST_TEXT: usize = 120;
-const ODD_CHARACTERS: [char; 8] = ['\n', '\t', '\r', '\0', ' ', 'é', '\u{2028}', '€'];
+const ODD_CHARACTERS: [char; 9] = ['\u{ffff}', '\n', '\t', '\r', '\0', ' ', 'é', '\u{2028}', '€'];
 
 #[derive(Default)]
 struct Pool {
@@ -28,6 +32,22 @@ impl Pool {
             characters: constants.numbers.iter().filter_map(|it| character(*it)).collect(),
         }
     }
+
+    fn mined(values: Vec<&Value>) -> Self {
+        let (mut pool, mut seen) = (Self::default(), HashSet::new());
+        for value in values.into_iter().filter(|value| seen.insert(*value)) {
+            match value {
+                Value::Number(Primitive::Char, unit) => pool.characters.extend(character(*unit)),
+                Value::Number(Primitive::Double, bits) => {
+                    pool.reals.push(f64::from_bits(*bits as u64))
+                }
+                Value::Number(_, number) => pool.numbers.push(*number),
+                Value::Text(text) => pool.texts.push(text.clone()),
+                _ => {}
+            }
+        }
+        pool
+    }
 }
 
 fn character(number: i64) -> Option<char> {
@@ -38,6 +58,10 @@ fn character(number: i64) -> Option<char> {
 pub struct Literals {
     /// Of the class under test, of the classes around it, and of comparisons seen at run time.
     pools: [Pool; 3],
+    /// Of the existing tests that name the class, and of all of them.
+    mined: [Pool; 2],
+    /// From the tokens of the class under test, and of the classes around it.
+    grammars: Vec<Grammar>,
 }
 
 pub fn chance(rng: &mut Rng, probability: f64) -> bool {
@@ -68,9 +92,12 @@ pub fn real(kind: Primitive, value: f64) -> Value {
 }
 
 impl Literals {
-    pub fn new(api: &Api) -> Self {
+    pub fn new(api: &Api, context: &Context) -> Self {
         let pools = [Pool::of(&api.own_constants), Pool::of(&api.other_constants), Pool::default()];
-        Self { pools }
+        let (own, others) = (&api.own_constants, &api.other_constants);
+        let grammars = [Grammar::of(&own.tokens, &own.texts), Grammar::of(&others.tokens, &[])];
+        let mined = context.literals(api.target_name()).map(Pool::mined);
+        Self { pools, mined, grammars: grammars.into_iter().flatten().collect() }
     }
 
     /// Keeps an operand that a comparison saw.
@@ -98,6 +125,11 @@ impl Literals {
     }
 
     fn pooled<T: Clone>(&self, rng: &mut Rng, part: impl Fn(&Pool) -> &Vec<T>) -> Option<T> {
+        let mined =
+            part(&self.mined[usize::from(part(&self.mined[0]).is_empty() || chance(rng, 0.3))]);
+        if !mined.is_empty() && chance(rng, 0.4) {
+            return pick(rng, mined).cloned();
+        }
         let first = &self.pools[[0, 0, 1, 2, 2][rng.usize(..5)]];
         pick(rng, part(first)).or_else(|| pick(rng, part(&self.pools[0]))).cloned()
     }
@@ -131,7 +163,7 @@ impl Literals {
         match rng.u8(..10) {
             0..3 => self.pooled(rng, |pool| &pool.reals).unwrap_or(0.5),
             3..6 => self.whole(rng, Primitive::Int) as f64,
-            6 => [f64::NAN, f64::INFINITY, f64::NEG_INFINITY, -0.0, most][rng.usize(..5)],
+            6..8 => [f64::NAN, f64::INFINITY, f64::NEG_INFINITY, -0.0, most][rng.usize(..5)],
             _ => rng.i32(-204_800..=204_800) as f64 / 100.0,
         }
     }
@@ -145,18 +177,27 @@ impl Literals {
         }
     }
 
+    fn structured(&self, rng: &mut Rng) -> Option<String> {
+        let grammar = if chance(rng, 0.6) { self.grammars.first() } else { self.grammars.last() };
+        Some(grammar?.text(rng))
+    }
+
     /// A constant, a number's digits, or one character.
     fn piece(&self, rng: &mut Rng) -> String {
         match rng.u8(..10) {
             0..2 => self.pooled(rng, |pool| &pool.texts).unwrap_or_default(),
+            2 if rng.bool() => numeral(rng).to_owned(),
             2 => self.whole(rng, Primitive::Long).to_string(),
+            3 if chance(rng, 0.3) => self.structured(rng).unwrap_or_default(),
             _ => self.character(rng).to_string(),
         }
     }
 
     pub fn text(&self, rng: &mut Rng) -> String {
-        let text: String = match rng.u8(..20) {
+        let text: String = match rng.u8(..if self.grammars.is_empty() { 21 } else { 31 }) {
             0 => String::new(),
+            20 => numeral(rng).to_owned(),
+            21.. => self.structured(rng).unwrap_or_default(),
             1..9 => self.pooled(rng, |pool| &pool.texts).unwrap_or_else(|| self.piece(rng)),
             9..11 => self.whole(rng, Primitive::Long).to_string(),
             11..13 => (0..rng.usize(1..8)).map(|_| rng.lowercase()).collect(),

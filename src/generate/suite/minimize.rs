@@ -5,17 +5,17 @@ use std::rc::Rc;
 
 use anyhow::Result;
 
-use super::api::Api;
-use super::case::{TestCase, Value};
-use super::literals::{integer, real};
-use super::pool::Pool;
-use super::search::{Archive, Candidate, Goal};
-use super::settings::Criterion;
-use super::types::Primitive;
-use super::wire::Job;
+use crate::generate::api::Api;
+use crate::generate::case::{TestCase, Value};
+use crate::generate::inputs::{integer, real};
+use crate::generate::pool::Pool;
+use crate::generate::search::{Archive, Candidate, Goal};
+use crate::generate::settings::Criterion;
+use crate::generate::types::Primitive;
+use crate::generate::wire::Job;
 
 /// Bounds the work on one test, in rounds of trying every simpler form of it.
-const MOST_ROUNDS: usize = 60;
+pub const MOST_ROUNDS: usize = 60;
 
 pub fn minimize(pool: &mut Pool, api: &Api, archive: &Archive) -> Result<Vec<Rc<Candidate>>> {
     let mut entries = archive.entries(api);
@@ -32,11 +32,20 @@ pub fn minimize(pool: &mut Pool, api: &Api, archive: &Archive) -> Result<Vec<Rc<
         }
         let short = shrink(pool, api, candidate, &BTreeSet::from([goal]), with_fewer_statements)?;
         let gained: BTreeSet<Goal> = short.goals().filter(|goal| open.contains(goal)).collect();
-        let simple = shrink(pool, api, short, &gained, simpler)?;
+        let simple = simplest(pool, api, short, &gained)?;
         simple.goals().for_each(|goal| _ = open.remove(&goal));
         suite.push(simple);
     }
     Ok(without_redundant(suite, &wanted))
+}
+
+pub fn simplest(
+    pool: &mut Pool,
+    api: &Api,
+    test: Rc<Candidate>,
+    goals: &BTreeSet<Goal>,
+) -> Result<Rc<Candidate>> {
+    shrink(pool, api, test, goals, simpler)
 }
 
 fn shrink(
@@ -53,7 +62,7 @@ fn shrink(
         let better = candidates
             .filter_map(|(test, outcome)| Candidate::new(test, outcome))
             .filter(|candidate| candidate.cost < best.cost)
-            .filter(|it| it.goals().filter(|goal| goals.contains(goal)).count() == goals.len())
+            .filter(|candidate| candidate.meets(goals))
             .min_by_key(|candidate| candidate.cost);
         match better {
             Some(better) => best = Rc::new(better),
@@ -72,7 +81,7 @@ fn with_fewer_statements(api: &Api, test: &TestCase) -> Vec<TestCase> {
     (0..test.len()).map(without).collect()
 }
 
-fn simpler(api: &Api, test: &TestCase) -> Vec<TestCase> {
+pub fn simpler(api: &Api, test: &TestCase) -> Vec<TestCase> {
     let mut variants = with_fewer_statements(api, test);
     for (at, statement) in test.statements.iter().enumerate() {
         for (index, input) in statement.inputs.iter().enumerate() {

@@ -1,16 +1,22 @@
 //! Random tests, mutation and crossover.
 
-use super::api::{Kind, MemberId, Role};
-use super::case::{TestCase, Value};
-use super::factory::{Cursor, Factory};
+use super::factory::{Call, Cursor, Factory};
 use super::literals::pick;
+use crate::generate::api::{Kind, MemberId, Role};
+use crate::generate::case::{TestCase, Value};
 
 pub const LONGEST_TEST: usize = 40;
 const MOST_ELEMENTS: usize = 32;
 
 impl Factory<'_> {
     pub fn random_test(&mut self) -> TestCase {
+        if !self.examples.is_empty() && self.chance(0.3) {
+            let mut test = self.examples[self.rng.usize(..self.examples.len())].clone();
+            self.mutate(&mut test);
+            return test;
+        }
         let mut test = TestCase::default();
+        self.look_at(&test);
         let most = [2, 5, 12][self.rng.usize(..3)];
         for _ in 0..self.rng.usize(1..=most) {
             let at = test.len();
@@ -30,6 +36,7 @@ impl Factory<'_> {
 
     /// Makes one edit, and now and then a few.
     pub fn mutate(&mut self, test: &mut TestCase) {
+        self.look_at(test);
         loop {
             match if test.len() == 0 { 9 } else { self.rng.u8(..10) } {
                 0 => test.remove(self.api, self.rng.usize(..test.len())),
@@ -48,18 +55,52 @@ impl Factory<'_> {
         }
     }
 
+    /// The test with one input changed, or with one more call: on its last result if `uses_result`,
+    /// and else on the object that it last called.
+    pub fn variant(&mut self, test: &TestCase, uses_result: bool) -> TestCase {
+        let (mut test, at) = (test.clone(), test.len());
+        self.look_at(&test);
+        let last = &test.statements[at - 1];
+        let called =
+            last.variables().next().filter(|_| !uses_result && last.is_receiver(self.api, 0));
+        let variable = called.unwrap_or(at - 1);
+        match self.method_on(&test, variable).filter(|_| uses_result || self.rng.bool()) {
+            Some(method) => {
+                let call = Call { receiver: Some(variable), ..Call::of(method) };
+                let mut arguments = vec![None; self.api.members[method].parameters.len()];
+                if !arguments.is_empty() && self.chance(0.25) {
+                    arguments[self.rng.usize(..self.api.members[method].parameters.len())] =
+                        Some(Value::Null);
+                }
+                self.call(
+                    &mut Cursor { test: &mut test, at },
+                    Call { arguments: &arguments, ..call },
+                    0,
+                );
+            }
+            None => _ = self.change_input(&mut test),
+        }
+        test
+    }
+
     fn insert_call(&mut self, cursor: &mut Cursor) {
         for _ in 0..4 {
             let variable = self.rng.usize(..cursor.at.max(1));
             let is_follow_up = cursor.at > 0 && self.chance(0.4);
             let made = if is_follow_up {
-                self.method_on(cursor.test, variable)
-                    .and_then(|method| self.call(cursor, method, Some(variable), None, 0))
+                self.method_on(cursor.test, variable).and_then(|method| {
+                    self.call(cursor, Call { receiver: Some(variable), ..Call::of(method) }, 0)
+                })
             } else {
                 let is_aimed = self.rng.bool() && !self.promising.is_empty();
-                let members = if is_aimed { &self.promising } else { &self.targets };
+                let share = if self.api.is_internal { 0.3 } else { 0.04 };
+                let members = match !self.entries.is_empty() && self.chance(share) {
+                    true => &self.entries,
+                    false if is_aimed => &self.promising,
+                    false => &self.targets,
+                };
                 let member = pick(&mut self.rng, members).copied();
-                member.and_then(|member| self.call(cursor, member, None, None, 0))
+                member.and_then(|member| self.call(cursor, Call::of(member), 0))
             };
             if made.is_some() {
                 return;
@@ -82,7 +123,11 @@ impl Factory<'_> {
         if statement.member().is_some_and(|id| self.api.members[id].kind == Kind::Instance)
             && let Some(receiver) = statement.inputs[0].value.variable()
             && let Some(method) = self.method_on(test, receiver)
-            && let Some(new) = self.call(&mut Cursor { test, at }, method, Some(receiver), None, 0)
+            && let Some(new) = self.call(
+                &mut Cursor { test, at },
+                Call { receiver: Some(receiver), ..Call::of(method) },
+                0,
+            )
         {
             test.remove(self.api, new + 1);
         }

@@ -176,14 +176,16 @@ fn ending(checked: &CheckedTest, at: usize) -> (String, String) {
             )
         }
         None => {
-let own = checked.notes.iter().find(|note| note.variable == at && !note.at_end);
-let first = checked.candidate.test.statements[at].variables().next();
-let words = match own.map(|note| &note.expected) {
-    None => "returns".to_owned(),
-    Some(Expected::Same(it)) if Some(*it) == first => "returns the same object".to_owned(),
-    Some(other) => format!("returns {}", shown(other)),
-};
-(String::new(), words)
+            let own = checked.notes.iter().find(|note| note.variable == at && !note.at_end);
+            let first = checked.candidate.test.statements[at].variables().next();
+            let words = match own.map(|note| &note.expected) {
+                None => "returns".to_owned(),
+                Some(Expected::Same(it)) if Some(*it) == first => {
+                    "returns the same object".to_owned()
+                }
+                Some(other) => format!("returns {}", shown(other)),
+            };
+            (String::new(), words)
         }
     }
 }

@@ -68,13 +68,3 @@ pub fn sources_in(folder: &Path) -> Vec<PathBuf> {
     };
     walk.flatten().map(ignore::DirEntry::into_path).filter(is_source).collect()
 }
-
-/// UTF-8, or what a byte order mark says; failing that, what Windows saves.
-pub fn decoded(bytes: &[u8]) -> String {
-    match encoding_rs::UTF_8.decode(bytes) {
-        (text, _, false) => text,
-        _ => encoding_rs::WINDOWS_1252.decode(bytes).0,
-    }
-    .replace("\r\n", "\n")
-    .replace('\r', "\n")
-}

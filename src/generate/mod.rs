@@ -79,6 +79,8 @@ pub struct Generated {
     pub source: Option<String>,
     pub tests: usize,
     pub tests_changing_static_state: usize,
+    /// Whether the suite undoes those changes after each test.
+    pub restores_static_state: bool,
     /// Those in which two objects are equal, but their hash codes are not.
     pub tests_with_equal_objects_of_unequal_hash: Vec<String>,
     /// Only in a comparison with an earlier version.
@@ -165,6 +167,7 @@ fn stages(
         tests_with_equal_objects_of_unequal_hash: breaches,
         changes: subject.earlier.and(Some(changes)),
         tests_changing_static_state: changers.count(),
+        restores_static_state: !source::restored_fields(&tests).is_empty(),
         dropped,
         goals: coverage(&api, settings, &found.archive, &tests),
         evaluations: found.evaluations,

@@ -57,6 +57,7 @@ pub enum Expected {
 struct Observed {
     notes: Vec<Note>,
     message: Option<String>,
+    static_fields: Option<Vec<(String, String)>>,
 }
 
 pub struct CheckedTest {
@@ -64,6 +65,8 @@ pub struct CheckedTest {
     pub notes: Vec<Note>,
     /// Of the exception that its last statement throws.
     pub message: Option<String>,
+    /// The classes and names of the static fields that it changes, if it changes nothing deeper.
+    pub static_fields: Option<Vec<(String, String)>>,
     /// What it shows, in a comparison with an earlier version.
     pub change: Option<Change>,
     is_stable: bool,
@@ -71,9 +74,9 @@ pub struct CheckedTest {
 
 impl CheckedTest {
     fn new(candidate: Rc<Candidate>, outcome: &Outcome) -> Self {
-        let Observed { notes, message } =
+        let Observed { notes, message, static_fields } =
             serde_json::from_str(&outcome.observed).unwrap_or_default();
-        Self { candidate, notes, message, change: None, is_stable: true }
+        Self { candidate, notes, message, static_fields, change: None, is_stable: true }
     }
 
     pub fn has_equals_with_other_hash(&self) -> bool {
@@ -92,9 +95,18 @@ impl CheckedTest {
 
     /// Keeps what this run agrees with.
     fn confirm(&mut self, outcome: &Outcome) {
-        let Observed { notes, message } =
+        let Observed { notes, message, .. } =
             serde_json::from_str(&outcome.observed).unwrap_or_default();
         self.is_stable &= self.ends_alike(outcome);
+        // Identity hashes are all alike in the search, so only these runs show that two differ.
+        for note in &mut self.notes {
+            if let Expected::Equal(other, true) = note.expected {
+                let breach = Note { expected: Expected::Equal(other, false), ..note.clone() };
+                if notes.contains(&breach) {
+                    *note = breach;
+                }
+            }
+        }
         self.notes.retain(|note| notes.contains(note));
         self.message = self.message.take().filter(|old| Some(old) == message.as_ref());
     }
@@ -146,7 +158,7 @@ pub fn observe(pool: &mut Pool, api: &Api, suite: Vec<Rc<Candidate>>) -> Result<
         .flat_map(|world| chancy.iter().map(move |it| (*it, world, true)));
     run(&mut tests, more.collect())?;
 
-    // Written tests share one JVM and nothing resets it, so each must hold after any other.
+    // Written tests share one JVM and may not reset all of it, so each must hold after any other.
     let pairs = changers
         .iter()
         .flat_map(|first| all.iter().map(|second| [(*first, 0, true), (*second, 0, false)]));

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::path::PathBuf;
 use std::rc::Rc;
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
@@ -160,6 +160,7 @@ impl<'a> Pool<'a> {
     ) -> Result<Self> {
         let load = loading(&self.fixtures, classpath, subject, settings);
         self.sibling(self.hashes, vec![load, self.briefing[1].clone()])
+            .context("cannot load the earlier version")
     }
 
     fn sibling(&self, hashes: IdentityHashes, briefing: Vec<Message>) -> Result<Self> {

@@ -51,8 +51,9 @@ pub fn summary(generated: &Generated, file: Option<&Path>, seed: u64) -> String 
     );
     if generated.tests_changing_static_state > 0 {
         let changers = generated.tests_changing_static_state;
-        let _ =
-            writeln!(text, "  changing static state, and marked so: {}", counted(changers, "test"));
+        let how =
+            if generated.restores_static_state { "which is put back" } else { "and marked so" };
+        let _ = writeln!(text, "  changing static state, {how}: {}", counted(changers, "test"));
     }
     if let Some(first) = generated.tests_with_equal_objects_of_unequal_hash.first() {
         let _ = writeln!(text, "  equal objects have different hash codes, as in {first}");

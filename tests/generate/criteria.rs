@@ -1,6 +1,6 @@
 //! Each criterion leads the search to a goal that random inputs miss, or counts the right goals.
 
-use crate::harness::{generate, samples};
+use crate::harness::{generate, one_class, samples};
 
 /// With the same budget and the same pools of constants.
 #[track_caller]
@@ -72,4 +72,38 @@ fn the_criteria_with_no_gradient_count_exactly_the_right_goals() {
         .assert_holds("assertEquals(0, account.getBalance());")
         // The JVM words this one, and may word it otherwise in another release.
         .assert_lacks("by zero");
+}
+
+#[test]
+fn mcdc_needs_each_condition_to_decide() {
+    let source = "public class Rule { public static int of(int a, boolean b, int c) {\n\
+        if ((a == 70 || b) && c * 3 == 90_003) { return 1; }\n return c > 0 ? 2 : 3; } }";
+    let suite = generate(&one_class("Rule", source), "Rule --criteria mcdc --budget 12000evals");
+    // The last comparison is a decision of one condition, which `branch` covers.
+    assert_eq!(suite.goals("mcdc"), (6, 6));
+    // Where `c` is wrong it masks the others, so each of them must be true once with the right `c`.
+    suite.assert_holds("assertEquals(1, Rule.of(70, ").assert_holds(", true, 30001))");
+}
+
+#[test]
+fn boundary_finds_both_sides_of_a_comparison() {
+    let source =
+        "public class Edge { public static boolean isLow(int x) { return x + 17L < 30_018; } }";
+    let suite =
+        generate(&one_class("Edge", source), "Edge --criteria boundary --budget 12000evals");
+    assert_eq!(suite.goals("boundary"), (2, 2));
+    suite
+        .assert_holds("assertFalse(Edge.isLow(30001))")
+        .assert_holds("assertTrue(Edge.isLow(30000))");
+}
+
+#[test]
+fn a_special_value_is_tried_in_a_state_that_accepts_it() {
+    let source = "public class Gauge { private boolean lax; public void relax() { lax = true; }\n\
+        public String show(double x) { if (!lax) throw new IllegalStateException(); return \"\" + x; } }";
+    let suite =
+        generate(&one_class("Gauge", source), "Gauge --criteria special-value --budget 3000evals");
+    assert_eq!(suite.goals("special-value"), (4, 4));
+    suite.assert_holds(r#"assertEquals("NaN", gauge.show(Double.NaN))"#);
+    suite.assert_holds(r#"assertEquals("-0.0", gauge.show(-0.0))"#);
 }

@@ -55,6 +55,11 @@ impl Suite {
         self.report["discarded"][cause].as_u64().unwrap_or(0)
     }
 
+    pub fn assert_none_dropped(&self) -> &Self {
+        assert_eq!(self.report["dropped"], serde_json::json!({"not_compiling": 0, "unstable": 0}));
+        self
+    }
+
     #[track_caller]
     pub fn assert_holds(&self, text: &str) -> &Self {
         assert!(self.source.contains(text), "no {text:?} in:\n{}", self.source);
@@ -73,6 +78,20 @@ pub fn generate_on(project: &Project, jdk: u32, words: &str) -> Suite {
     Suite::all(project, &run(&mut greenrot(project, jdk, &words))).remove(0)
 }
 
+/// The suite is run once, not five times, which is most of a short search's time.
 pub fn generate(project: &Project, words: &str) -> Suite {
-    generate_on(project, 17, words)
+    generate_on(project, 17, &format!("{words} --runs 1"))
+}
+
+pub fn git(project: &Project, words: &str) -> String {
+    let mut git = project.command("git");
+    git.args(["-c", "user.name=test", "-c", "user.email=test@example.invalid"]);
+    run(git.args(words.split(' '))).assert_code(0).stdout.clone()
+}
+
+/// A project of one class in no package.
+pub fn one_class(name: &str, source: &str) -> Project {
+    let project = Project::empty().with(&format!("src/{name}.java"), source);
+    compile(&project, "src", "classes");
+    project
 }

@@ -2,8 +2,8 @@
 
 use std::net::TcpListener;
 
-use crate::harness::{compile, generate, generate_on, samples};
-use crate::support::Project;
+use crate::harness::{compile, generate, generate_on, greenrot, one_class, samples};
+use crate::support::{Project, run, tool};
 
 /// Aims only at the test's own folder and listener.
 const RECKLESS: &str = r#"
@@ -99,6 +99,68 @@ fn static_state_reaches_no_later_test() {
     assert_eq!(suite.report["tests_changing_static_state"], 2);
     assert_eq!(suite.report["dropped"]["unstable"], 0);
     suite.assert_holds("assertDoesNotThrow(() -> Tally.next())").assert_holds(", Tally.twice(");
+}
+
+#[test]
+fn the_written_tests_put_static_fields_back() {
+    let project = samples();
+    let suite =
+        generate(&project, "sample.Tally --criteria branch --budget 300evals --framework junit4");
+    assert_eq!(suite.report["restores_static_state"], true);
+    let check = "@org.junit.AfterClass public static void isAsNew() { \
+        org.junit.Assert.assertEquals(2, Tally.next() + Tally.see()); }";
+    let source = suite.source.replacen("    @Test", &format!("{check}\n@Test"), 1);
+    project.write("checked/sample/TallyGeneratedTest.java", source);
+    let junit = tool("java/jars/junit5/junit-platform-console-standalone.jar");
+    let classpath = format!("classes:{}", junit.display());
+    let jdk = |program: &str| project.command(tool(&format!("java/jdk17/bin/{program}")));
+    run(jdk("javac").args([
+        "-d",
+        "classes",
+        "-cp",
+        &classpath,
+        "checked/sample/TallyGeneratedTest.java",
+    ]))
+    .assert_code(0);
+    run(jdk("java").args([
+        "-cp",
+        &classpath,
+        "org.junit.runner.JUnitCore",
+        "sample.TallyGeneratedTest",
+    ]))
+    .assert_code(0)
+    .assert_says("OK (3 tests)");
+}
+
+#[test]
+fn deeper_static_state_is_marked_and_left() {
+    let source =
+        "public class Deep { static final int[] N = {0}; public static void bump() { N[0]++; } }";
+    let suite = generate(&one_class("Deep", source), "Deep --criteria method --budget 100evals");
+    suite.assert_holds("// This changes static state").assert_lacks("restoreStaticFields");
+}
+
+#[test]
+fn an_initialiser_that_waits_for_ever_is_named() {
+    let source = "public class Stuck { static { new java.util.concurrent.Semaphore(0).acquireUninterruptibly(); } }";
+    run(&mut greenrot(&one_class("Stuck", source), 17, "generate Stuck --classpath classes"))
+        .assert_code(2)
+        .assert_says("`Stuck` cannot be initialised: its static initialiser does not end");
+}
+
+#[test]
+fn without_the_guard_the_code_may_change_files() {
+    let victim = Project::empty();
+    let source = format!(
+        "public class Maker {{ public static void make() {{ new java.io.File({:?}).mkdir(); }} }}",
+        victim.root.join("made")
+    );
+    let suite = generate(
+        &one_class("Maker", &source),
+        "Maker --criteria method --budget 100evals --no-guard",
+    );
+    suite.assert_holds("Maker.make()");
+    assert!(victim.root.join("made").is_dir());
 }
 
 #[test]

@@ -3,9 +3,14 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod against;
 mod builds;
+mod context;
 mod criteria;
 mod harness;
 mod isolation;
+mod oracles;
 mod output;
 mod trial;
+mod trouble;
+mod types;

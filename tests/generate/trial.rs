@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::harness::{compile, greenrot};
+use crate::harness::{compile, git, greenrot};
 use crate::support::{Finished, Project, run};
 
 fn versions() -> Project {
@@ -44,11 +44,7 @@ fn each_test_gets_its_own_verdict() {
 #[test]
 fn between_two_revisions_a_test_that_does_not_compile_is_no_detection() {
     let project = Project::sample("generate-trial");
-    let git = |words: &str| {
-        let mut git = project.command("git");
-        git.args(["-c", "user.name=test", "-c", "user.email=test@example.invalid"]);
-        run(git.args(words.split(' '))).assert_code(0).stdout.clone()
-    };
+    let git = |words: &str| git(&project, words);
     git("init");
     let pom = "<project><modelVersion>4.0.0</modelVersion><groupId>a</groupId><artifactId>a</artifactId>\
         <version>1</version><properties><maven.compiler.source>8</maven.compiler.source>\
@@ -102,4 +98,64 @@ fn a_study_is_sharded_and_resumed() {
     trial(&project, study)
         .assert_code(2)
         .assert_says("other versions or classes than the CSV has now");
+}
+
+const ODD_TESTS: &str = r#"
+import static org.junit.jupiter.api.Assertions.assertTrue;
+import java.io.File;
+import org.junit.jupiter.api.Test;
+
+class OddTest {
+    @Test void hangs() throws Exception {
+        if (!Gate.admits(18) && new File("hung").createNewFile()) Thread.sleep(99_000);
+    }
+    @Test void flickers() throws Exception { assertTrue(Gate.admits(18) || !new File("failed").createNewFile()); }
+    @Test void stubbed() { new Newer(); }
+    @Test void plain() { assertTrue(Gate.admits(30)); }
+
+    static class Newer { String name = Gate.added(); }
+}
+"#;
+
+/// The test hangs only the first time, since each hang takes 20 s.
+#[test]
+fn a_hang_or_a_failure_that_does_not_repeat_is_unstable() {
+    let project = versions().with("odd/OddTest.java", ODD_TESTS);
+    let report =
+        trial(&project, "--tests odd --fixed new --faulty old --no-guard --format json").json();
+    let expected = [
+        "OddTest#plain passes -",
+        "OddTest#stubbed does-not-compile -",
+        "OddTest#flickers unstable assertion",
+        "OddTest#hangs unstable timed-out",
+    ];
+    assert_eq!(
+        (verdicts(&report), &report["detected"]),
+        (expected.map(String::from).to_vec(), &json!(false))
+    );
+}
+
+#[test]
+fn a_study_is_seeded_only_from_the_faulty_commit() {
+    let gate = |answer: u8| {
+        format!(
+            "public class Gate {{ public static int open(String key) {{ \
+         return key.hashCode() == -1_012_222_381 ? {answer} : 0; }} }}"
+        )
+    };
+    let test = r#"class T { void t() { Gate.open("online"); } }"#;
+    let project = Project::empty().with("tests/notes.txt", "nothing");
+    git(&project, "init");
+    for (answer, file) in [(1, "tests/none.txt"), (2, "tests/T.java"), (3, "tests/none.txt")] {
+        project.write("src/Gate.java", gate(answer));
+        project.write(file, if answer == 2 { test } else { "none" });
+        git(&project, "add .");
+        git(&project, "commit -m next");
+    }
+    let rows = "with-the-fix,Gate,HEAD~1,HEAD~2\nbefore-the-fix,Gate,HEAD,HEAD~1\n";
+    project.write("faults.csv", format!("id,classes,fixed_commit,faulty_commit\n{rows}"));
+    let study = "--faults faults.csv --sources src --criteria branch --budget 100evals --seed-from";
+    let report = trial(&project, &format!("{study} tests --format json")).assert_code(0).json();
+    assert_eq!([&report["cells"][0]["detections"], &report["cells"][1]["detections"]], [0, 1]);
+    trial(&project, &format!("{study} ../tests")).assert_code(2).assert_says("inside the project");
 }

@@ -99,9 +99,9 @@ fn mine(path: &Path) -> Result<Option<Mined>> {
     if !path.metadata().is_ok_and(|it| it.is_file() && it.len() <= LARGEST_FILE) {
         return Ok(None);
     }
-    let bytes = std::fs::read(path).with_context(|| format!("cannot read `{}`", path.display()))?;
-    let text = super::javac::decoded(&bytes);
-    if text.contains('\0') || is_written_by_us(&text) {
+    std::fs::File::open(path).with_context(|| format!("cannot read `{}`", path.display()))?;
+    let Ok(text) = crate::user_text::read(path) else { return Ok(None) };
+    if is_written_by_us(&text) {
         return Ok(None);
     } else if path.extension().is_some_and(|it| it == "java") {
         return Ok(Some(java::mine(&text)));

@@ -17,10 +17,15 @@ impl Factory<'_> {
         for TypeVariable { name, bounds } in variables {
             let api = self.api;
             // A raw type is not within a bound such as `Comparable<T>`.
-let is_recursive = bounds.iter().any(|bound| bound.mentions(name));
-let is_raw = |ty: &Type| ty.class().is_some_and(|it| ty.arguments().len() < api.classes[it].variables.len());
-let bounds: Vec<_> = bounds.iter().map(|it| it.substitute(bindings).erased()).collect();
-            let fits = |ty: &Type| !(is_recursive && is_raw(ty)) && bounds.iter().all(|bound| api.is_assignable(&ty.upper(), bound));
+            let is_recursive = bounds.iter().any(|bound| bound.mentions(name));
+            let is_raw = |ty: &Type| {
+                ty.class().is_some_and(|it| ty.arguments().len() < api.classes[it].variables.len())
+            };
+            let bounds: Vec<_> = bounds.iter().map(|it| it.substitute(bindings).erased()).collect();
+            let fits = |ty: &Type| {
+                !(is_recursive && is_raw(ty))
+                    && bounds.iter().all(|bound| api.is_assignable(&ty.upper(), bound))
+            };
             if bound_to(bindings, name).is_some_and(fits) {
                 continue;
             }
@@ -32,8 +37,9 @@ let bounds: Vec<_> = bounds.iter().map(|it| it.substitute(bindings).erased()).co
                 .flatten()
                 .any(|it| it.class() == Some(CLASS) && it.mentions(name));
             let chosen = (0..tries).map(|_| Type::plain(self.some_class(is_reflected))).find(fits);
-            let chosen = chosen.or(Some(Type::plain(STRING)).filter(|it| is_free && is_recursive && fits(it)));
-let fallback = || api.declarable(bounds.first().unwrap_or(&Type::plain(OBJECT)));
+            let chosen = chosen
+                .or(Some(Type::plain(STRING)).filter(|it| is_free && is_recursive && fits(it)));
+            let fallback = || api.declarable(bounds.first().unwrap_or(&Type::plain(OBJECT)));
             bindings.insert(0, (name.clone(), chosen.unwrap_or_else(fallback)));
         }
     }

@@ -5,6 +5,7 @@ mod imports;
 mod literals;
 mod names;
 mod statements;
+mod statics;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -15,6 +16,7 @@ pub use self::imports::qualified;
 pub use self::literals::{shown, text as text_literal};
 pub use self::names::simple_name;
 use self::statements::Body;
+pub use self::statics::restored_fields;
 use super::api::Api;
 use super::fixtures::with_names;
 use super::oracle::CheckedTest;
@@ -85,7 +87,7 @@ pub fn write_suite(
     order.sort_by_key(|index| &names[*index]);
     let visibility = if framework == Framework::Junit4 { "public " } else { "" };
     let annotation = imports.test_annotation();
-    let mut methods = Vec::new();
+    let (mut methods, restored) = (Vec::new(), restored_fields(tests));
     for index in &order {
         let test = &tests[*index];
         let mut members = test.candidate.test.statements.iter();
@@ -104,7 +106,7 @@ pub fn write_suite(
             lines.push("@SuppressWarnings({\"rawtypes\", \"unchecked\"})".to_owned());
         }
         lines.push(format!("{visibility}void {}(){throws} {{", names[*index]));
-        if test.candidate.outcome.changed_statics {
+        if test.candidate.outcome.changed_statics && restored.is_empty() {
             lines.push("    // This changes static state, which later tests will see.".to_owned());
         }
         let body = Body::write(api, &mut imports, framework, test, is_raw[*index]);
@@ -113,7 +115,10 @@ pub fn write_suite(
         methods.push(lines);
     }
 
-    let fixtures = fixture_classes(api, &mut imports);
+    let mut fixtures = fixture_classes(api, &mut imports);
+    if !restored.is_empty() {
+        fixtures.insert(0, statics::members(&restored, framework, &mut imports));
+    }
     let mut lines = imports.header();
     let subject = split_name(class).1.replace('$', ".");
     lines.push(format!("/** Generated tests of {{@link {subject}}}. {NOTICE} */"));

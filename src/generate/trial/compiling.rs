@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use tree_sitter::{Node, Parser};
 
-use crate::generate::javac::{CompileError, compile, decoded};
+use crate::generate::javac::{CompileError, compile};
 use crate::generate::jvm::{Jdk, Scratch};
 
 pub struct Compiled {
@@ -27,9 +27,9 @@ impl Compiled {
             copies.push(
                 scratch.folder(&index.to_string())?.join(source.file_name().unwrap_or_default()),
             );
-            let bytes = std::fs::read(source)
+            let text = crate::user_text::read(source)
                 .with_context(|| format!("cannot read `{}`", source.display()))?;
-            texts.push(decoded(&bytes));
+            texts.push(text);
         }
         let classpath = [classpath, &[jdk.junit_jar()]].concat();
         let (mut removed, mut first_error) = (BTreeMap::new(), None);

@@ -98,7 +98,10 @@ public final class Access {
             each == type || !each.isInterface() || !Modifier.isStatic(method.getModifiers());
         if (method.isBridge() && standsForAnother(method, declared)) {
           bridges.add(signature);
-        } else if (canUse(method) && allows(method.getModifiers(), type) && isInherited && !bridged.contains(signature)) {
+        } else if (canUse(method)
+            && allows(method.getModifiers(), type)
+            && isInherited
+            && !bridged.contains(signature)) {
           bySignature.putIfAbsent(signature, method);
         }
       }

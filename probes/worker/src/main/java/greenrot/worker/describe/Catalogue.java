@@ -47,9 +47,23 @@ final class Catalogue {
 
   /** The search can write these with no help, so they are always there. `api.rs` names them. */
   private static final Class<?>[] BUILT_IN = {
-    Object.class, String.class, Class.class, File.class, Boolean.class, Character.class, Byte.class,
-    Short.class, Integer.class, Long.class, Float.class, Double.class, ArrayList.class,
-    LinkedHashSet.class, java.util.LinkedList.class, TreeSet.class, LinkedHashMap.class,
+    Object.class,
+    String.class,
+    Class.class,
+    File.class,
+    Boolean.class,
+    Character.class,
+    Byte.class,
+    Short.class,
+    Integer.class,
+    Long.class,
+    Float.class,
+    Double.class,
+    ArrayList.class,
+    LinkedHashSet.class,
+    java.util.LinkedList.class,
+    TreeSet.class,
+    LinkedHashMap.class,
     TreeMap.class
   };
 
@@ -123,20 +137,34 @@ final class Catalogue {
     Type[] generic = code == null ? erased : code.getGenericParameterTypes();
     members.add(
         Json.object(
-            "owner", idOf(owner),
-            "declarer", idOf(member.getDeclaringClass()),
-            "kind", kind,
-            "role", role.name().toLowerCase(Locale.ROOT),
-            "name", member instanceof Constructor ? "<init>" : member.getName(),
-            "descriptor", descriptor,
-            "variables", variables(code == null ? new TypeVariable<?>[0] : code.getTypeParameters()),
-            "parameters", types(generic.length == erased.length ? generic : erased),
-            "erased_parameters", types(erased),
-            "result", result == void.class ? null : type(result),
-            "erased_result", result == void.class ? null : type(Universe.resultOf(member)),
-            "is_public", Modifier.isPublic(member.getModifiers()),
-            "is_overloaded", code != null && isOverloaded(owner, code),
-            "throws", code != null && code.getExceptionTypes().length > 0));
+            "owner",
+            idOf(owner),
+            "declarer",
+            idOf(member.getDeclaringClass()),
+            "kind",
+            kind,
+            "role",
+            role.name().toLowerCase(Locale.ROOT),
+            "name",
+            member instanceof Constructor ? "<init>" : member.getName(),
+            "descriptor",
+            descriptor,
+            "variables",
+            variables(code == null ? new TypeVariable<?>[0] : code.getTypeParameters()),
+            "parameters",
+            types(generic.length == erased.length ? generic : erased),
+            "erased_parameters",
+            types(erased),
+            "result",
+            result == void.class ? null : type(result),
+            "erased_result",
+            result == void.class ? null : type(Universe.resultOf(member)),
+            "is_public",
+            Modifier.isPublic(member.getModifiers()),
+            "is_overloaded",
+            code != null && isOverloaded(owner, code),
+            "throws",
+            code != null && code.getExceptionTypes().length > 0));
     return true;
   }
 

@@ -20,11 +20,13 @@ final class Constants {
   private static final int LONGEST = 200;
   private static final String TOKEN = "(?s).{1,16}";
   private static final Pattern COMPARISONS =
-      Pattern.compile("(equals|contains|starts|ends|indexOf|lastIndexOf|split|match|consume|expect).*");
+      Pattern.compile(
+          "(equals|contains|starts|ends|indexOf|lastIndexOf|split|match|consume|expect).*");
 
   private final Set<Long> numbers = new TreeSet<>();
   private final Set<Long> reals = new TreeSet<>();
   private final Set<String> texts = new TreeSet<>();
+
   /** From casts, `instanceof` and class literals. */
   final Set<String> types = new TreeSet<>();
 
@@ -57,7 +59,8 @@ final class Constants {
   private static boolean compares(AbstractInsnNode insn) {
     return insn.getOpcode() == Opcodes.IF_ICMPEQ
         || insn.getOpcode() == Opcodes.IF_ICMPNE
-        || insn instanceof MethodInsnNode && COMPARISONS.matcher(((MethodInsnNode) insn).name).matches();
+        || insn instanceof MethodInsnNode
+            && COMPARISONS.matcher(((MethodInsnNode) insn).name).matches();
   }
 
   private void addToken(Object value) {

@@ -22,7 +22,8 @@ final class EntryPoints {
   private EntryPoints() {}
 
   /** Those of the few classes that have the most ways in, and the shortest. */
-  static List<Executable> find(CallGraph graph, Target target, Function<String, Class<?>> nameable) {
+  static List<Executable> find(
+      CallGraph graph, Target target, Function<String, Class<?>> nameable) {
     Map<String, List<MethodNode>> ways = new TreeMap<>();
     Map<String, Double> scores = new TreeMap<>();
     graph
@@ -53,11 +54,13 @@ final class EntryPoints {
 
   private static void addMember(Class<?> type, MethodNode node, List<Executable> found) {
     for (Method method : type.getDeclaredMethods()) {
-      if (method.getName().equals(node.name) && Type.getMethodDescriptor(method).equals(node.desc)) {
+      if (method.getName().equals(node.name)
+          && Type.getMethodDescriptor(method).equals(node.desc)) {
         found.add(method);
       }
     }
-    boolean canBeMade = node.name.equals("<init>") && (type.getModifiers() & Opcodes.ACC_ABSTRACT) == 0;
+    boolean canBeMade =
+        node.name.equals("<init>") && (type.getModifiers() & Opcodes.ACC_ABSTRACT) == 0;
     for (Constructor<?> constructor : type.getDeclaredConstructors()) {
       if (canBeMade && Type.getConstructorDescriptor(constructor).equals(node.desc)) {
         found.add(constructor);

@@ -33,10 +33,23 @@ final class Planner {
   /** Interfaces, abstract, generic and plain classes, and an enum. */
   private static final List<Class<?>> JDK_TYPES =
       Arrays.asList(
-          List.class, Set.class, Map.class, java.util.Queue.class, java.util.SortedMap.class,
-          Runnable.class, Number.class, java.util.AbstractList.class, ArrayList.class,
-          java.util.HashMap.class, java.util.Date.class, java.math.BigDecimal.class, Long.class,
-          Double.class, Boolean.class, Character.class, java.util.concurrent.TimeUnit.class);
+          List.class,
+          Set.class,
+          Map.class,
+          java.util.Queue.class,
+          java.util.SortedMap.class,
+          Runnable.class,
+          Number.class,
+          java.util.AbstractList.class,
+          ArrayList.class,
+          java.util.HashMap.class,
+          java.util.Date.class,
+          java.math.BigDecimal.class,
+          Long.class,
+          Double.class,
+          Boolean.class,
+          Character.class,
+          java.util.concurrent.TimeUnit.class);
 
   /** For parameters of type Class, Type or Object. */
   final Set<Class<?>> specificTypes = new LinkedHashSet<>();
@@ -102,7 +115,8 @@ final class Planner {
   }
 
   private void addProjectTypes() {
-    int kinds = Opcodes.ACC_INTERFACE | Opcodes.ACC_ABSTRACT | Opcodes.ACC_ENUM | Opcodes.ACC_ANNOTATION;
+    int kinds =
+        Opcodes.ACC_INTERFACE | Opcodes.ACC_ABSTRACT | Opcodes.ACC_ENUM | Opcodes.ACC_ANNOTATION;
     List<Predicate<ClassNode>> each =
         Arrays.asList(
             node -> (node.access & kinds) == (Opcodes.ACC_INTERFACE | Opcodes.ACC_ABSTRACT),
@@ -124,7 +138,9 @@ final class Planner {
         .map(node -> nameable.apply(node.name))
         .filter(type -> type != null && Annotated.isSeenAtRunTime(type))
         .limit(MOST_ANNOTATIONS)
-        .forEach(type -> annotated.add(type, needed.contains(type) || needed.contains(Annotation.class)));
+        .forEach(
+            type ->
+                annotated.add(type, needed.contains(type) || needed.contains(Annotation.class)));
   }
 
   /** For an annotation's element of type Class: its bound, or what the code that reads it names. */
@@ -135,7 +151,9 @@ final class Planner {
       Constants constants = new Constants();
       String owner = org.objectweb.asm.Type.getInternalName(element.getDeclaringClass());
       String descriptor = org.objectweb.asm.Type.getMethodDescriptor(element);
-      graph.callersOf(owner, element.getName(), descriptor).forEach(it -> constants.addAll(it.method));
+      graph
+          .callersOf(owner, element.getName(), descriptor)
+          .forEach(it -> constants.addAll(it.method));
       constants.types.stream().map(nameable).forEach(named::add);
       named.removeIf(it -> it == null || it.isAnnotation() || !SubjectLoader.isUsers(it));
     }

@@ -50,6 +50,7 @@ public final class Universe {
   private final Map<Class<?>, Integer> depths = new HashMap<>();
   private final Deque<Class<?>> open = new ArrayDeque<>();
   private final Set<Class<?>> included = new LinkedHashSet<>();
+  private final Set<Class<?>> results = new LinkedHashSet<>();
   private final Constants own = new Constants();
   private final List<Integer> seeded = new ArrayList<>();
   private final Set<String> entryClasses = new LinkedHashSet<>();
@@ -86,6 +87,7 @@ public final class Universe {
       }
     }
     supplyAll();
+    includeResults();
     planner.plan(depths, type -> !jdk.makersOf(type).isEmpty(), withLambdas);
     mined.stream().map(this::nameable).filter(Objects::nonNull).forEach(planner.specificTypes::add);
     return fixtures.describe();
@@ -113,17 +115,28 @@ public final class Universe {
     graph.usedBy(entryClasses, MOST_READ_FOR_TOKENS).forEach(near::addAll);
     others.tokens.addAll(near.tokens);
     return Json.object(
-        "target", targetId,
-        "is_internal", target.isInternal,
-        "seeded_types", seeded,
-        "specific_types", specific,
-        "fixture_types", subjects,
-        "members", catalogue.members,
-        "classes", catalogue.classes,
-        "own_constants", own.describe(),
-        "other_constants", others.describe(),
-        "probes", target.probes.describe(),
-        "routines", target.probes.describeRoutines());
+        "target",
+        targetId,
+        "is_internal",
+        target.isInternal,
+        "seeded_types",
+        seeded,
+        "specific_types",
+        specific,
+        "fixture_types",
+        subjects,
+        "members",
+        catalogue.members,
+        "classes",
+        catalogue.classes,
+        "own_constants",
+        own.describe(),
+        "other_constants",
+        others.describe(),
+        "probes",
+        target.probes.describe(),
+        "routines",
+        target.probes.describeRoutines());
   }
 
   /** Gives those that are meant for reflection, whose members' names become literals. */
@@ -153,6 +166,18 @@ public final class Universe {
     makers.sort(Comparator.comparing(Member::toString));
     makers.forEach(it -> add(it.getDeclaringClass(), it, DEEPEST - 1, Catalogue.Role.MAKER));
     return subjects;
+  }
+
+  /** What a method under test gives may show what it is only when it is used. */
+  private void includeResults() {
+    for (Class<?> result : results) {
+      if (SubjectLoader.isUsers(result)
+          && nameable(result.getName()) != null
+          && !result.isArray()) {
+        include(result, DEEPEST - 1, false);
+      }
+    }
+    supplyAll();
   }
 
   private void supplyAll() {
@@ -197,8 +222,11 @@ public final class Universe {
       return catalogue.idOf(main);
     } catch (UnsupportedClassVersionError error) {
       throw new Refusal(
-          "`" + shown + "` was compiled for a newer Java than this JDK ("
-              + System.getProperty("java.version") + "); set JAVA_HOME");
+          "`"
+              + shown
+              + "` was compiled for a newer Java than this JDK ("
+              + System.getProperty("java.version")
+              + "); set JAVA_HOME");
     } catch (ClassNotFoundException | NoClassDefFoundError error) {
       String missing = String.valueOf(error.getMessage()).replace('/', '.');
       throw new Refusal("`" + shown + "` needs `" + missing + "`, which is not on the classpath");
@@ -243,11 +271,14 @@ public final class Universe {
       need(((GenericArrayType) type).getGenericComponentType(), depth);
     } else if (type instanceof TypeVariable) {
       java.lang.reflect.Type bound = ((TypeVariable<?>) type).getBounds()[0];
-      need(bound instanceof ParameterizedType ? ((ParameterizedType) bound).getRawType() : bound, depth);
+      need(
+          bound instanceof ParameterizedType ? ((ParameterizedType) bound).getRawType() : bound,
+          depth);
     } else if (((Class<?>) type).isArray()) {
       depths.putIfAbsent((Class<?>) type, depth);
       need(((Class<?>) type).getComponentType(), depth);
-    } else if (!((Class<?>) type).isPrimitive() && depths.putIfAbsent((Class<?>) type, depth) == null) {
+    } else if (!((Class<?>) type).isPrimitive()
+        && depths.putIfAbsent((Class<?>) type, depth) == null) {
       open.add((Class<?>) type);
     }
   }
@@ -316,14 +347,22 @@ public final class Universe {
           SubjectLoader.isUsers(declarer)
               || declarer.getName().matches("java\\.util\\.Abstract\\w+");
       boolean isAnothers =
-          Modifier.isStatic(member.getModifiers()) && declarer != type && included.contains(declarer);
-      if (access.canUse(member) && isWorthCalling && !isAnothers && !member.getName().equals("finalize")) {
+          Modifier.isStatic(member.getModifiers())
+              && declarer != type
+              && included.contains(declarer);
+      if (access.canUse(member)
+          && isWorthCalling
+          && !isAnothers
+          && !member.getName().equals("finalize")) {
         add(type, member, depth, isTarget && isOwn ? Catalogue.Role.TARGET : Catalogue.Role.HELPER);
       }
     }
   }
 
   private void add(Class<?> owner, Member member, int depth, Catalogue.Role role) {
+    if (role == Catalogue.Role.TARGET) {
+      results.add(resultOf(member));
+    }
     if (catalogue.add(owner, member, role) && member instanceof Executable) {
       for (java.lang.reflect.Type parameter : ((Executable) member).getGenericParameterTypes()) {
         need(parameter, depth + 1);

@@ -11,6 +11,7 @@ import org.objectweb.asm.Type;
 /** The `output` goals of one method: the classes of value that it can return. */
 public final class Outputs {
   private final Type type;
+
   /** For an object, the names and types of its pure getters of booleans and numbers. */
   private final Map<String, Type> getters;
 
@@ -24,7 +25,8 @@ public final class Outputs {
   /** The primitive type that this type is or wraps; else itself. */
   static Type unboxed(Type type) {
     List<String> boxes =
-        Arrays.asList("Boolean", "Character", "Byte", "Short", "Integer", "Long", "Float", "Double");
+        Arrays.asList(
+            "Boolean", "Character", "Byte", "Short", "Integer", "Long", "Float", "Double");
     int index = boxes.indexOf(type.getClassName().replace("java.lang.", ""));
     return index < 0 ? type : Type.getType("ZCBSIJFD".substring(index, index + 1));
   }

@@ -18,6 +18,7 @@ public final class Probes {
     public String descriptor;
     public boolean isPublic;
     public int entry;
+
     /** The probes of `method` and `method-no-exception`, or -1. */
     public int called = -1;
 
@@ -38,6 +39,7 @@ public final class Probes {
 
     /** For an outcome, the probe that it meets under a call of an entry point; or -1. */
     public int viaEntry = -1;
+
     /** The outcomes, or the method's entry, that decide whether it is reached. */
     public final Set<Integer> parents = new TreeSet<>();
   }
@@ -86,7 +88,8 @@ public final class Probes {
     List<Probe> outcomes = new ArrayList<>(all);
     outcomes.removeIf(probe -> !probe.isOutcome);
     for (Probe outcome : outcomes) {
-      outcome.viaEntry = add(outcome.routine, outcome.isBranch ? "entry-point" : "", Collections.emptySet());
+      outcome.viaEntry =
+          add(outcome.routine, outcome.isBranch ? "entry-point" : "", Collections.emptySet());
     }
     for (Probe outcome : outcomes) {
       outcome.parents.forEach(it -> all.get(outcome.viaEntry).parents.add(all.get(it).viaEntry));

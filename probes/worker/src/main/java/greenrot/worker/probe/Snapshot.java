@@ -35,6 +35,7 @@ public final class Snapshot {
       };
 
   private final List<Object> objects = new ArrayList<>();
+
   /** For each object, a copy of the array or the values of its fields. */
   private final List<Object> contents = new ArrayList<>();
 
@@ -66,7 +67,8 @@ public final class Snapshot {
   }
 
   public static boolean hasChangeableField(Object object) {
-    return Stream.of(FIELDS.get(object.getClass())).anyMatch(it -> !Modifier.isFinal(it.getModifiers()));
+    return Stream.of(FIELDS.get(object.getClass()))
+        .anyMatch(it -> !Modifier.isFinal(it.getModifiers()));
   }
 
   private static Field[] fieldsOf(Class<?> type) {

@@ -19,7 +19,8 @@ public final class SpecialValues {
     first = probes.all.size();
     for (Type type : Type.getArgumentTypes(routine.descriptor)) {
       List<Predicate<Object>> kinds = kindsOf(type);
-      kinds.forEach(it -> probes.add(routine, "special-value", Collections.singleton(routine.entry)));
+      kinds.forEach(
+          it -> probes.add(routine, "special-value", Collections.singleton(routine.entry)));
       byParameter.add(kinds);
     }
   }
@@ -67,7 +68,9 @@ public final class SpecialValues {
 
   private static boolean isEmptyContainer(Object value) {
     return Gradients.isPlain(value)
-        && (value instanceof Map ? ((Map<?, ?>) value).isEmpty() : ((Collection<?>) value).isEmpty());
+        && (value instanceof Map
+            ? ((Map<?, ?>) value).isEmpty()
+            : ((Collection<?>) value).isEmpty());
   }
 
   /** The goals that a call with these inputs would meet. A receiver may come before the arguments. */

@@ -5,6 +5,8 @@ import greenrot.worker.wire.Channel;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,6 +32,15 @@ public final class Statics {
   }
 
   private static final Map<String, Integer> IDS = new HashMap<>();
+  private static final List<Class<?>> VALUES =
+      Arrays.asList(
+          String.class,
+          Class.class,
+          Boolean.class,
+          Character.class,
+          Integer.class,
+          Long.class,
+          Double.class);
   private static final List<Slot> USED = new ArrayList<>();
   private static volatile Slot[] slots = new Slot[256];
   private static ClassLoader loader;
@@ -38,6 +49,7 @@ public final class Statics {
   private static String awaited;
   private static Properties properties;
   private static boolean tangled;
+  private static List<Object> changedFields;
 
   private Statics() {}
 
@@ -151,13 +163,23 @@ public final class Statics {
   /** Undoes the test's changes, and says whether there were any. */
   public static synchronized boolean reset() {
     boolean changed = false;
+    boolean isShallow = properties == null;
+    List<Object> fields = new ArrayList<>(0);
     // Last first: where two fields share an object, the older snapshot has its first state.
     for (int i = USED.size() - 1; i >= 0; i--) {
       Slot slot = USED.get(i);
-      boolean differed = putBack(slot);
-      changed |= differed || slot.snapshot != null && slot.snapshot.clearThreadLocals();
+      boolean isSaved = slot.field != null && slot.snapshot != null;
+      boolean wasSet = isSaved && Snapshot.putBack(slot.field, null, slot.value);
+      boolean wasAltered = isSaved && slot.snapshot.restore();
+      boolean hasLocals = slot.snapshot != null && slot.snapshot.clearThreadLocals();
+      if (wasSet || wasAltered) {
+        fields.add(Arrays.asList(slot.field.getDeclaringClass().getName(), slot.name));
+      }
+      isShallow &= !hasLocals && (!wasAltered || holdsOnlyValues(slot.value));
+      changed |= wasSet || wasAltered || hasLocals;
       slot.used = false;
     }
+    changedFields = isShallow ? fields : null;
     if (changed) {
       // A snapshot taken in mid-test may hold a change that was made through another field.
       USED.forEach(slot -> slot.snapshot = null);
@@ -173,6 +195,26 @@ public final class Statics {
     tangled |= initialising > 0;
     initialising = 0;
     return changed;
+  }
+
+  /** Whether it is a collection or a map of the JDK's, with nothing in it that could change. */
+  private static boolean holdsOnlyValues(Object container) {
+    if (!Gradients.isPlain(container)) {
+      return false;
+    }
+    Map<?, ?> map = container instanceof Map ? (Map<?, ?>) container : null;
+    List<Object> parts = new ArrayList<>(map == null ? (Collection<?>) container : map.keySet());
+    parts.addAll(map == null ? Collections.emptyList() : map.values());
+    return parts.stream()
+        .allMatch(it -> it == null || it instanceof Enum || VALUES.contains(it.getClass()));
+  }
+
+  /**
+   * The classes and names of the fields that the last reset put back; or null, if their values and
+   * elements were not all that had changed.
+   */
+  public static List<Object> changedFields() {
+    return changedFields;
   }
 
   /** Whether an initialiser failed, or met changed state, so that only a new loader will do. */

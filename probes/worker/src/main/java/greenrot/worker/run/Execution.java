@@ -47,6 +47,7 @@ final class Execution {
 
   final Object[] values;
   final Class<?>[] declared;
+
   /** For each statement, whether its value came out of, or went into, the class under test. */
   final boolean[] involved;
 
@@ -56,11 +57,13 @@ final class Execution {
   final boolean[] isAffected;
 
   Ending ending = Ending.RETURNED;
+
   /** The statement that is running, or that ended the test. */
   volatile int at;
 
   Throwable thrown;
   boolean isExplicit;
+
   /** The method under test that the last statement called itself, or null. */
   Probes.Routine routine;
 
@@ -188,7 +191,7 @@ final class Execution {
       result = null;
     }
     routine = Trace.endCall();
-    isAffected[at] |= Trace.wasEntered()  || member instanceof Field;
+    isAffected[at] |= Trace.wasEntered() || member instanceof Field;
     for (int it = taken.nextSetBit(0); it >= 0 && isAffected[at]; it = taken.nextSetBit(it + 1)) {
       isAffected[it] = true;
     }
@@ -196,7 +199,10 @@ final class Execution {
       Trace.record(routine.called, 0);
     }
     if (routine != null && routine.specials != null) {
-      routine.specials.goalsOf(inputs).forEach(it -> Trace.record(it, ending == Ending.RETURNED ? 0 : 1));
+      routine
+          .specials
+          .goalsOf(inputs)
+          .forEach(it -> Trace.record(it, ending == Ending.RETURNED ? 0 : 1));
     }
     if (ending != Ending.RETURNED) {
       return;

@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.HashSet;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
 
@@ -83,7 +84,7 @@ public final class Executor {
     }
     boolean counts = execution.ending.compareTo(Execution.Ending.STOPPED) <= 0;
     int shape = execution.shape();
-    String observed = counts && observer != null ? observe(execution, observer) : "";
+    Map<String, Object> seen = counts && observer != null ? observe(execution, observer) : null;
     stopThreads();
     synchronized (this) {
       running = null;
@@ -92,23 +93,26 @@ public final class Executor {
     }
     Arrays.fill(execution.values, null);
     boolean changedStatics = (flags & KEEP_STATICS) == 0 && Statics.reset();
+    if (seen != null && changedStatics) {
+      seen.put("static_fields", Statics.changedFields());
+    }
     Guard.sweep();
     if (!counts) {
       Trace.clear();
       Seeds.clear();
     }
-    answer(execution, changedStatics, shape, denied, observed);
+    answer(execution, changedStatics, shape, denied, seen == null ? "" : Json.of(seen));
     if (Statics.isTangled()) {
       reload();
     }
   }
 
-  private static String observe(Execution execution, Observer observer) {
+  private static Map<String, Object> observe(Execution execution, Observer observer) {
     try {
       String message = execution.ending == Execution.Ending.THREW ? observer.message() : null;
-      return Json.of(Json.object("notes", observer.finish(), "message", message));
+      return Json.object("notes", observer.finish(), "message", message);
     } catch (RuntimeException | Error unobservable) {
-      return "";
+      return null;
     }
   }
 

@@ -53,7 +53,8 @@ final class Observer {
     variable = execution.at;
     Member member = execution.members[variable];
     Class<?> declarer = member == null ? Object.class : member.getDeclaringClass();
-    if (access.isFixture(declarer) || SubjectLoader.isUsers(declarer) && !execution.isAffected[variable]) {
+    if (access.isFixture(declarer)
+        || SubjectLoader.isUsers(declarer) && !execution.isAffected[variable]) {
       noteGivens();
       return;
     } else if (!(member instanceof Method) || !isUnderTest(member)) {
@@ -110,7 +111,8 @@ final class Observer {
   /** Of an input that is as it was made, only its text is kept, and only if it could have changed. */
   private void dropIfAsGiven(List<Object> state) {
     if (state.equals(givens.get(variable))) {
-      boolean canChange = !state.isEmpty() && Snapshot.hasChangeableField(execution.values[variable]);
+      boolean canChange =
+          !state.isEmpty() && Snapshot.hasChangeableField(execution.values[variable]);
       state.removeIf(note -> !canChange || !((Map<?, ?>) note).get("path").equals(".toString()"));
     }
   }
@@ -131,7 +133,10 @@ final class Observer {
     Class<?> actual = value.getClass();
     boolean isVague = declared == Object.class || Modifier.isAbstract(declared.getModifiers());
     boolean isTelling =
-        isVague && member instanceof Method && SubjectLoader.isUsers(actual) && access.canName(actual);
+        isVague
+            && member instanceof Method
+            && SubjectLoader.isUsers(actual)
+            && access.canName(actual);
     if (isTelling) {
       note(".getClass()", actual, Class.class);
     }
@@ -183,7 +188,8 @@ final class Observer {
   }
 
   private static boolean hasOwnEquals(Object value) throws NoSuchMethodException {
-    return SubjectLoader.isUsers(value.getClass().getMethod("equals", Object.class).getDeclaringClass());
+    return SubjectLoader.isUsers(
+        value.getClass().getMethod("equals", Object.class).getDeclaringClass());
   }
 
   /** The exception's message, if the user's own code chose all of it. */
@@ -196,7 +202,9 @@ final class Observer {
       return null;
     }
     Object message = quietly(thrown, thrown::getMessage);
-    return message instanceof String && Values.isAssertable((String) message) ? (String) message : null;
+    return message instanceof String && Values.isAssertable((String) message)
+        ? (String) message
+        : null;
   }
 
   /** `levels` is how many getters deep to look. */
@@ -211,7 +219,10 @@ final class Observer {
       Object size =
           quietly(
               value,
-              () -> value instanceof Map ? ((Map<?, ?>) value).size() : ((Collection<?>) value).size());
+              () ->
+                  value instanceof Map
+                      ? ((Map<?, ?>) value).size()
+                      : ((Collection<?>) value).size());
       if (notes.size() == before && size != FAILED) {
         note(path + ".size()", size, int.class);
       }
@@ -260,7 +271,8 @@ final class Observer {
 
   /** Whether its state is asserted under a name of its own. */
   private boolean isVariable(Object value) {
-    return SubjectLoader.isUsers(value.getClass()) && Stream.of(execution.values).anyMatch(it -> it == value);
+    return SubjectLoader.isUsers(value.getClass())
+        && Stream.of(execution.values).anyMatch(it -> it == value);
   }
 
   private static boolean isGetter(Member member) {

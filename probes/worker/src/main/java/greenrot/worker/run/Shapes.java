@@ -33,7 +33,9 @@ final class Shapes {
       return value.hashCode();
     } else if (value instanceof Character) {
       char letter = (Character) value;
-      return Character.isDigit(letter) ? '0' : letter > '~' || Character.isLetter(letter) ? 'a' : letter;
+      return Character.isDigit(letter)
+          ? '0'
+          : letter > '~' || Character.isLetter(letter) ? 'a' : letter;
     } else if (value instanceof String) {
       return ((String) value).isEmpty() ? 1 : 2 + of(((String) value).charAt(0));
     } else if (value instanceof Enum) {

@@ -12,7 +12,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -41,7 +40,8 @@ final class Values {
     if (SubjectLoader.isUsers(printer) || printer == Object.class || depth > 3) {
       return SubjectLoader.isUsers(printer);
     } else if (value instanceof Map.Entry) {
-      parts = Arrays.asList(((Map.Entry<?, ?>) value).getKey(), ((Map.Entry<?, ?>) value).getValue());
+      parts =
+          Arrays.asList(((Map.Entry<?, ?>) value).getKey(), ((Map.Entry<?, ?>) value).getValue());
     } else if (value instanceof Optional) {
       parts = Collections.singleton(((Optional<?>) value).orElse(null));
     } else if (value instanceof Map || value instanceof Collection) {
@@ -97,7 +97,8 @@ final class Values {
       return primitive(value);
     }
     Class<?> element = type.getComponentType();
-    if (Array.getLength(value) > LONGEST_ARRAY || !element.isPrimitive() && element != String.class) {
+    if (Array.getLength(value) > LONGEST_ARRAY
+        || !element.isPrimitive() && element != String.class) {
       return Json.object("length", Array.getLength(value));
     }
     List<Object> elements = new ArrayList<>();

@@ -59,7 +59,8 @@ public final class Watchdog {
         thread.join(TICK_MILLIS);
         waiting += thread.getState() == Thread.State.RUNNABLE ? 0 : 1;
         if (waiting > TICKS_WAITING_TO_INITIALISE || ticks > TICKS_TO_INITIALISE) {
-          throw new Refusal("`" + name + "` cannot be initialised: its static initialiser does not end");
+          throw new Refusal(
+              "`" + name + "` cannot be initialised: its static initialiser does not end");
         }
       }
       task.get();

@@ -71,7 +71,8 @@ final class Decisions implements Opcodes {
     for (int at = from; at < to; at++) {
       AbstractInsnNode insn = in.original[at];
       int opcode = insn.getOpcode();
-      boolean stores = opcode >= ISTORE && opcode <= POP2 || opcode == PUTFIELD || opcode == PUTSTATIC;
+      boolean stores =
+          opcode >= ISTORE && opcode <= POP2 || opcode == PUTFIELD || opcode == PUTSTATIC;
       boolean isVoidCall =
           insn instanceof MethodInsnNode
               && ((MethodInsnNode) insn).desc.endsWith(")V")

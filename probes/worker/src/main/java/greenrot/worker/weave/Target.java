@@ -33,6 +33,7 @@ public final class Target implements Opcodes {
 
   /** Whether its code looks into classes or their members. */
   public final boolean reflects;
+
   /** By internal name. */
   public final Map<String, byte[]> woven = new TreeMap<>();
 
@@ -170,7 +171,9 @@ public final class Target implements Opcodes {
       routine.specials = new SpecialValues(probes, routine);
     }
     Type result = Type.getReturnType(routine.descriptor);
-    if (probes.wants("output") && result.getSort() != Type.VOID && !routine.name.equals("hashCode")) {
+    if (probes.wants("output")
+        && result.getSort() != Type.VOID
+        && !routine.name.equals("hashCode")) {
       routine.outputs = new Outputs(result, getters.of(result));
       routine.outputs.register(probes, routine);
     }

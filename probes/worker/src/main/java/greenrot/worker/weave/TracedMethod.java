@@ -26,6 +26,7 @@ final class TracedMethod implements Opcodes {
   final ClassNode owner;
   final MethodNode method;
   final Probes.Routine routine = new Probes.Routine();
+
   /** The instructions as they were before any probe. */
   final AbstractInsnNode[] original;
 
@@ -186,7 +187,8 @@ final class TracedMethod implements Opcodes {
       int opcode = insn.getOpcode();
       Type type =
           opcode == LCMP ? Type.LONG_TYPE : opcode <= FCMPG ? Type.FLOAT_TYPE : Type.DOUBLE_TYPE;
-      return Emit.peek(method, new Type[] {type, type}, trace(opcode == LCMP ? "longs" : "doubles"));
+      return Emit.peek(
+          method, new Type[] {type, type}, trace(opcode == LCMP ? "longs" : "doubles"));
     }
     String name = gradientOf(insn);
     if (name == null) {

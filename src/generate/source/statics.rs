@@ -1,0 +1,42 @@
+//! The set-up and tear-down that put static fields back after each test.
+
+use std::collections::BTreeSet;
+
+use super::imports::Imports;
+use super::literals::text;
+use crate::generate::fixtures::with_names;
+use crate::generate::oracle::CheckedTest;
+use crate::generate::settings::Framework;
+
+const MEMBERS: &str = include_str!("statics.txt");
+
+/// The classes and names of the fields that the tests change. Putting back a part of the state could
+/// leave it at odds with the rest, so there are none unless that undoes every change.
+pub fn restored_fields(tests: &[CheckedTest]) -> BTreeSet<&(String, String)> {
+    let changers = tests.iter().filter(|test| test.candidate.outcome.changed_statics);
+    let fields: Option<Vec<_>> = changers.map(|test| test.static_fields.as_ref()).collect();
+    fields.into_iter().flatten().flatten().collect()
+}
+
+pub fn members(
+    fields: &BTreeSet<&(String, String)>,
+    framework: Framework,
+    imports: &mut Imports,
+) -> Vec<String> {
+    let (before, after) = match framework {
+        Framework::Junit4 => ("org.junit.Before", "org.junit.After"),
+        Framework::Junit5 => {
+            ("org.junit.jupiter.api.BeforeEach", "org.junit.jupiter.api.AfterEach")
+        }
+    };
+    let source = MEMBERS.replace("BEFORE", before).replace("AFTER", after);
+    let saves = fields
+        .iter()
+        .map(|(class, name)| format!("    saveField({}, {});", text(class), text(name)));
+    let source = with_names(&source, |class| imports.class(class));
+    source
+        .replace("SAVES", &saves.collect::<Vec<_>>().join("\n"))
+        .lines()
+        .map(str::to_owned)
+        .collect()
+}

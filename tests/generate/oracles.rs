@@ -1,0 +1,65 @@
+//! What a suite asserts beyond coverage: deeper state, other results, and laws.
+
+use crate::harness::{generate, one_class};
+
+const CODE: &str = r#"
+public final class Code {
+    private final int value;
+    public Code(int value) { this.value = value; }
+    public static String encode(long number) { return Long.toString(number, 36) + "!"; }
+    public static long decode(String text) { return Long.parseLong(text.replace("!", ""), 36); }
+    public static long size(String text) { return text.length(); }
+    @Override public boolean equals(Object other) { return other instanceof Code && ((Code) other).value == value; }
+    @Override public int hashCode() { return value; }
+}
+"#;
+
+#[test]
+fn equal_objects_and_round_trips_are_checked() {
+    let suite = generate(&one_class("Code", CODE), "Code --criteria contract --budget 100evals");
+    suite
+        .assert_holds("assertEquals(code, code2);")
+        .assert_holds("assertEquals(code.hashCode(), code2.hashCode());")
+        .assert_holds("void decodeUndoesEncode()")
+        .assert_lacks("sizeUndoes");
+    assert_eq!(suite.report["tests_with_equal_objects_of_unequal_hash"], serde_json::json!([]));
+}
+
+#[test]
+fn equal_objects_with_different_hash_codes_are_reported() {
+    let project = one_class("Code", &CODE.replace("@Override public int hashCode", "int hash"));
+    let suite = generate(&project, "Code --criteria contract --budget 100evals");
+    suite
+        .assert_holds("// These are equal, but their hash codes are not.")
+        .assert_lacks(".hashCode()");
+    let named = &suite.report["tests_with_equal_objects_of_unequal_hash"];
+    let first = named[0].as_str().unwrap();
+    assert!(first.starts_with("newCode"), "{named}");
+    suite.assert_holds(&format!("void {first}()"));
+}
+
+const SHOP: &str = r#"
+public class Shop {
+    public static class Address { public int getFloor() { return 3; } }
+    public static class Owner { private final Address home = new Address(); public Address getHome() { return home; } }
+    private Shop() {}
+    public static Object owner() { return new Owner(); }
+    public static int sign(int x) { return Integer.signum(x); }
+    public static Till till() { return new Till(); }
+}
+class Till { int ring(int cents) { return 42; } }
+"#;
+
+#[test]
+fn other_results_are_kept_and_what_a_call_gives_is_looked_into() {
+    let project = one_class("Shop", SHOP);
+    let plain = generate(&project, "Shop --criteria line --budget 500evals");
+    plain
+        .assert_holds("assertEquals(3, ((Shop.Owner) result).getHome().getFloor());")
+        .assert_lacks("ring(");
+    assert_eq!(plain.source.matches("Shop.sign(").count(), 1);
+
+    let varied = generate(&project, "Shop --criteria line,result --budget 500evals");
+    varied.assert_holds("assertEquals(42, till.ring(");
+    assert_eq!(varied.source.matches("Shop.sign(").count(), 3, "{}", varied.source);
+}

@@ -1,0 +1,7 @@
+package form;
+
+public interface Style {
+    int width();
+
+    void apply(String text);
+}

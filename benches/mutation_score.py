@@ -55,7 +55,15 @@ def score(
     command = [arguments.greenrot, "generate", name, "--classpath", library, "--out", folder]
     (suite,) = json.loads(run(*command, *options.split(), "--format", "json"))["classes"]
     classes = folder / "classes"
-    run("javac", "-J-XX:TieredStopAtLevel=1", "-d", classes, "-cp", f"{library}:{tools}", suite["file"])
+    run(
+        "javac",
+        "-J-XX:TieredStopAtLevel=1",
+        "-d",
+        classes,
+        "-cp",
+        f"{library}:{tools}",
+        suite["file"],
+    )
     # PIT needs Commons Lang itself, so the library under test comes first.
     classpath = f"{classes}:{library}:{tools}"
     run(

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use crate::mend::Overview;
 use crate::model::{Function, FunctionId, Helpers, Role, StepKind};
 use crate::run::Run;
 use crate::verdict::{Blocker, Finding, Level, Reason};
@@ -16,14 +17,19 @@ pub enum Mode {
 }
 
 impl Mode {
-    pub fn of(finding: &Finding, run: &Run, helpers: &Helpers) -> Option<Self> {
+    pub fn of(
+        finding: &Finding,
+        run: &Run,
+        overview: &Overview,
+        helpers: &Helpers,
+    ) -> Option<Self> {
         match finding.reason {
             Reason::ConstantFalse | Reason::EarlyReturn => Some(Self::Fix),
             Reason::Environment => {
                 guards_the_whole_test(finding, run, helpers).then_some(Self::Fix)
             }
             _ if finding.level == Level::Error => Some(Self::Wake),
-            Reason::NoException => has_no_excuse(finding, run).then_some(Self::Wake),
+            Reason::NoException => has_no_excuse(finding, run, overview).then_some(Self::Wake),
             _ => None,
         }
     }
@@ -43,10 +49,10 @@ fn guards_the_whole_test(finding: &Finding, run: &Run, helpers: &Helpers) -> boo
 }
 
 /// A handler that is a warning only because its test asserts something further down.
-fn has_no_excuse(finding: &Finding, run: &Run) -> bool {
+fn has_no_excuse(finding: &Finding, run: &Run, overview: &Overview) -> bool {
     let Some((id, test)) = holding_test(finding, run) else { return false };
     let ran = test.body.any(&|step| {
-        let hit = |point| run.trace.tests.iter().any(|test| test.hit((id.file, point)));
+        let hit = |point| overview.some_test_hit((id.file, point));
         finding.sites.iter().any(|site| site.span == step.span) && step.point.is_some_and(hit)
     });
     let cut_short = finding.tests.iter().any(|it| run.trace.tests[*it as usize].was_cut_short());

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::Mode;
 use crate::lang::LANGUAGES;
-use crate::mend::{Fixer, Mend, Mender, Repair, Subject, Text};
+use crate::mend::{Fixer, Mend, Mender, Overview, Repair, Subject, Text};
 use crate::model::{File, Helpers};
 use crate::run::Run;
 use crate::verdict::Finding;
@@ -42,16 +42,16 @@ pub(super) fn advise(run: &Run, findings: &[Finding], parse_all: bool) -> Vec<Ad
     if findings.is_empty() {
         return advice;
     }
-    let helpers = Helpers::of(&run.model);
+    let (helpers, overview) = (Helpers::of(&run.model), &Overview::of(run));
     let mut by_file: BTreeMap<u32, Vec<(usize, Option<Mode>)>> = BTreeMap::new();
     for (position, finding) in findings.iter().enumerate() {
-        let mode = Mode::of(finding, run, &helpers);
+        let mode = Mode::of(finding, run, overview, &helpers);
         by_file.entry(finding.at.file).or_default().push((position, mode));
     }
     by_file.retain(|_, own| parse_all || own.iter().any(|(_, mode)| mode.is_some()));
     let advise_file = |(file, own): (u32, Vec<(usize, Option<Mode>)>)| {
         let file = &run.model.files[file as usize];
-        let subject = Subject { run, file, text: Text(&file.text) };
+        let subject = Subject { run, overview, file, text: Text(&file.text) };
         let mut mender = fixer_of(file).and_then(|fixer| fixer.open(subject));
         let advise_one = |(position, mode): (usize, Option<Mode>)| {
             let finding = &findings[position];

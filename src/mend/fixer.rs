@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use anyhow::Result;
 
-use super::{Edit, Text};
+use super::{Edit, Overview, Text};
 use crate::model::{File, Span};
 use crate::process::{Folders, Launch, Rerun};
 use crate::run::Run;
@@ -51,6 +51,7 @@ pub type Mend = Result<Repair, String>;
 #[derive(Clone, Copy)]
 pub struct Subject<'a> {
     pub run: &'a Run,
+    pub overview: &'a Overview<'a>,
     pub file: &'a File,
     pub text: Text<'a>,
 }

@@ -3,12 +3,14 @@
 mod edit;
 mod fixer;
 pub mod obstacle;
+mod overview;
 mod queries;
 pub mod remedy;
 mod text;
 
 pub use edit::{Edit, apply};
 pub use fixer::{Fixer, Mend, Mender, Outline, Repair, Subject};
+pub use overview::Overview;
 pub use queries::Names;
 pub use text::{Text, fresh_name, one_line};
 

@@ -19,9 +19,9 @@ use super::targets::possible_helpers;
 use crate::lang::limits::read_source;
 use crate::model::{File, Model, content_hash};
 
-/// A tree takes some twenty times the memory of its text. Beyond this much text, trees are dropped
-/// after the declarations are read, and parsed again.
-const MOST_TEXT_WITH_TREES: usize = 8 << 20;
+/// A tree takes some forty times the memory of its text. With more text than this, each tree is
+/// dropped after its declarations are read, and parsed again.
+const MOST_TEXT_WITH_TREES: usize = 4 << 20;
 
 /// A file as it is on disk.
 pub struct Text {
@@ -81,16 +81,13 @@ impl Text {
 impl Sources {
     /// `configured` are the names of further assertions.
     pub fn of(texts: &[Text], configured: &[String]) -> Self {
-        let sizes = texts.iter().scan(0, |size, text| {
-            *size += text.file.text.len();
-            Some(*size)
-        });
-        let with_trees = sizes.take_while(|size| *size <= MOST_TEXT_WITH_TREES).count();
-        let declare = |(index, text): (usize, &Text)| match text.declarations() {
-            Ok((declarations, tree)) => (declarations, Ok((index < with_trees).then_some(tree))),
+        let size: usize = texts.iter().map(|text| text.file.text.len()).sum();
+        let keeps_trees = size <= MOST_TEXT_WITH_TREES;
+        let declare = |text: &Text| match text.declarations() {
+            Ok((declarations, tree)) => (declarations, Ok(keeps_trees.then_some(tree))),
             Err(problem) => (Declarations::default(), Err(problem)),
         };
-        let (declarations, trees): (_, Vec<_>) = texts.par_iter().enumerate().map(declare).unzip();
+        let (declarations, trees): (_, Vec<_>) = texts.par_iter().map(declare).unzip();
         let paths = texts.iter().map(|text| text.file.path.clone()).collect();
         let hierarchy = Hierarchy::new(paths, declarations);
         let context = Context {

@@ -83,9 +83,8 @@ impl<'a> Writer<'a> {
         };
         let imported = || unit.imports.iter().find_map(|it| Framework::of(&it.path));
         let elsewhere = || {
-            let is_used =
-                |package: &str| unit.run.model.files.iter().any(|file| file.text.contains(package));
-            PACKAGES.iter().find(|(_, package)| is_used(package)).map(|(it, _)| *it)
+            let mut used = PACKAGES.iter().filter(|(_, it)| unit.overview.some_file_holds(it));
+            used.next().map(|(framework, _)| *framework)
         };
         let framework = match annotated {
             Some(Framework::JUnit4) | None if is_test_case && !has_own_runner => Framework::JUnit3,

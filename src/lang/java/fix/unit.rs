@@ -9,12 +9,13 @@ use tree_sitter::{Node, Tree};
 use super::super::syntax::{self, NodeExt};
 use super::imports::{self, Import};
 use super::tree::Ancestry;
-use crate::mend::{Edit, Names, Subject, Text};
+use crate::mend::{Edit, Names, Overview, Subject, Text};
 use crate::model::{File, Span, Step};
 use crate::run::Run;
 
 pub struct Unit<'a> {
     pub run: &'a Run,
+    pub overview: &'a Overview<'a>,
     pub file: &'a File,
     pub text: Text<'a>,
     pub source: &'a str,
@@ -25,11 +26,11 @@ pub struct Unit<'a> {
 }
 
 impl<'a> Unit<'a> {
-    pub fn parse(Subject { run, file, text }: Subject<'a>) -> Result<Self, String> {
+    pub fn parse(Subject { run, overview, file, text }: Subject<'a>) -> Result<Self, String> {
         let tree = syntax::parse(text.0)?;
         let imports = imports::of(&tree, text.0);
         let (names, shared_names) = Default::default();
-        Ok(Self { run, file, text, source: text.0, imports, tree, names, shared_names })
+        Ok(Self { run, overview, file, text, source: text.0, imports, tree, names, shared_names })
     }
 
     pub fn root(&self) -> Node<'_> {

@@ -10,7 +10,7 @@ use super::super::sources::Source;
 use super::super::suite::{Suite, Treatment};
 use super::super::syntax::parse_body;
 use super::PharoFixer;
-use crate::mend::{Edit, Fixer, Repair, Subject, Text};
+use crate::mend::{Edit, Fixer, Overview, Repair, Subject, Text};
 use crate::model::{Model, Span};
 use crate::run::Run;
 use crate::verdict::judge;
@@ -131,7 +131,8 @@ proptest! {
     ) {
         let text = file_with(&body);
         let run = run_of(read(&text).1.model, &hit);
-        let mut mender = PharoFixer.open(Subject { run: &run, file: &run.model.files[0], text: Text(&text) }).unwrap();
+        let overview = &Overview::of(&run);
+        let mut mender = PharoFixer.open(Subject { run: &run, overview, file: &run.model.files[0], text: Text(&text) }).unwrap();
         let findings = judge(&run.model, &run.trace).findings;
         let repairs: Vec<_> = findings.iter().filter_map(|finding| mender.mend(finding).ok()).collect();
         let mut together: Vec<&Repair> = Vec::new();

@@ -136,8 +136,7 @@ pub fn is_text(expr: &Expr) -> bool {
 
 /// What `pytest.fail` raises is no `Exception`.
 fn escapes_a_handler(place: &Place, finding: &Finding) -> bool {
-    let is_guarded =
-        |site: &crate::verdict::Site| place.module.guarded_functions().contains(&site.function);
+    let is_guarded = |site: &crate::verdict::Site| place.module.overview.is_guarded(site.function);
     let in_test = place.functions().next().is_some_and(|(at, _)| at.is_test_of(finding));
     // A callback is most likely called from under the handlers that it is written in.
     let mut catchers = place

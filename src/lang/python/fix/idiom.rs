@@ -37,8 +37,7 @@ impl<'a> Idiom<'a> {
                 .any(|it| it.module.as_deref() == Some("pytest"));
         // A suite that unittest can run must not come to need pytest.
         let mut classes = module.body().iter().filter_map(Stmt::as_class_def_stmt);
-        let is_run_by_pytest =
-            || module.run.trace.tests.iter().any(|test| test.id.contains(".py::"));
+        let is_run_by_pytest = || module.overview.some_test_id_holds(".py::");
         if is_imported || (is_run_by_pytest() && !classes.any(|it| is_test_case(module, it))) {
             Self::Pytest
         } else {
@@ -107,7 +106,6 @@ fn test_case_at<'a>(place: &Place<'a>) -> Option<&'a str> {
 
 /// By its bases, or for a mixin, by its use of methods that only a `TestCase` has.
 fn is_test_case(module: &Module, class: &StmtClassDef) -> bool {
-    let files = || module.run.model.files.iter();
     let own = module.file.classes.iter().filter(|it| it.span == span(class));
     let mut lineage: Vec<_> = own.map(|class| (module.file, class)).collect();
     let mut next = 0;
@@ -123,13 +121,9 @@ fn is_test_case(module: &Module, class: &StmtClassDef) -> bool {
         {
             return true;
         }
-        let known = files().flat_map(|file| file.classes.iter().map(move |class| (file, class)));
-        let new: Vec<_> = known
-            .filter(|(_, it)| {
-                class.bases.contains(&it.name)
-                    && lineage.iter().all(|(_, seen)| seen.name != it.name)
-            })
-            .collect();
+        let bases = class.bases.iter().flat_map(|base| module.overview.classes_named(base));
+        let new: Vec<_> =
+            bases.filter(|(_, it)| lineage.iter().all(|(_, seen)| seen.name != it.name)).collect();
         lineage.extend(new);
         next += 1;
     }

@@ -1,7 +1,5 @@
 //! A parsed file, and the small edits that all its repairs are made of.
 
-use std::cell::OnceCell;
-use std::collections::BTreeSet;
 use std::ops::Range;
 
 use ruff_python_ast::token::{TokenKind, parenthesized_range};
@@ -9,14 +7,15 @@ use ruff_python_ast::{AnyNodeRef, Expr, ModModule, Stmt};
 use ruff_python_parser::Parsed;
 use ruff_text_size::{Ranged, TextSize};
 
-use crate::mend::{Edit, Names, Subject, Text, obstacle};
-use crate::model::{Catches, File, FunctionId, StepKind};
+use crate::mend::{Edit, Names, Overview, Subject, Text, obstacle};
+use crate::model::File;
 use crate::run::Run;
 
 pub const SHARES_A_LINE: &str = "it shares its line with another statement";
 
 pub struct Module<'a> {
     pub run: &'a Run,
+    pub overview: &'a Overview<'a>,
     pub file: &'a File,
     pub text: Text<'a>,
     parsed: Parsed<ModModule>,
@@ -24,7 +23,6 @@ pub struct Module<'a> {
     literals: Vec<Range<usize>>,
     quote: char,
     names: Names,
-    guarded: OnceCell<BTreeSet<FunctionId>>,
 }
 
 pub fn range(node: &impl Ranged) -> Range<usize> {
@@ -38,7 +36,7 @@ pub fn parse(text: &str) -> Result<Parsed<ModModule>, String> {
 }
 
 impl<'a> Module<'a> {
-    pub fn parse(Subject { run, file, text }: Subject<'a>) -> Result<Self, String> {
+    pub fn parse(Subject { run, overview, file, text }: Subject<'a>) -> Result<Self, String> {
         let parsed = parse(text.0)?;
         let (mut literals, mut open, mut single_over_double) = (Vec::new(), Vec::new(), 0);
         for token in parsed.tokens().iter() {
@@ -60,8 +58,8 @@ impl<'a> Module<'a> {
         }
         literals.retain(|literal| !text.on_one_line(literal.clone()));
         let quote = if single_over_double > 0 { '\'' } else { '"' };
-        let (names, guarded) = Default::default();
-        Ok(Self { run, file, text, parsed, literals, quote, names, guarded })
+        let names = Names::default();
+        Ok(Self { run, overview, file, text, parsed, literals, quote, names })
     }
 
     pub fn body(&self) -> &[Stmt] {
@@ -162,34 +160,5 @@ impl<'a> Module<'a> {
         let moved =
             self.text.reindented(lines.clone(), (self.indent(first)?, indent), &self.literals);
         Ok((Edit::delete(lines), moved))
-    }
-
-    /// The functions that test code calls from under a handler which catches a failed assertion.
-    pub fn guarded_functions(&self) -> &BTreeSet<FunctionId> {
-        self.guarded.get_or_init(|| {
-            let model = &self.run.model;
-            let mut blocks = Vec::new();
-            for (_, function) in model.functions() {
-                function.body.visit(&mut |step| {
-                    if let StepKind::Try { body, handlers, .. } = &step.kind
-                        && handlers.iter().any(|it| {
-                            matches!(it.catches, Catches::Everything | Catches::FailureByName)
-                        })
-                    {
-                        blocks.push(body);
-                    }
-                });
-            }
-            let mut guarded = BTreeSet::new();
-            while let Some(block) = blocks.pop() {
-                block.visit(&mut |step| {
-                    if let StepKind::Call { targets } = &step.kind {
-                        let new = targets.iter().filter(|target| guarded.insert(**target));
-                        blocks.extend(new.map(|target| &model.function(*target).body));
-                    }
-                });
-            }
-            guarded
-        })
     }
 }

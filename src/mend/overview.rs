@@ -1,0 +1,94 @@
+//! Questions about a whole run, each worked out once. Asked anew for each finding, they would make
+//! a report's time grow with the square of the suite.
+
+use std::sync::{Mutex, OnceLock};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::model::{Catches, Class, File, FunctionId, Handler, StepKind};
+use crate::run::Run;
+use crate::trace::Place;
+
+type Answers = Mutex<FxHashMap<&'static str, bool>>;
+
+pub struct Overview<'a> {
+    run: &'a Run,
+    in_code: Answers,
+    in_ids: Answers,
+    hits: OnceLock<FxHashSet<Place>>,
+    /// By name, the positions of its file and of each part of it there.
+    classes: OnceLock<FxHashMap<String, Vec<(usize, usize)>>>,
+    guarded: OnceLock<FxHashSet<FunctionId>>,
+}
+
+impl<'a> Overview<'a> {
+    pub fn of(run: &'a Run) -> Self {
+        let (in_code, in_ids, hits, classes, guarded) = Default::default();
+        Self { run, in_code, in_ids, hits, classes, guarded }
+    }
+
+    pub fn some_file_holds(&self, text: &'static str) -> bool {
+        let files = &self.run.model.files;
+        remember(&self.in_code, text, || files.iter().any(|file| file.text.contains(text)))
+    }
+
+    pub fn some_test_id_holds(&self, text: &'static str) -> bool {
+        let tests = &self.run.trace.tests;
+        remember(&self.in_ids, text, || tests.iter().any(|test| test.id.contains(text)))
+    }
+
+    pub fn some_test_hit(&self, place: Place) -> bool {
+        let all = || self.run.trace.tests.iter().flat_map(|test| &test.hits).copied().collect();
+        self.hits.get_or_init(all).contains(&place)
+    }
+
+    pub fn classes_named(&self, name: &str) -> impl Iterator<Item = (&'a File, &'a Class)> {
+        let files = &self.run.model.files;
+        let classes = self.classes.get_or_init(|| {
+            let mut classes: FxHashMap<_, Vec<_>> = FxHashMap::default();
+            for (position, file) in files.iter().enumerate() {
+                for (index, class) in file.classes.iter().enumerate() {
+                    classes.entry(class.name.clone()).or_default().push((position, index));
+                }
+            }
+            classes
+        });
+        let places = classes.get(name).into_iter().flatten();
+        places.map(|&(file, class)| (&files[file], &files[file].classes[class]))
+    }
+
+    /// Whether test code calls the function from under a handler that catches a failed assertion.
+    pub fn is_guarded(&self, function: FunctionId) -> bool {
+        self.guarded.get_or_init(|| self.guarded_functions()).contains(&function)
+    }
+
+    fn guarded_functions(&self) -> FxHashSet<FunctionId> {
+        let model = &self.run.model;
+        let catches_failures =
+            |it: &Handler| matches!(it.catches, Catches::Everything | Catches::FailureByName);
+        let mut blocks = Vec::new();
+        for (_, function) in model.functions() {
+            function.body.visit(&mut |step| {
+                if let StepKind::Try { body, handlers, .. } = &step.kind
+                    && handlers.iter().any(catches_failures)
+                {
+                    blocks.push(body);
+                }
+            });
+        }
+        let mut guarded = FxHashSet::default();
+        while let Some(block) = blocks.pop() {
+            block.visit(&mut |step| {
+                if let StepKind::Call { targets } = &step.kind {
+                    let new = targets.iter().filter(|target| guarded.insert(**target));
+                    blocks.extend(new.map(|target| &model.function(*target).body));
+                }
+            });
+        }
+        guarded
+    }
+}
+
+fn remember(answers: &Answers, question: &'static str, answer: impl FnOnce() -> bool) -> bool {
+    *answers.lock().expect("no answer panics").entry(question).or_insert_with(answer)
+}

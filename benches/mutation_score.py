@@ -72,6 +72,8 @@ def score(
         *["--targetClasses", f"{name},{name}$*", "--targetTests", f"{name}GeneratedTest"],
         *["--mutableCodePaths", library.replace(":", ","), "--sourceDirs", folder],
         *["--reportDir", folder, "--outputFormats", "CSV", "--timeoutConst", "500"],
+        # PIT adds fields to the class, so a test that counts them fails; it then kills nothing.
+        *["--skipFailingTests", "true"],
         *["--jvmArgs", "-XX:TieredStopAtLevel=1,-XX:+UseSerialGC,-Xmx256m"],
     )
     with (folder / "mutations.csv").open() as lines:

@@ -77,7 +77,7 @@ fn parse(bytes: &[u8]) -> Result<Stored<Origin, Run>> {
             ),
             Ok(Header { format: FORMAT }) => other.context("the file is damaged")?,
             Err(error) if bytes.starts_with(b"{\"greenrot-run\"") => {
-                bail!("the file is damaged: {error}")
+                bail!("the file is damaged: {}", other.err().unwrap_or(error))
             }
             _ => bail!("it is not a run that `greenrot check --save` wrote"),
         },

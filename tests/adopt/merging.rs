@@ -120,7 +120,10 @@ fn a_bad_run_is_named_with_its_fault() {
         (good.replace("\"hits\":[[0,", "\"hits\":[[9,"), "the file is damaged"),
         (good.repeat(2), "the file is damaged"),
         (report_json(&project, &[]).stdout, "it is not a run that `greenrot check --save` wrote"),
-        (format!("{{\"greenrot-run\":1,\"x\":{}", "[".repeat(1_000_000)), "the file is cut off"),
+        (
+            format!("{{\"greenrot-run\":1,\"x\":{}", "[".repeat(1_000_000)),
+            "the file is damaged: its JSON is nested more than 10000 deep",
+        ),
     ];
     for (content, fault) in faults {
         project.write("bad.json", content);

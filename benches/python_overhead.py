@@ -57,7 +57,9 @@ def main() -> None:
         if options.peers:
             coverage = ["--cov=.", "--cov-context=test", "--cov-report="]
             warm.append(Command("coverage.py", [python, *pytest, *coverage]))
-            warm.append(Command("slipcover", [python, "-m", "slipcover", *plain[1:]]))
+            # pytest warns of slipcover's plugin, and a suite may turn warnings into errors.
+            quiet = "-Wignore::pytest.PytestAssertRewriteWarning"
+            warm.append(Command("slipcover", [python, "-m", "slipcover", *plain[1:], quiet]))
         print(f"{suite}, warm: {compare(warm, root, options.rounds)}", flush=True)
         if options.peers:
             print(f"{suite}, cold: {compare(cold, root, options.rounds)}", flush=True)

@@ -40,8 +40,8 @@ pub struct Arguments {
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     /// What to cover: all, or some of branch, direct-branch, line, exception, method,
-    /// method-no-exception, output, weak-mutation, mcdc, boundary, special-value, entry-point,
-    /// result and contract
+    /// method-no-exception, output, weak-mutation, mcdc, boundary, special-value, pattern,
+    /// entry-point, result and contract
     #[arg(long, value_name = "A,B", default_value = "all")]
     criteria: Criteria,
     /// The JUnit to write for [default: the one on the classpath, or junit5]

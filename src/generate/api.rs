@@ -145,6 +145,8 @@ pub struct Constants {
     pub texts: Vec<String>,
     /// The characters and short strings that the code compares against.
     pub tokens: Vec<String>,
+    /// The strings that may be regular expressions.
+    pub patterns: Vec<String>,
 }
 
 #[derive(Deserialize)]

@@ -8,6 +8,8 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 use tempfile::TempDir;
 
+use crate::process::Heir;
+
 const WORKER: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/greenrot-worker.jar"));
 const JUNIT: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/greenrot-junit.jar"));
 
@@ -18,6 +20,8 @@ pub struct Jdk {
     guard: bool,
     root: PathBuf,
     _scratch: TempDir,
+    /// Removes the folder if we are killed.
+    _heir: Option<Heir>,
 }
 
 /// A folder that is removed when this is dropped. Its path holds no link.
@@ -69,7 +73,8 @@ impl Jdk {
             "a JVM cannot load an agent from `{}`; set TMPDIR to a folder with a plainer name",
             root.display()
         );
-        let jdk = Self { java, javac, guard, root, _scratch: scratch };
+        let heir = Heir::removing(&root);
+        let jdk = Self { java, javac, guard, root, _scratch: scratch, _heir: heir };
         fs::write(jdk.worker_jar(), WORKER)?;
         fs::write(jdk.junit_jar(), JUNIT)?;
         Ok(jdk)

@@ -17,7 +17,7 @@ use super::wire::{Job, Outcome};
 const WORLDS: i32 = 7;
 /// For the tests that consult the clock or chance.
 const MORE_WORLDS: i32 = 100;
-const MOST_PAIRS: usize = 20_000;
+const MOST_PAIRS: usize = 5000;
 
 #[derive(Deserialize, Debug, Clone, PartialEq)]
 pub struct Note {
@@ -159,10 +159,11 @@ pub fn observe(pool: &mut Pool, api: &Api, suite: Vec<Rc<Candidate>>) -> Result<
     run(&mut tests, more.collect())?;
 
     // Written tests share one JVM and may not reset all of it, so each must hold after any other.
-    let pairs = changers
-        .iter()
-        .flat_map(|first| all.iter().map(|second| [(*first, 0, true), (*second, 0, false)]));
-    run(&mut tests, pairs.take(MOST_PAIRS).flatten().collect())?;
+    let followers = (MOST_PAIRS / changers.len().max(1)).min(all.len());
+    let firsts = changers.iter().flat_map(|first| std::iter::repeat_n(first, followers));
+    let pairs = firsts.zip(all.iter().cycle());
+    let pairs = pairs.flat_map(|(first, second)| [(*first, 0, true), (*second, 0, false)]);
+    run(&mut tests, pairs.collect())?;
     if !changers.is_empty() {
         let there_and_back = all.iter().chain(all.iter().rev()).chain(&all);
         run(&mut tests, there_and_back.map(|index| (*index, 0, true)).collect())?;

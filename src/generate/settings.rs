@@ -38,6 +38,7 @@ pub enum Criterion {
     Mcdc,
     Boundary,
     SpecialValue,
+    Pattern,
     EntryPoint,
     Result,
     Contract,

@@ -107,3 +107,20 @@ fn a_special_value_is_tried_in_a_state_that_accepts_it() {
     suite.assert_holds(r#"assertEquals("NaN", gauge.show(Double.NaN))"#);
     suite.assert_holds(r#"assertEquals("-0.0", gauge.show(-0.0))"#);
 }
+
+#[test]
+fn each_replacement_is_given_a_text_that_it_changes() {
+    let source = r#"public class Mask { public static String of(String text) {
+        return text.replaceAll("ID-[0-9]{4}[xy]$", "#").replace("<=>", "=").replace('~', '-'); } }"#;
+    let suite = generate(&one_class("Mask", source), "Mask --criteria pattern --budget 5000evals");
+    assert_eq!(suite.goals("pattern"), (6, 6));
+    suite.assert_holds("ID-").assert_holds("#\", Mask.of(").assert_holds("<=>");
+}
+
+#[test]
+fn beside_branch_a_protected_method_is_called_directly_for_each_of_its_branches() {
+    let source = "public class Quiet { public static void run() { part(7); part(0); }\n\
+        protected static int part(int x) { return x == 7 ? 1 : 2; } }";
+    let words = "Quiet --criteria branch,direct-branch --budget 1000evals";
+    generate(&one_class("Quiet", source), words).assert_holds("assertEquals(1, Quiet.part(7))");
+}

@@ -63,3 +63,13 @@ fn other_results_are_kept_and_what_a_call_gives_is_looked_into() {
     varied.assert_holds("assertEquals(42, till.ring(");
     assert_eq!(varied.source.matches("Shop.sign(").count(), 3, "{}", varied.source);
 }
+
+#[test]
+fn a_getter_that_writes_to_another_object_of_the_test_is_not_asserted() {
+    let source = "import java.io.*;\npublic class Log { private final OutputStream out;\n\
+        public Log(ByteArrayOutputStream sink) { sink.write(7); out = new DataOutputStream(sink); }\n\
+        public int mark() throws IOException { out.write(1); return 5; } }";
+    let suite = generate(&one_class("Log", source), "Log --criteria line --budget 500evals");
+    suite.assert_none_dropped().assert_holds("new byte[] {7, 1}").assert_lacks("{7, 1, 1");
+    assert_eq!(suite.source.matches(".mark()").count(), 1, "{}", suite.source);
+}

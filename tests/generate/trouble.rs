@@ -45,12 +45,17 @@ fn jvms(project: &Project) -> Vec<u32> {
 }
 
 #[track_caller]
-fn assert_no_jvm_is_left(project: &Project) {
+fn assert_soon(claim: &str, holds: impl Fn() -> bool) {
     let started = Instant::now();
-    while !jvms(project).is_empty() {
-        assert!(started.elapsed() < Duration::from_secs(10), "{:?} still run", jvms(project));
+    while !holds() {
+        assert!(started.elapsed() < Duration::from_secs(10), "not so: {claim}");
         std::thread::sleep(Duration::from_millis(20));
     }
+}
+
+#[track_caller]
+fn assert_no_jvm_is_left(project: &Project) {
+    assert_soon("no JVM is left", || jvms(project).is_empty());
 }
 
 fn signal(id: u32, signal: i32) {
@@ -68,7 +73,7 @@ fn output_files(project: &Project) -> usize {
 }
 
 #[test]
-fn a_kill_or_a_second_ctrl_c_leaves_the_old_suite_and_no_jvm() {
+fn a_kill_or_a_second_ctrl_c_leaves_the_old_suite_and_nothing_else() {
     let project = one_class("Slow", SLOW).with(FILE, "earlier");
     for ending in [libc::SIGKILL, libc::SIGINT] {
         let mut child = searching(&project, "--force");
@@ -81,6 +86,8 @@ fn a_kill_or_a_second_ctrl_c_leaves_the_old_suite_and_no_jvm() {
             std::thread::sleep(Duration::from_millis(50));
         }
         assert_no_jvm_is_left(&project);
+        let scratch = || project.root.join("tmp").read_dir().unwrap().count();
+        assert_soon("the scratch folder is gone", || scratch() == 0);
         assert_eq!((project.read(FILE), output_files(&project)), ("earlier".to_owned(), 1));
         assert_eq!(project.read("src/Slow.java"), SLOW);
     }

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use fastrand::Rng;
 
+use super::patterns::Pattern;
 use super::tokens::{Grammar, numeral};
 use crate::generate::api::{Api, Constants};
 use crate::generate::case::Value;
@@ -62,6 +63,8 @@ pub struct Literals {
     mined: [Pool; 2],
     /// From the tokens of the class under test, and of the classes around it.
     grammars: Vec<Grammar>,
+    /// The regular expressions of the class under test, and of the classes around it.
+    patterns: [Vec<Pattern>; 2],
 }
 
 pub fn chance(rng: &mut Rng, probability: f64) -> bool {
@@ -97,7 +100,9 @@ impl Literals {
         let (own, others) = (&api.own_constants, &api.other_constants);
         let grammars = [Grammar::of(&own.tokens, &own.texts), Grammar::of(&others.tokens, &[])];
         let mined = context.literals(api.target_name()).map(Pool::mined);
-        Self { pools, mined, grammars: grammars.into_iter().flatten().collect() }
+        let patterns = [own, others]
+            .map(|it| it.patterns.iter().filter_map(|source| Pattern::of(source)).collect());
+        Self { pools, mined, grammars: grammars.into_iter().flatten().collect(), patterns }
     }
 
     /// Keeps an operand that a comparison saw.
@@ -182,8 +187,18 @@ impl Literals {
         Some(grammar?.text(rng))
     }
 
-    /// A constant, a number's digits, or one character.
+    /// Now and then, a match of a regular expression.
+    fn matching(&self, rng: &mut Rng) -> Option<String> {
+        let mut shares = self.patterns.iter().zip([0.15, 0.03]);
+        let (patterns, _) = shares.find(|(all, share)| !all.is_empty() && chance(rng, *share))?;
+        Some(pick(rng, patterns)?.sample(rng))
+    }
+
+    /// A match, a constant, a number's digits, or one character.
     fn piece(&self, rng: &mut Rng) -> String {
+        if let Some(text) = self.matching(rng) {
+            return text;
+        }
         match rng.u8(..10) {
             0..2 => self.pooled(rng, |pool| &pool.texts).unwrap_or_default(),
             2 if rng.bool() => numeral(rng).to_owned(),
@@ -194,7 +209,12 @@ impl Literals {
     }
 
     pub fn text(&self, rng: &mut Rng) -> String {
-        let text: String = match rng.u8(..if self.grammars.is_empty() { 21 } else { 31 }) {
+        let text = self.matching(rng).unwrap_or_else(|| self.free_text(rng));
+        text.chars().take(2 * LONGEST_TEXT).collect()
+    }
+
+    fn free_text(&self, rng: &mut Rng) -> String {
+        match rng.u8(..if self.grammars.is_empty() { 21 } else { 31 }) {
             0 => String::new(),
             20 => numeral(rng).to_owned(),
             21.. => self.structured(rng).unwrap_or_default(),
@@ -202,8 +222,7 @@ impl Literals {
             9..11 => self.whole(rng, Primitive::Long).to_string(),
             11..13 => (0..rng.usize(1..8)).map(|_| rng.lowercase()).collect(),
             _ => (0..rng.usize(1..8)).map(|_| self.piece(rng)).collect(),
-        };
-        text.chars().take(2 * LONGEST_TEXT).collect()
+        }
     }
 
     /// Steps come in every size, so that a far goal and the last unit are both within reach.

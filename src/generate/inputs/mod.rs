@@ -3,6 +3,7 @@
 mod classes;
 mod factory;
 mod literals;
+mod patterns;
 mod replay;
 mod tokens;
 mod variation;

@@ -23,6 +23,9 @@ final class Constants {
       Pattern.compile(
           "(equals|contains|starts|ends|indexOf|lastIndexOf|split|match|consume|expect).*");
 
+  private static final Pattern TAKES_REGEX =
+      Pattern.compile("compile|matches|split|replaceAll|replaceFirst");
+
   private final Set<Long> numbers = new TreeSet<>();
   private final Set<Long> reals = new TreeSet<>();
   private final Set<String> texts = new TreeSet<>();
@@ -32,6 +35,9 @@ final class Constants {
 
   /** The characters and short strings that the code compares against. */
   final Set<String> tokens = new TreeSet<>();
+
+  /** The strings that may be regular expressions. */
+  final Set<String> patterns = new TreeSet<>();
 
   void addAll(ClassNode node) {
     node.fields.forEach(field -> add(field.value));
@@ -53,6 +59,21 @@ final class Constants {
           addToken(Emit.constant(operand));
         }
       }
+      if (insn instanceof MethodInsnNode
+          && TAKES_REGEX.matcher(((MethodInsnNode) insn).name).matches()) {
+        addPatterns(insn);
+      }
+    }
+  }
+
+  /** A replacement, flags or a limit may stand between the expression and its call. */
+  private void addPatterns(AbstractInsnNode call) {
+    AbstractInsnNode operand = call.getPrevious();
+    for (int left = 2; left > 0 && operand != null; operand = operand.getPrevious()) {
+      if (Emit.constant(operand) instanceof String) {
+        patterns.add((String) Emit.constant(operand));
+      }
+      left -= operand.getOpcode() < 0 ? 0 : 1;
     }
   }
 
@@ -85,6 +106,11 @@ final class Constants {
   }
 
   Object describe() {
-    return Json.object("numbers", numbers, "real_bits", reals, "texts", texts, "tokens", tokens);
+    return Json.object(
+        "numbers", numbers,
+        "real_bits", reals,
+        "texts", texts,
+        "tokens", tokens,
+        "patterns", patterns);
   }
 }

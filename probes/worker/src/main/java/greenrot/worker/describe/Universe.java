@@ -114,6 +114,7 @@ public final class Universe {
     graph.usedBy(target.woven.keySet(), MOST_READ_FOR_TOKENS).forEach(near::addAll);
     graph.usedBy(entryClasses, MOST_READ_FOR_TOKENS).forEach(near::addAll);
     others.tokens.addAll(near.tokens);
+    others.patterns.addAll(near.patterns);
     return Json.object(
         "target",
         targetId,

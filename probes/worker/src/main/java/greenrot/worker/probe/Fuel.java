@@ -58,6 +58,13 @@ public final class Fuel {
     step();
   }
 
+  /** A text that the JDK has made, or is about to copy. */
+  public static void copy(Object text) {
+    if (text instanceof String) {
+      allocate(((String) text).length());
+    }
+  }
+
   public static void allocate(int elements) {
     left -= Math.max(elements, 0) / ELEMENTS_PER_STEP;
     step();

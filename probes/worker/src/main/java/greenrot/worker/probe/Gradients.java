@@ -123,12 +123,8 @@ public final class Gradients {
     if (!begin(text, regex) || ((String) text).length() > MOST_ELEMENTS) {
       return;
     }
-    if (PATTERNS.size() > 1000) {
-      PATTERNS.clear();
-    }
     try {
-      Matcher matcher =
-          PATTERNS.computeIfAbsent((String) regex, Pattern::compile).matcher((String) text);
+      Matcher matcher = compiled((String) regex).matcher((String) text);
       int length = ((String) text).length();
       int viable = length;
       while (viable > 0 && !matcher.region(0, viable).matches() && !matcher.hitEnd()) {
@@ -138,6 +134,13 @@ public final class Gradients {
     } catch (PatternSyntaxException leftToTheRealCall) {
       Trace.gap = FAR;
     }
+  }
+
+  static Pattern compiled(String regex) {
+    if (PATTERNS.size() > 1000) {
+      PATTERNS.clear();
+    }
+    return PATTERNS.computeIfAbsent(regex, Pattern::compile);
   }
 
   public static void isEmpty(Object value) {

@@ -16,7 +16,10 @@ public final class Probes {
     public String owner;
     public String name;
     public String descriptor;
-    public boolean isPublic;
+
+    /** Whether its `direct-branch` goals count only when the test itself calls it. */
+    public boolean needsDirectCall;
+
     public int entry;
 
     /** The probes of `method` and `method-no-exception`, or -1. */

@@ -35,6 +35,7 @@ public final class Snapshot {
       };
 
   private final List<Object> objects = new ArrayList<>();
+  private final Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
 
   /** For each object, a copy of the array or the values of its fields. */
   private final List<Object> contents = new ArrayList<>();
@@ -42,20 +43,23 @@ public final class Snapshot {
   private final List<ThreadLocal<?>> threadLocals = new ArrayList<>();
 
   public Snapshot(Object root) {
-    Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
-    add(root, seen);
+    add(root);
     for (int next = 0; next < objects.size(); next++) {
       Object content = contentOf(objects.get(next));
       contents.add(content);
       if (content instanceof Object[]) {
         for (Object child : (Object[]) content) {
-          add(child, seen);
+          add(child);
         }
       }
     }
   }
 
-  private void add(Object object, Set<Object> seen) {
+  public boolean holds(Object object) {
+    return seen.contains(object);
+  }
+
+  private void add(Object object) {
     if (object instanceof ThreadLocal) {
       threadLocals.add((ThreadLocal<?>) object);
     } else if (object != null

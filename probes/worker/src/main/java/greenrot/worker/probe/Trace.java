@@ -42,7 +42,7 @@ public final class Trace {
     directOnlyIn = new int[size];
     for (int id = 0; id < size; id++) {
       Probes.Routine routine = probes.all.get(id).routine;
-      directOnlyIn[id] = routine.isPublic ? routine.id : -1;
+      directOnlyIn[id] = routine.needsDirectCall ? routine.id : -1;
     }
     entryTwins = probes.all.stream().mapToInt(probe -> probe.viaEntry).toArray();
     Conditions.prepare(probes);

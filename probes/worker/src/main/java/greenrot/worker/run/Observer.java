@@ -23,6 +23,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 
 /** Notes what a test could assert: each result as it comes, and the state of objects at the end. */
@@ -43,6 +44,9 @@ final class Observer {
 
   /** The notes on fixtures and other classes' objects when they were made, by variable. */
   private final Map<Integer, List<Object>> givens = new HashMap<>();
+
+  /** All of the test's objects as they were before we looked: a getter may write to any of them. */
+  private Snapshot untouched;
 
   Observer(Execution execution, Access access) {
     this.execution = execution;
@@ -80,6 +84,7 @@ final class Observer {
   private void noteGivens() {
     List<Object> earlier = new ArrayList<>(notes);
     notes.clear();
+    untouched = new Snapshot(execution.values);
     atEnd = true;
     finalState();
     atEnd = false;
@@ -95,6 +100,7 @@ final class Observer {
   }
 
   List<Object> finish() {
+    untouched = new Snapshot(execution.values);
     atEnd = true;
     Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
     for (variable = 0; variable < execution.at; variable++) {
@@ -174,8 +180,9 @@ final class Observer {
       }
       Object isEqual = quietly(other, () -> value.equals(other) && other.equals(value));
       if (Boolean.TRUE.equals(isEqual)) {
-        // Not `quietly` on the two themselves: many a class keeps its hash once it has made it.
-        Object alike = quietly(null, () -> value.hashCode() == other.hashCode());
+        // Not `quietly`: many a class keeps its hash once it has made it.
+        Object alike = attempt(() -> value.hashCode() == other.hashCode());
+        untouched = new Snapshot(execution.values);
         found = alike == FAILED ? null : Json.object("equal", Arrays.asList(earlier, alike));
         break;
       } else if (Boolean.FALSE.equals(quietly(other, () -> value.equals(other)))) {
@@ -201,6 +208,7 @@ final class Observer {
         || frames.length > 0 && frames[0].getClassName().matches("(java|javax|sun|jdk)\\..*")) {
       return null;
     }
+    untouched = new Snapshot(execution.values);
     Object message = quietly(thrown, thrown::getMessage);
     return message instanceof String && Values.isAssertable((String) message)
         ? (String) message
@@ -287,8 +295,13 @@ final class Observer {
   }
 
   /** The result of a call that succeeds and changes nothing; else FAILED, with its change undone. */
-  private static Object quietly(Object on, java.util.concurrent.Callable<Object> call) {
-    Snapshot snapshot = new Snapshot(on);
+  private Object quietly(Object on, Callable<Object> call) {
+    Snapshot own = new Snapshot(untouched.holds(on) ? null : on);
+    Object result = attempt(call);
+    return own.restore() | untouched.restore() ? FAILED : result;
+  }
+
+  private static Object attempt(Callable<Object> call) {
     Object result;
     Fuel.fill();
     try {
@@ -297,7 +310,7 @@ final class Observer {
       result = FAILED;
     }
     Fuel.fill();
-    return snapshot.restore() | Guard.takeDenied() != null ? FAILED : result;
+    return Guard.takeDenied() != null ? FAILED : result;
   }
 
   private boolean note(String path, Object value, Class<?> type) {

@@ -52,7 +52,7 @@ public final class Emit implements Opcodes {
     return new MethodInsnNode(INVOKESTATIC, Type.getInternalName(owner), name, descriptor, false);
   }
 
-  /** Calls a hook with copies of the operands on top of the stack, and then with `extra`. */
+  /** Calls a hook with copies of as many operands as it takes, from the first, and then `extra`. */
   static InsnList peek(MethodNode method, Type[] operands, MethodInsnNode hook, Object... extra) {
     int[] slots = new int[operands.length];
     int next = method.maxLocals;
@@ -65,7 +65,7 @@ public final class Emit implements Opcodes {
       code.add(new VarInsnNode(operands[i].getOpcode(ISTORE), slots[i]));
     }
     Type[] wanted = Type.getArgumentTypes(hook.desc);
-    for (int i = 0; i < operands.length; i++) {
+    for (int i = 0; i < Math.min(operands.length, wanted.length - extra.length); i++) {
       code.add(new VarInsnNode(operands[i].getOpcode(ILOAD), slots[i]));
       code.add(widen(operands[i], wanted[i]));
     }

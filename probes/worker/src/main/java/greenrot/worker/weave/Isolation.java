@@ -8,6 +8,7 @@ import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.Opcodes;
@@ -40,6 +41,13 @@ public final class Isolation implements Opcodes {
           "java/lang/System.setErr",
           "java/util/Locale.setDefault",
           "java/util/TimeZone.setDefault");
+
+  /** Calls of the JDK that make room for as many elements as their one argument says. */
+  private static final Pattern SIZED =
+      Pattern.compile(
+          "java/(lang/StringBu\\w+|util/(ArrayList|ArrayDeque|Vector|Hashtable|\\w*Hash(Map|Set))"
+              + "|io/\\w+(Writer|OutputStream))\\.(<init>|setLength|ensureCapacity)"
+              + "|java/nio/\\w+\\.allocate\\w*|java/lang/String\\.repeat");
 
   private Isolation() {}
 
@@ -86,6 +94,7 @@ public final class Isolation implements Opcodes {
           code.insertBefore(insn, Emit.all(id, Emit.call(Statics.class, "use")));
         }
       } else if (insn instanceof MethodInsnNode) {
+        chargeForMemory(code, (MethodInsnNode) insn);
         weaveCall(code, (MethodInsnNode) insn);
       } else if (opcode == RETURN && isInitialiser) {
         code.insertBefore(insn, Emit.call(Statics.class, "endInitialiser"));
@@ -95,6 +104,20 @@ public final class Isolation implements Opcodes {
       code.insert(Emit.call(Statics.class, "beginInitialiser"));
     } else if ((method.access & ACC_BRIDGE) == 0) {
       code.insert(Emit.call(Fuel.class, isTraced ? "step" : "enter"));
+    }
+  }
+
+  /** One step inside the JDK can fill the heap, and take as long as thousands of tests. */
+  private static void chargeForMemory(InsnList code, MethodInsnNode call) {
+    if (!call.owner.startsWith("java/")) {
+      return;
+    }
+    if (call.desc.startsWith("(I)") && SIZED.matcher(call.owner + "." + call.name).matches()) {
+      code.insertBefore(call, Emit.all(new InsnNode(DUP), Emit.call(Fuel.class, "allocate")));
+    } else if (call.name.equals("append") && call.desc.startsWith("(Ljava/lang/String;)")) {
+      code.insertBefore(call, Emit.all(new InsnNode(DUP), Emit.call(Fuel.class, "copy")));
+    } else if (call.owner.startsWith("java/lang/String") && call.desc.endsWith("/String;")) {
+      code.insert(call, Emit.all(new InsnNode(DUP), Emit.call(Fuel.class, "copy")));
     }
   }
 

@@ -68,6 +68,8 @@ public final class Target implements Opcodes {
       traced.add(method.method);
       if (isCallable(method)) {
         addCallGoals(method.routine, getters);
+        // A caller may hide what a branch did, and `branch` keeps those that only a caller reaches.
+        method.routine.needsDirectCall |= probes.wants("branch");
       }
     }
     if (probes.wants("entry-point") && isInternal) {

@@ -43,7 +43,7 @@ final class TracedMethod implements Opcodes {
     routine.owner = owner.name;
     routine.name = method.name;
     routine.descriptor = method.desc;
-    routine.isPublic = (method.access & ACC_PUBLIC) != 0;
+    routine.needsDirectCall = (method.access & ACC_PUBLIC) != 0;
     routine.fingerprint = fingerprint();
     probes.routines.add(routine);
 
@@ -109,6 +109,8 @@ final class TracedMethod implements Opcodes {
         hook = Emit.all(branch(insn, before(at), outcomes.get(insn)), boundary(at));
       } else if (insn instanceof LineNumberNode && probes.wants("line")) {
         line(at, lines);
+      } else if (insn instanceof MethodInsnNode && probes.wants("pattern")) {
+        Replacements.addGoals(this, (MethodInsnNode) insn, probes);
       }
       if (hook != null) {
         method.instructions.insertBefore(insn, hook);

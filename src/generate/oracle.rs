@@ -17,7 +17,7 @@ use super::wire::{Job, Outcome};
 const WORLDS: i32 = 7;
 /// For the tests that consult the clock or chance.
 const MORE_WORLDS: i32 = 100;
-const MOST_PAIRS: usize = 5000;
+const MOST_PAIRS: usize = 2500;
 
 #[derive(Deserialize, Debug, Clone, PartialEq)]
 pub struct Note {

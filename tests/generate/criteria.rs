@@ -110,8 +110,8 @@ fn a_special_value_is_tried_in_a_state_that_accepts_it() {
 
 #[test]
 fn each_replacement_is_given_a_text_that_it_changes() {
-    let source = r#"public class Mask { public static String of(String text) {
-        return text.replaceAll("ID-[0-9]{4}[xy]$", "#").replace("<=>", "=").replace('~', '-'); } }"#;
+    let source = r##"public class Mask { public static String of(String text) {
+        return text.replaceAll("ID-[0-9]{4}[xy]$", "#").replace("<=>", "=").replace('~', '-'); } }"##;
     let suite = generate(&one_class("Mask", source), "Mask --criteria pattern --budget 5000evals");
     assert_eq!(suite.goals("pattern"), (6, 6));
     suite.assert_holds("ID-").assert_holds("#\", Mask.of(").assert_holds("<=>");

@@ -42,7 +42,15 @@ public final class Snapshot {
 
   private final List<ThreadLocal<?>> threadLocals = new ArrayList<>();
 
+  /** Those that another snapshot keeps. */
+  private final Set<Object> kept;
+
   public Snapshot(Object root) {
+    this(root, Collections.emptySet());
+  }
+
+  private Snapshot(Object root, Set<Object> kept) {
+    this.kept = kept;
     add(root);
     for (int next = 0; next < objects.size(); next++) {
       Object content = contentOf(objects.get(next));
@@ -55,8 +63,9 @@ public final class Snapshot {
     }
   }
 
-  public boolean holds(Object object) {
-    return seen.contains(object);
+  /** A snapshot of what the object leads to, less what this one has. */
+  public Snapshot beyond(Object root) {
+    return new Snapshot(root, seen);
   }
 
   private void add(Object object) {
@@ -65,6 +74,7 @@ public final class Snapshot {
     } else if (object != null
         && objects.size() < MOST_OBJECTS
         && (object.getClass().isArray() || FIELDS.get(object.getClass()).length > 0)
+        && !kept.contains(object)
         && seen.add(object)) {
       objects.add(object);
     }

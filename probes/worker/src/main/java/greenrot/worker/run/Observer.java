@@ -296,7 +296,7 @@ final class Observer {
 
   /** The result of a call that succeeds and changes nothing; else FAILED, with its change undone. */
   private Object quietly(Object on, Callable<Object> call) {
-    Snapshot own = new Snapshot(untouched.holds(on) ? null : on);
+    Snapshot own = untouched.beyond(on);
     Object result = attempt(call);
     return own.restore() | untouched.restore() ? FAILED : result;
   }

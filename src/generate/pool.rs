@@ -14,7 +14,7 @@ use super::channel::{Channel, Message};
 use super::fixtures;
 use super::jvm::{Jdk, Scratch};
 use super::settings::{Framework, Settings};
-use super::wire::{Ending, Job, Outcome};
+use super::wire::{Ending, Job, Outcome, Thrown};
 
 const RESOLVE: u8 = 0;
 const LOAD: u8 = 1;
@@ -35,6 +35,8 @@ enum IdentityHashes {
 pub struct Pool<'a> {
     jdk: &'a Jdk,
     hashes: IdentityHashes,
+    /// It runs an earlier version, on which a written test has only to fail.
+    is_earlier: bool,
     /// What a new worker must be told.
     briefing: Vec<Message>,
     workers: Vec<Channel>,
@@ -143,7 +145,10 @@ impl<'a> Pool<'a> {
         }));
         workers.iter_mut().for_each(|worker| worker.send(&link));
         workers.iter_mut().try_for_each(answer::<()>)?;
-        Ok((Self { jdk, hashes, briefing: vec![load, link], workers, fixtures }, api))
+        Ok((
+            Self { jdk, hashes, is_earlier: false, briefing: vec![load, link], workers, fixtures },
+            api,
+        ))
     }
 
     /// One new worker that is like an ordinary JVM, and runs jobs strictly in order.
@@ -159,13 +164,13 @@ impl<'a> Pool<'a> {
         settings: &Settings,
     ) -> Result<Self> {
         let load = loading(&self.fixtures, classpath, subject, settings);
-        self.sibling(self.hashes, vec![load, self.briefing[1].clone()])
-            .context("cannot load the earlier version")
+        let pool = self.sibling(self.hashes, vec![load, self.briefing[1].clone()]);
+        Ok(Self { is_earlier: true, ..pool.context("cannot load the earlier version")? })
     }
 
     fn sibling(&self, hashes: IdentityHashes, briefing: Vec<Message>) -> Result<Self> {
         let fixtures = Rc::clone(&self.fixtures);
-        let mut pool = Self { jdk: self.jdk, hashes, briefing, workers: Vec::new(), fixtures };
+        let mut pool = Self { hashes, briefing, workers: Vec::new(), fixtures, ..*self };
         pool.workers.push(pool.briefed()?);
         Ok(pool)
     }
@@ -200,6 +205,10 @@ impl<'a> Pool<'a> {
         for (job, outcome) in jobs.iter().zip(&mut outcomes) {
             if outcome.ending == Ending::Unsound {
                 *outcome = self.run_alone(0, api, job)?;
+            }
+            if self.is_earlier && outcome.ending == Ending::Miscast {
+                let class = "java.lang.ClassCastException".to_owned();
+                outcome.ending = Ending::Threw(Thrown { routine: None, kind: 2, class });
             }
         }
         Ok(outcomes)

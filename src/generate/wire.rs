@@ -82,6 +82,8 @@ pub enum Ending {
     Failed,
     /// Its classes were loaded anew, so it must run again.
     Unsound,
+    /// A generic call gave an object of another class than its type arguments promise.
+    Miscast,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -168,7 +170,8 @@ impl Outcome {
             4 => Ending::OutOfFuel,
             5 => Ending::Hung,
             6 => Ending::Failed,
-            _ => Ending::Unsound,
+            7 => Ending::Unsound,
+            _ => Ending::Miscast,
         };
         let count = usize::try_from(from.int()?).ok()?;
         let mut hits = Vec::with_capacity(count.min(bytes.len()));

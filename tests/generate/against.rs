@@ -12,6 +12,8 @@ public class Tax {
     public static int share(int parts) { return 100 / parts; }
     public static int same(int x) { return x + x; }
     public static long stamp() { return System.nanoTime(); }
+    @SuppressWarnings("unchecked")
+    public static <T> T blank(Class<T> type) { return (T) new StringBuilder(); }
     public void add() { total += 1; }
     public int getTotal() { return total; }
 }
@@ -45,7 +47,13 @@ fn each_change_of_behaviour_is_shown_and_a_refactoring_is_none() {
     let changed = refactored
         .replace("> 30001", ">= 30001")
         .replace("100 / parts", "parts == 0 ? -1 : 100 / parts")
-        .replace("+= 1", "+= 2");
+        .replace("+= 1", "+= 2")
+        .replace("new StringBuilder()", "(type == String.class ? \"\" : new StringBuilder())")
+        .replace("public void add()", "public int hashCode() { return 9; }\npublic void add()")
+        .replace(
+            "private int total;",
+            "private int total; public boolean equals(Object it) { return true; }",
+        );
     let report = against(&project, &changed, "HEAD --format json").assert_code(0).json();
     let row = |change: &Value| {
         ["subject", "before", "now"].map(|key| change[key].as_str().unwrap()).join(" | ")
@@ -56,6 +64,8 @@ fn each_change_of_behaviour_is_shown_and_a_refactoring_is_none() {
         "Tax.rate() | returns 5 | returns 20",
         "Tax.share() | throws ArithmeticException | returns -1",
         "new Tax().getTotal() | ends as 1 | ends as 2",
+        "Tax.equals() | returns false | returns true",
+        "Tax.blank() | throws ClassCastException | returns \"\"",
     ] {
         assert!(rows.iter().any(|row| row == expected), "{rows:#?}");
     }

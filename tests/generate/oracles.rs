@@ -73,3 +73,12 @@ fn a_getter_that_writes_to_another_object_of_the_test_is_not_asserted() {
     suite.assert_none_dropped().assert_holds("new byte[] {7, 1}").assert_lacks("{7, 1, 1");
     assert_eq!(suite.source.matches(".mark()").count(), 1, "{}", suite.source);
 }
+
+#[test]
+fn looking_at_an_input_does_not_move_the_buffer_behind_it() {
+    let source = "import java.nio.CharBuffer;\n\
+        public class Scribe { private Scribe() {} public static char[] sign(Pen pen) { pen.out.put('x'); return pen.out.array(); } }\n\
+        class Pen { final CharBuffer out = CharBuffer.allocate(3); int mark() { out.put('!'); return 5; } }";
+    let suite = generate(&one_class("Scribe", source), "Scribe --criteria line --budget 500evals");
+    suite.assert_none_dropped().assert_holds("new char[] {'x', ");
+}

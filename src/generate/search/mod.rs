@@ -159,7 +159,7 @@ impl Search<'_, '_, '_> {
         let cause = match &outcome.ending {
             Ending::Blocked(action) => format!("tried to {action}"),
             Ending::OutOfFuel => "ran too long".to_owned(),
-            Ending::Failed | Ending::Unsound => "ended in an Error".to_owned(),
+            Ending::Failed | Ending::Unsound | Ending::Miscast => "ended in an Error".to_owned(),
             Ending::Hung => {
                 let member = test.statements.get(outcome.at).and_then(|it| it.member());
                 member.into_iter().for_each(|member| factory.hangs[member] += 1);

@@ -10,7 +10,7 @@ import java.util.Set;
 /** Installs the guard before any code under test is loaded. */
 public final class Agent {
   private static final String[] OPENED = {
-    "java.lang", "java.io", "java.text", "java.util", "java.util.concurrent",
+    "java.lang", "java.io", "java.nio", "java.text", "java.util", "java.util.concurrent",
     "java.util.concurrent.atomic"
   };
 

@@ -23,7 +23,7 @@ public final class Snapshot {
       Pattern.compile(
           "java\\.util\\.(?!Locale|Timer|TimeZone|Currency|.*ResourceBundle|ServiceLoader)[\\w$]+"
               + "|java\\.util\\.concurrent\\.(atomic\\.|Concurrent|CopyOnWrite|\\w+Blocking).*"
-              + "|java\\.text\\.\\w+|java\\.lang\\.StringBu\\w+"
+              + "|java\\.text\\.\\w+|java\\.lang\\.StringBu\\w+|java\\.nio\\.\\w*Buffer"
               + "|java\\.io\\.(String|CharArray|ByteArray|Buffered|Pushback)\\w+");
 
   private static final ClassValue<Field[]> FIELDS =

@@ -37,7 +37,9 @@ final class Execution {
     /** An Error: a stack overflow, exhausted memory, a class that does not link. */
     FAILED,
     /** The classes must be loaded anew, and the test run again. */
-    UNSOUND
+    UNSOUND,
+    /** The cast that the compiler adds for a generic result would fail. */
+    MISCAST
   }
 
   private static final int MEMBER = 0;
@@ -209,8 +211,7 @@ final class Execution {
     }
     Class<?> type = declared[at];
     if (result != null && type != null && !type.isPrimitive() && !type.isInstance(result)) {
-      // The cast that the compiler adds for a generic result would fail.
-      ending = Ending.FAILED;
+      ending = Ending.MISCAST;
       return;
     }
     values[at] = result;

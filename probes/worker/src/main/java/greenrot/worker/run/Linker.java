@@ -7,6 +7,7 @@ import java.lang.reflect.Constructor;
 import java.lang.reflect.Member;
 import java.lang.reflect.Method;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.List;
 import org.objectweb.asm.Type;
 
@@ -54,7 +55,7 @@ public final class Linker {
     if (members[id] == null) {
       Class<?> owner = Class.forName(memberNames.get(3 * id), false, loader);
       Member found = find(owner, memberNames.get(3 * id + 1), memberNames.get(3 * id + 2));
-      if (SubjectLoader.isUsers(owner)) {
+      if (SubjectLoader.isUsers(found.getDeclaringClass())) {
         ((AccessibleObject) found).setAccessible(true);
       }
       members[id] = found;
@@ -72,9 +73,15 @@ public final class Linker {
         return constructor;
       }
     }
-    for (Method method : owner.getDeclaredMethods()) {
-      if (method.getName().equals(name) && Type.getMethodDescriptor(method).equals(descriptor)) {
-        return method;
+    // An earlier version of the class may have inherited what this one overrides.
+    for (Class<?> type = owner; type != null; type = type.getSuperclass()) {
+      for (Method[] methods : Arrays.asList(type.getDeclaredMethods(), type.getMethods())) {
+        for (Method method : methods) {
+          if (method.getName().equals(name)
+              && Type.getMethodDescriptor(method).equals(descriptor)) {
+            return method;
+          }
+        }
       }
     }
     throw new NoSuchMethodException(name);

@@ -48,7 +48,9 @@ fn a_folder_is_test_code_by_its_tests_and_not_by_its_name() {
     let helper = "def check(items):\n    for item in items:\n        assert item\n";
     let test =
         "from shop.test.tools import check\ndef test_it():\n    check([])\n    assert check\n";
+    let context = "class _Counting:\n    def test(self):\n        assert self\n";
     let project = Project::empty().with("shop/test/tools.py", helper).with("test_it.py", test);
+    project.write("shop/test/testcases.py", context);
     project.assert_scores(project.check(python("newest", "-m pytest")).assert_code(0));
 }
 

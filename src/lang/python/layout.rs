@@ -123,8 +123,12 @@ fn sight(project: &Project, conventions: &Conventions, budget: &Budget, path: &s
 fn holds_tests(class: &StmtClassDef, in_test_file: bool, conventions: &Conventions) -> bool {
     let is_test_case =
         class.bases().iter().filter_map(last_name).any(|base| base.ends_with("TestCase"));
+    // In a private class of a testing library, a bare `test` is a verb.
+    let is_verb = |name: &str| name == "test" && class.name.starts_with('_') && !is_test_case;
     let has_tests = class.body.iter().any(|member| match member {
-        Stmt::FunctionDef(method) => conventions.is_named_like_a_test(&method.name),
+        Stmt::FunctionDef(method) => {
+            conventions.is_named_like_a_test(&method.name) && !is_verb(&method.name)
+        }
         Stmt::ClassDef(inner) => holds_tests(inner, in_test_file, conventions),
         _ => false,
     });

@@ -6,6 +6,7 @@ mod support;
 mod compilers;
 mod frameworks;
 mod gradle;
+mod loops;
 mod maven;
 mod soundness;
 mod trouble;

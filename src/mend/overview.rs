@@ -38,8 +38,7 @@ impl<'a> Overview<'a> {
     }
 
     pub fn some_test_hit(&self, place: Place) -> bool {
-        let all = || self.run.trace.tests.iter().flat_map(|test| &test.hits).copied().collect();
-        self.hits.get_or_init(all).contains(&place)
+        self.hits.get_or_init(|| self.run.trace.hits_of_tests().collect()).contains(&place)
     }
 
     pub fn classes_named(&self, name: &str) -> impl Iterator<Item = (&'a File, &'a Class)> {

@@ -80,6 +80,11 @@ pub struct Uncollected {
 }
 
 impl Trace {
+    /// What the tests hit, with a place once for each test that hit it.
+    pub fn hits_of_tests(&self) -> impl Iterator<Item = Place> {
+        self.tests.iter().flat_map(|test| &test.hits).copied()
+    }
+
     /// Takes in another trace of the same model. The order of merging makes no difference.
     pub fn merge(&mut self, other: Trace) {
         for (file, unwatched) in other.watched {

@@ -33,8 +33,8 @@ impl<'a> Survey<'a> {
             function.body.visit(&mut |step| own(step.point));
         }
         let mut hit_by_any_test: Vec<_> = sizes().map(|points| vec![false; points]).collect();
-        for (file, point) in trace.tests.iter().flat_map(|test| &test.hits) {
-            hit_by_any_test[*file as usize][*point as usize] = true;
+        for (file, point) in trace.hits_of_tests() {
+            hit_by_any_test[file as usize][point as usize] = true;
         }
         let test_bodies = trace.tests.iter().flat_map(|test| &test.bodies).copied().collect();
         let (helpers, unowned) = (Helpers::of(model), trace.unowned.iter().copied().collect());

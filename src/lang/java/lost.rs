@@ -12,6 +12,18 @@ use crate::model::{Loss, LostTest};
 /// Annotations that say nothing of how a method is run.
 const INERT: [&str; 5] = ["SuppressWarnings", "DisplayName", "Order", "Tag", "Timeout"];
 
+/// Saved runs hold these words, and `fix` chooses its repair by them.
+pub mod why {
+    pub const NOT_NESTED: &str = "it is an inner class with no @Nested annotation";
+    pub const PRIVATE_CLASS: &str = "it is private, and JUnit runs no private class";
+    pub const PRIVATE_METHOD: &str = "it is private, and JUnit runs no private method";
+    pub const STATIC_METHOD: &str = "it is static, and JUnit runs no static method";
+    pub const RETURNS_A_VALUE: &str = "it returns a value, and JUnit runs only void @Test methods";
+    pub const NOT_NAMED_TEST: &str =
+        "its class extends TestCase, so JUnit goes by its name, which does not start with `test`";
+    pub const NOT_ANNOTATED: &str = "it has no @Test annotation";
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Framework {
     JUnit4,
@@ -127,9 +139,9 @@ impl<'a> Survey<'a> {
             .iter()
             .all(|id| are_inert(&self.hierarchy.class(*id).annotations))
         {
-            return Some("it is an inner class with no @Nested annotation");
+            return Some(why::NOT_NESTED);
         }
-        class.is_private.then_some("it is private, and JUnit runs no private class")
+        class.is_private.then_some(why::PRIVATE_CLASS)
     }
 
     fn why_method_is_lost(&self, id: ClassId, method: &Method) -> Option<&'static str> {
@@ -139,28 +151,20 @@ impl<'a> Survey<'a> {
         }
         let is_plain_test = method.annotations.iter().any(|it| simple_name(it) == "Test");
         match self.framework_of(id, &method.annotations) {
-            Some(Framework::Jupiter) if method.is_private => {
-                Some("it is private, and JUnit runs no private method")
-            }
-            Some(Framework::Jupiter) if method.is_static => {
-                Some("it is static, and JUnit runs no static method")
-            }
+            Some(Framework::Jupiter) if method.is_private => Some(why::PRIVATE_METHOD),
+            Some(Framework::Jupiter) if method.is_static => Some(why::STATIC_METHOD),
             Some(Framework::Jupiter) if is_plain_test && method.returns != "void" => {
-                Some("it returns a value, and JUnit runs only void @Test methods")
+                Some(why::RETURNS_A_VALUE)
             }
             Some(Framework::JUnit4)
                 if !method.name.starts_with("test")
                     && self.is_test_case(id)
                     && !self.has_own_runner(id) =>
             {
-                Some(
-                    "its class extends TestCase, so JUnit goes by its name, which does not start with `test`",
-                )
+                Some(why::NOT_NAMED_TEST)
             }
             Some(_) => None,
-            None => {
-                self.lacks_annotation(id, class, method).then_some("it has no @Test annotation")
-            }
+            None => self.lacks_annotation(id, class, method).then_some(why::NOT_ANNOTATED),
         }
     }
 

@@ -65,13 +65,13 @@ impl Language for Python {
         launch: &mut Launch,
     ) -> Result<Box<dyn Prepared>> {
         // A command that may have nothing to do with Python is left alone if no test code is found.
-        let read_first = (!claimed).then(|| read(project, USUAL_BUDGET));
-        if let Some((model, plan)) = &read_first
-            && plan.is_empty()
-        {
-            let silence = command::likely_silence(&launch.command, plan);
-            return Ok(Box::new(Finished { model: model.clone(), silence }));
-        }
+        let read_first = match (!claimed).then(|| read(project, USUAL_BUDGET)) {
+            Some((model, plan)) if plan.is_empty() => {
+                let silence = command::likely_silence(&launch.command, &plan);
+                return Ok(Box::new(Finished { model, silence }));
+            }
+            other => other,
+        };
         command::reach_into_environment(project, launch)?;
         let probe = Probe::install(project, folders, launch, !claimed)?;
         let (project, folder) = (project.clone(), probe.folder.clone());

@@ -2,6 +2,7 @@
 
 use tree_sitter::Node;
 
+use super::super::lost::why;
 use super::super::syntax::{NodeExt, annotations, simple_name};
 use super::idiom::{Framework, Writer};
 use super::unit::Unit;
@@ -9,11 +10,11 @@ use crate::mend::{Edit, Mend, Repair, fresh_name, obstacle};
 use crate::verdict::Finding;
 
 pub fn mend(unit: &Unit, name: Node, finding: &Finding) -> Mend {
-    let (source, why) = (unit.source, finding.detail.as_deref().unwrap_or_default());
+    let (source, cause) = (unit.source, finding.detail.as_deref().unwrap_or_default());
     let declaration = name.parent().ok_or("it is no declaration")?;
     let mut writer = Writer::at(unit, sibling_test(unit, declaration).unwrap_or(declaration));
+    let framework = writer.framework;
     let mut test = unit.code(name).to_owned();
-    let is_class = declaration.kind() == "class_declaration";
     let modifiers = declaration.part("modifiers").map(NodeExt::parts).unwrap_or_default();
     let hiding: Vec<_> =
         modifiers.iter().filter(|it| matches!(it.text(source), "private" | "static")).collect();
@@ -39,31 +40,28 @@ pub fn mend(unit: &Unit, name: Node, finding: &Finding) -> Mend {
         );
         format!("add `{annotation}`")
     };
-    let summary = if why.contains("no @Nested") {
+    let summary = if cause == why::NOT_NESTED {
         annotate("org.junit.jupiter.api.Nested")
-    } else if why.contains("no @Test") {
-        annotate(
-            match Writer::at(unit, sibling_test(unit, declaration).unwrap_or(declaration)).framework
-            {
-                Framework::Jupiter => "org.junit.jupiter.api.Test",
-                Framework::TestNg => "org.testng.annotations.Test",
-                _ => "org.junit.Test",
-            },
-        )
-    } else if why.contains("extends TestCase") && !is_class {
+    } else if cause == why::NOT_ANNOTATED {
+        annotate(match framework {
+            Framework::Jupiter => "org.junit.jupiter.api.Test",
+            Framework::TestNg => "org.testng.annotations.Test",
+            _ => "org.junit.Test",
+        })
+    } else if cause == why::NOT_NAMED_TEST {
         let (first, rest) = test.split_at(test.chars().next().map_or(0, char::len_utf8));
         test = fresh_name(&format!("test{}{rest}", first.to_uppercase()), "", |it| {
             unit.text.has_word(0..source.len(), it)
         });
         edits = vec![Edit::replace(name.byte_range(), &test)];
         format!("rename it `{test}`")
-    } else if why.contains("it is private") || why.contains("it is static") {
+    } else if [why::PRIVATE_CLASS, why::PRIVATE_METHOD, why::STATIC_METHOD].contains(&cause) {
         format!(
             "drop its `{}`",
             hiding.iter().map(|it| it.text(source)).collect::<Vec<_>>().join(" ")
         )
     } else {
-        return Err(obstacle::stays_hidden(why));
+        return Err(obstacle::stays_hidden(cause));
     };
     Ok(writer.finish(Repair::new(summary, edits).adding_test(test)))
 }

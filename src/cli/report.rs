@@ -37,6 +37,7 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
         origin.levels = configuration.levels;
     }
     run.trace.partial &= !arguments.complete;
+    run.trace.complete = arguments.complete;
     presenter.present(&run, &origin)
 }
 

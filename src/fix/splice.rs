@@ -98,6 +98,7 @@ fn carry(test: &Test, moved: impl Fn(u32) -> Option<u32>) -> Option<Test> {
     Some(Test {
         bodies: each(&test.bodies, |id| Some(FunctionId { file: moved(id.file)?, ..*id }))?,
         hits: each(&test.hits, |(file, point)| Some((moved(*file)?, *point)))?,
+        failed_at: each(&test.failed_at, |(file, point)| Some((moved(*file)?, *point)))?,
         failures: each(&test.failures, |it| {
             Some(Failure { at: (moved(it.at.0)?, it.at.1), ..it.clone() })
         })?,

@@ -54,7 +54,7 @@ pub struct File {
     pub features: Vec<String>,
 }
 
-/// A class, interface or trait. No verdict reads it: it gives `study` the distance to a helper.
+/// A class, interface or trait.
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Class {
@@ -65,6 +65,9 @@ pub struct Class {
     /// The names of what it directly extends, implements or uses.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub bases: Vec<String>,
+    /// A runner would run the tests that it holds or inherits: it is no mixin or abstract base.
+    #[serde(skip_serializing_if = "is_default")]
+    pub runs_tests: bool,
 }
 
 /// A method, function, lambda, block or method reference.
@@ -82,14 +85,19 @@ pub struct Function {
     pub parent: Option<u32>,
     #[serde(skip_serializing_if = "is_default")]
     pub role: Role,
+    /// It is written as a test, which a runner would collect here or in a subclass.
+    #[serde(skip_serializing_if = "is_default")]
+    pub test: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub callback: Callback,
     /// Methods of one inline fake share a number, unique in the file. Constructors have none.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fake: Option<u32>,
     /// Calling it does not start it: a coroutine or a generator.
     #[serde(skip_serializing_if = "is_default")]
     pub lazy: bool,
-    /// It expects an assertion to fail: it names the assertion error's type, or hands assertions
-    /// to a library that catches their failures by design. It needs an entry point.
+    /// It expects some assertion to fail, as it names the assertion error's type. It needs an
+    /// entry point.
     #[serde(skip_serializing_if = "is_default")]
     pub expects_failure: bool,
     /// It may check something in a way that has no site, so a test that enters it is not called
@@ -99,6 +107,14 @@ pub struct Function {
     /// Its body does nothing at all.
     #[serde(skip_serializing_if = "is_default")]
     pub empty: bool,
+    /// The spans of its `Fail` steps that raise the assertion error themselves. A test may do that
+    /// to give the code under test an exception, which nobody does with `fail`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub raised_failures: Vec<Span>,
+    /// In a test: the statements that no parameter can influence, so that one case runs them as
+    /// any other does. A compound statement is listed whole, or else by its head.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub same_in_all_cases: Vec<Span>,
     /// A function whose body has no entry point is not watched, and nothing in it is judged.
     pub body: Block,
 }
@@ -113,6 +129,20 @@ pub enum Role {
     Fixture,
     /// The same, run once for many tests.
     SharedFixture,
+}
+
+/// What a library does with a function that is handed to it. It also holds for the functions
+/// that this one defines or calls.
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Callback {
+    /// It is meant to run and to pass.
+    #[default]
+    Plain,
+    /// It is meant to run, and the library catches its failures by design, as a wait does.
+    MayFail,
+    /// It may fail or not run at all: one of several alternatives, or a block behind an assumption.
+    Optional,
 }
 
 /// A function anywhere in the model.

@@ -65,6 +65,9 @@ pub enum StepKind {
         /// It sleeps or reads the clock.
         #[serde(default, skip_serializing_if = "is_default")]
         waits: bool,
+        /// It goes over an optional argument of a helper, which no call passes.
+        #[serde(default, skip_serializing_if = "is_default")]
+        optional: bool,
     },
     Try {
         body: Block,

@@ -25,6 +25,8 @@ pub struct Review {
     pub accepted: Vec<Accepted>,
     pub notices: Vec<Notice>,
     pub unobserved: Unobserved,
+    /// The tests in the source that the runner did not report, each as `path::name`.
+    pub left_out: Vec<String>,
 }
 
 pub struct Accepted {
@@ -73,6 +75,7 @@ impl Review {
             accepted: Vec::new(),
             notices: Vec::new(),
             unobserved: verdict.unobserved,
+            left_out: Vec::new(),
         };
         // Comments go first, so that switching a kind off does not make its comments unused.
         allow::apply(&mut review, run);

@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 use super::shards::{self, Extent};
 use super::{Loaded, Origin, Run};
 use crate::model::{File, LineIndex, Model, Point, Step};
-use crate::trace::{Trace, Uncollected};
+use crate::trace::Trace;
 
 const MOST_FILES_NAMED: usize = 10;
 const UNWATCHED_SOMEWHERE: &str = "the test passed in one of the runs with no probe watching it";
@@ -31,7 +31,7 @@ pub fn merge(mut runs: Vec<Loaded>) -> Result<Loaded> {
         let moved: Vec<u32> = model.files.iter().map(|it| positions[it.path.as_str()]).collect();
         model.renumber_files(|file| moved[file as usize]);
         files.extend(model.files.into_iter().filter(|file| keepers[&file.path] == index));
-        trace.merge(renumber(part, |file| moved[file as usize]));
+        trace.merge(part.renumbered(|file| moved[file as usize]));
     }
     files.sort_by(|a, b| a.path.cmp(&b.path));
     let model = Model { files };
@@ -118,25 +118,6 @@ fn outline(file: &File) -> Vec<(u32, Option<Point>)> {
         });
     }
     outline
-}
-
-fn renumber(mut trace: Trace, moved: impl Fn(u32) -> u32) -> Trace {
-    trace.watched = trace.watched.into_iter().map(|(file, it)| (moved(file), it)).collect();
-    trace.unowned = trace.unowned.into_iter().map(|(file, it)| (moved(file), it)).collect();
-    let uncollected = trace.uncollected.into_iter();
-    trace.uncollected = uncollected.map(|it| Uncollected { file: moved(it.file), ..it }).collect();
-    for test in &mut trace.tests {
-        let files = (test.hits.iter_mut().map(|hit| &mut hit.0))
-            .chain(test.bodies.iter_mut().map(|body| &mut body.file))
-            .chain(test.failures.iter_mut().map(|failure| &mut failure.at.0))
-            .chain(&mut test.asserts_disabled);
-        files.for_each(|file| *file = moved(*file));
-        test.hits.sort_unstable();
-        test.bodies.sort_unstable();
-        test.failures.sort();
-        test.asserts_disabled.sort_unstable();
-    }
-    trace
 }
 
 /// The tests that one run can judge, though another saw only that they passed.

@@ -37,6 +37,20 @@ pub struct Origin {
     pub levels: Levels,
     /// How many runs were merged into this one; 0 for one that stands alone.
     pub merged: u32,
+    /// The runs that make this one up, or itself alone. A run of greenrot 0.1.0 has none.
+    pub parts: Vec<Part>,
+}
+
+/// One execution of a test command.
+#[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Part {
+    /// The file that it was merged from. It is empty for a run that stands alone.
+    pub name: String,
+    /// Without its secrets.
+    pub command: Vec<String>,
+    /// When it ended, in RFC 3339 and UTC.
+    pub date: Option<String>,
 }
 
 /// A run that was read from a file.
@@ -60,6 +74,7 @@ impl Origin {
             prefix: folders.collect(),
             levels: levels.clone(),
             merged: 0,
+            parts: Vec::new(),
         }
     }
 }

@@ -40,19 +40,7 @@ impl Run {
 
     /// Whether every index and span is in range, which the verdicts and reports take for granted.
     fn is_consistent(&self) -> bool {
-        let Self { model, trace, .. } = self;
-        let has_file = |file: &u32| (*file as usize) < model.files.len();
-        model.is_consistent()
-            && trace.watched.keys().all(has_file)
-            && trace.uncollected.iter().all(|it| has_file(&it.file))
-            && trace.unowned.iter().all(|place| model.has_point(*place))
-            && trace.tests.iter().all(|test| {
-                let failures = test.failures.iter().map(|failure| &failure.at);
-                test.hits.is_sorted()
-                    && test.hits.iter().chain(failures).all(|place| model.has_point(*place))
-                    && test.bodies.iter().all(|id| model.has_function(*id))
-                    && test.asserts_disabled.iter().all(has_file)
-            })
+        self.model.is_consistent() && self.trace.fits(&self.model)
     }
 }
 

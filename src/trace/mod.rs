@@ -1,5 +1,6 @@
 //! What happened in a run: which tests ran, and which points of test code ran for each.
 
+mod places;
 mod read;
 mod record;
 
@@ -27,6 +28,9 @@ pub struct Trace {
     pub unowned: BTreeSet<Place>,
     /// The runner left tests out.
     pub partial: bool,
+    /// The user vouches that no test is missing, so none excuses a site.
+    #[serde(skip_serializing_if = "is_default")]
+    pub complete: bool,
     pub uncollected: BTreeSet<Uncollected>,
     pub unobserved: Unobserved,
 }
@@ -49,6 +53,9 @@ pub struct Test {
     /// The assertions that failed in a case that passed.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub failures: Vec<Failure>,
+    /// The assertions that failed in a case that failed.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub failed_at: Vec<Place>,
     /// The files in which the `assert` keyword was off whenever this test ran them.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub asserts_disabled: Vec<u32>,
@@ -125,6 +132,11 @@ impl Trace {
 }
 
 impl Test {
+    /// What tells it from every other test: two packages may each have a test with one id.
+    pub fn key(&self) -> (&str, Option<&str>) {
+        (&self.id, self.path.as_deref())
+    }
+
     pub fn outcome(&self) -> Outcome {
         self.outcomes.keys().next().copied().unwrap_or(Outcome::Unfinished)
     }
@@ -157,6 +169,7 @@ impl Test {
         }
         unite(&mut self.bodies, &other.bodies);
         unite(&mut self.hits, &other.hits);
+        unite(&mut self.failed_at, &other.failed_at);
         unite(&mut self.failures, &other.failures);
         self.failures.dedup_by_key(|failure| (failure.at, failure.other_thread));
         self.message = self.message.take().into_iter().chain(other.message.clone()).min();

@@ -60,6 +60,10 @@ pub(super) fn combine(processes: Vec<Process>) -> Trace {
     for test in &mut tests {
         trace.partial |= test.outcome() == Outcome::Unfinished;
         test.failures.sort();
+        if test.outcome() == Outcome::Failed {
+            test.failed_at = test.failures.iter().map(|failure| failure.at).collect();
+            test.failed_at.dedup();
+        }
         if !test.is_green() {
             test.failures.clear();
             test.bodies.clear();
@@ -268,6 +272,7 @@ fn unfinished(id: String, body: &[BodyHint]) -> Test {
         bodies: Vec::new(),
         hits: Vec::new(),
         failures: Vec::new(),
+        failed_at: Vec::new(),
         asserts_disabled: Vec::new(),
         message: None,
         partly_skipped: false,

@@ -11,6 +11,8 @@ use crate::model::{FunctionId, Span};
 pub struct Finding {
     pub reason: Reason,
     pub level: Level,
+    /// The rules make it an error, whatever level the project gives its kind.
+    pub certain: bool,
     /// The cause.
     pub at: Location,
     /// What stands at the cause, where it kept sites from running.

@@ -31,6 +31,7 @@ pub fn group(charges: Vec<(u32, Charge)>) -> Vec<Finding> {
         let finding = findings.entry((charge.reason, charge.at.file, span)).or_insert(Finding {
             reason: charge.reason,
             level: charge.level,
+            certain: false,
             at: charge.at,
             blocker: charge.blocker,
             sites: Vec::new(),
@@ -39,6 +40,7 @@ pub fn group(charges: Vec<(u32, Charge)>) -> Vec<Finding> {
             replaced_by: None,
         });
         finding.level = finding.level.max(charge.level);
+        finding.certain = finding.level == Level::Error;
         finding.at = finding.at.min(charge.at);
         if let Some(site) = charge.site
             && let Err(position) = finding.sites.binary_search_by_key(&site.span, |it| it.span)

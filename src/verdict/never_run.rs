@@ -32,6 +32,7 @@ fn finding(survey: &Survey, file: u32, lost: &LostTest) -> Option<Finding> {
     Some(Finding {
         reason,
         level: reason.level(),
+        certain: true,
         at: Location { file, span: lost.name_span },
         blocker: None,
         sites: Vec::new(),

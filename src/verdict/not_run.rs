@@ -109,7 +109,7 @@ impl<'a> Search<'a> {
                     self.branch(progress, &arm.block, around, why);
                 }
             }
-            StepKind::Loop { body, otherwise, waits } => {
+            StepKind::Loop { body, otherwise, waits, .. } => {
                 let inner = Around { waiting_loop: around.waiting_loop || *waits, ..around };
                 let empty = || Cause::new(Reason::EmptyLoop, step.span, Blocker::Loop);
                 self.branch(progress, body, inner, empty);

@@ -85,7 +85,12 @@ impl Hierarchy {
         };
         let outline = |id: ClassId| {
             let bases = self.direct_supertypes(id).filter_map(base).collect();
-            Some(model::Class { name: self.unique_name(id)?, span: self.class(id).body, bases })
+            Some(model::Class {
+                name: self.unique_name(id)?,
+                span: self.class(id).body,
+                bases,
+                runs_tests: false,
+            })
         };
         self.classes_of(file).filter_map(outline).collect()
     }

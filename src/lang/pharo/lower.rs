@@ -194,7 +194,12 @@ impl Lowering<'_> {
                 self.scope.loops.push(block.parameters.first().cloned());
                 let body = self.block(&block.body);
                 self.scope.loops.pop();
-                let kind = StepKind::Loop { body, otherwise: None, waits: control::waits(expr) };
+                let kind = StepKind::Loop {
+                    body,
+                    otherwise: None,
+                    waits: control::waits(expr),
+                    optional: false,
+                };
                 steps.push(step(*head, kind));
             }
         }

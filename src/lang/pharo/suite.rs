@@ -87,6 +87,7 @@ impl<'a> Reader<'a> {
         let Ok(outline) = &source.outline else { return (file, Vec::new()) };
         file.comments = outline.comments.clone();
         file.classes = vec![Class {
+            runs_tests: false,
             name: outline.name.clone(),
             span: Span::new(0, source.text.len()),
             bases: self.classes.bases(outline),

@@ -187,7 +187,11 @@ impl<'a> Lowering<'a> {
         let start = if has_head { start } else { body.entry };
         Self::lead_in(span, start, head, steps);
         let waits = body.any(&super::matters) && waits(node, self.source);
-        steps.push(step(span, start, StepKind::Loop { body, otherwise: None, waits }));
+        steps.push(step(
+            span,
+            start,
+            StepKind::Loop { body, otherwise: None, waits, optional: false },
+        ));
         start
     }
 
@@ -313,5 +317,5 @@ impl<'a> Lowering<'a> {
 
 /// A block that a `break` may leave, as a loop that runs once.
 pub(super) fn once(span: Span, body: Block) -> Step {
-    step(span, body.entry, StepKind::Loop { body, otherwise: None, waits: false })
+    step(span, body.entry, StepKind::Loop { body, otherwise: None, waits: false, optional: false })
 }

@@ -201,7 +201,7 @@ impl Lowering<'_, '_> {
         steps.push(step(
             span(whole),
             point,
-            StepKind::Loop { body, otherwise: None, waits: false },
+            StepKind::Loop { body, otherwise: None, waits: false, optional: false },
         ));
     }
 }

@@ -49,12 +49,18 @@ impl Lowering<'_, '_> {
             Stmt::For(it) => {
                 self.expression(&it.iter, point, steps);
                 let (body, otherwise) = (self.block(&it.body), self.optional_block(&it.orelse));
-                (head(it, &*it.iter), StepKind::Loop { body, otherwise, waits: waits(statement) })
+                (
+                    head(it, &*it.iter),
+                    StepKind::Loop { body, otherwise, waits: waits(statement), optional: false },
+                )
             }
             Stmt::While(it) => {
                 self.expression(&it.test, point, steps);
                 let (body, otherwise) = (self.block(&it.body), self.optional_block(&it.orelse));
-                (head(it, &*it.test), StepKind::Loop { body, otherwise, waits: waits(statement) })
+                (
+                    head(it, &*it.test),
+                    StepKind::Loop { body, otherwise, waits: waits(statement), optional: false },
+                )
             }
             Stmt::FunctionDef(function) => {
                 self.define_within(statement, point, steps);

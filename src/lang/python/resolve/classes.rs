@@ -87,7 +87,12 @@ impl Resolver<'_> {
         let classes = scopes.filter(|(_, scope)| scope.is_class()).map(|(scope, class)| {
             let at = At { file, scope };
             let bases = self.hierarchy.bases.get(&at).into_iter().flatten().copied().map(name);
-            Class { name: name(at), span: span(&class.range), bases: bases.collect() }
+            Class {
+                name: name(at),
+                span: span(&class.range),
+                bases: bases.collect(),
+                runs_tests: false,
+            }
         });
         classes.collect()
     }

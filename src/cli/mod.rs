@@ -88,7 +88,7 @@ pub fn main() -> ExitCode {
 fn say(label: &str, color: AnsiColor, message: &str) {
     use std::io::Write;
     let style = color.on_default().bold();
-    let message = crate::report::printable(message);
+    let message = crate::display::printable(message);
     // With standard error closed there is nobody left to tell.
     writeln!(anstream::stderr(), "{style}{label}:{style:#} {message}").ok();
 }

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::{Report, printable, summary, without_colour};
+use super::{Report, legible, log_safe, summary, without_colour};
 use crate::verdict::{Level, Location};
 
 /// GitHub keeps only the first few of a step's annotations, so errors come first.
@@ -47,9 +47,11 @@ fn place(report: &Report, at: Location) -> Vec<(&'static str, String)> {
 }
 
 fn command(name: &str, properties: &[(&str, String)], message: &str) -> String {
-    let data = |text: &str| printable(text).replace('%', "%25").replace('\n', "%0A");
+    let data = |text: &str| legible(text).replace('%', "%25").replace('\n', "%0A");
     let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
     let properties: Vec<_> =
         properties.iter().map(|(key, value)| format!("{key}={}", property(value))).collect();
-    format!("::{name} {}::{}\n", properties.join(","), data(message))
+    // GitHub has no escape for the older `##[`.
+    let rest = format!("{name} {}::{}", properties.join(","), data(message));
+    format!("::{}\n", log_safe(&rest))
 }

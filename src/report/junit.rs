@@ -6,7 +6,7 @@ use anyhow::Result;
 use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 
-use super::{Report, one_line, printable, summary, terminal, without_colour};
+use super::{Report, legible, legible_line, summary, terminal, without_colour};
 
 struct Case {
     class: String,
@@ -80,7 +80,7 @@ fn write_case(writer: &mut Writer<Vec<u8>>, case: &Case) -> io::Result<()> {
         attributes.extend([("file", path.clone()), ("line", line.to_string())]);
     }
     let attributes: Vec<_> =
-        attributes.iter().map(|(key, it)| (*key, xml(&one_line(it)))).collect();
+        attributes.iter().map(|(key, it)| (*key, xml(&legible_line(it)))).collect();
     let element = writer
         .create_element("testcase")
         .with_attributes(attributes.iter().map(|(key, value)| (*key, value.as_str())));
@@ -88,7 +88,7 @@ fn write_case(writer: &mut Writer<Vec<u8>>, case: &Case) -> io::Result<()> {
         None => element.write_empty()?,
         Some(Complaint { element: name, message, text }) => {
             element.write_inner_content(|writer| {
-                let message = xml(&one_line(message));
+                let message = xml(&legible_line(message));
                 let complaint = writer.create_element(*name).with_attribute(("message", &*message));
                 complaint.write_text_content(BytesText::new(&xml(text))).map(drop)
             })?
@@ -99,5 +99,5 @@ fn write_case(writer: &mut Writer<Vec<u8>>, case: &Case) -> io::Result<()> {
 
 /// XML has no way to write control characters, nor these two.
 fn xml(text: &str) -> String {
-    printable(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
+    legible(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
 }

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::{Report, Shown, count, one_line, summary, terminal, without_colour};
+use super::{Report, Shown, count, legible_line, summary, terminal, without_colour};
 use crate::verdict::Level;
 
 /// GitHub refuses a comment of more than 65,536 characters.
@@ -86,7 +86,7 @@ fn list(title: &str, items: Vec<String>) -> Option<String> {
 }
 
 fn code(text: &str) -> String {
-    let text: String = one_line(text).chars().take(LONGEST_ITEM).collect();
+    let text: String = legible_line(text).chars().take(LONGEST_ITEM).collect();
     let ticks = "`".repeat(longest_run_of_backticks(&text) + 1);
     let pad = if ticks.len() > 1 { " " } else { "" };
     format!("{ticks}{pad}{text}{pad}{ticks}")
@@ -99,7 +99,7 @@ fn longest_run_of_backticks(text: &str) -> usize {
 /// Text for a table's cell, where not even a code span keeps a `|` inert.
 pub fn escape(text: &str) -> String {
     let is_markup = |c: char| c.is_ascii_punctuation() && !"-.,/%".contains(c);
-    one_line(text)
+    legible_line(text)
         .chars()
         .flat_map(|c| is_markup(c).then_some('\\').into_iter().chain([c]))
         .collect()

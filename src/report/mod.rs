@@ -15,7 +15,10 @@ use std::sync::OnceLock;
 use anyhow::Result;
 use serde::Serialize;
 
-pub use crate::display::{count, one_line, printable};
+pub use crate::display::{count, printable};
+use crate::display::{
+    legible, legible_line, log_safe, log_safe_json, log_safe_xml, without_colour,
+};
 use crate::fix::{Mode, Offer, offers};
 use crate::model::{LineIndex, Span};
 use crate::review::wording;
@@ -88,16 +91,16 @@ impl<'a> Report<'a> {
 
     /// The terminal format holds colour codes, for the writer to keep or strip.
     pub fn render(&self, format: Format) -> Result<String> {
-        match format {
-            Format::Terminal => Ok(terminal::render(self)),
-            Format::Json => json::render(self),
-            Format::Html => html::render(self),
-            Format::Markdown => Ok(markdown::render(self)),
-            Format::Sarif => sarif::render(self),
-            Format::Github => Ok(github::render(self)),
-            Format::Gitlab => gitlab::render(self),
-            Format::Junit => junit::render(self),
-        }
+        Ok(match format {
+            Format::Terminal => log_safe(&terminal::render(self)).into_owned(),
+            Format::Json => log_safe_json(&json::render(self)?),
+            Format::Html => html::render(self)?,
+            Format::Markdown => log_safe(&markdown::render(self)).into_owned(),
+            Format::Sarif => log_safe_json(&sarif::render(self)?),
+            Format::Github => github::render(self),
+            Format::Gitlab => log_safe_json(&gitlab::render(self)?),
+            Format::Junit => log_safe_xml(&junit::render(self)?),
+        })
     }
 
     /// For a file, which takes no colour codes.
@@ -107,7 +110,7 @@ impl<'a> Report<'a> {
     }
 
     pub fn summary(&self) -> String {
-        summary::render(self, &[])
+        log_safe(&summary::render(self, &[])).into_owned()
     }
 
     /// The entries that a person is to see, in source order.
@@ -156,7 +159,7 @@ impl<'a> Report<'a> {
 
     /// `path:line:column` of a comment, or the bare path.
     fn place_of(&self, notice: &Notice) -> String {
-        notice.at.map_or_else(|| one_line(&notice.path), |at| self.start(at).to_string())
+        notice.at.map_or_else(|| legible_line(&notice.path), |at| self.start(at).to_string())
     }
 
     /// All that a finding says after its title, for formats that show no source.
@@ -180,7 +183,7 @@ impl<'a> Report<'a> {
             said.push(format!("test: {}", some_of(&tests, MOST_NAMED)));
         }
         said.extend(shown.help().map(|help| format!("help: {help}")));
-        said
+        said.iter().map(|it| legible(it).into_owned()).collect()
     }
 }
 
@@ -200,12 +203,8 @@ impl Shown<'_> {
 
 impl std::fmt::Display for Position<'_> {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(out, "{}:{}:{}", one_line(self.path), self.line, self.column)
+        write!(out, "{}:{}:{}", legible_line(self.path), self.line, self.column)
     }
-}
-
-fn without_colour(text: &str) -> String {
-    anstream::adapter::strip_str(text).to_string()
 }
 
 /// "a, b, and 3 more"

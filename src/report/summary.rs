@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use anstyle::{AnsiColor, Style};
 
-use super::{Report, Shown, count, one_line};
+use super::{Report, Shown, count, legible_line};
 use crate::fix::Mode;
 use crate::process;
 use crate::review::{Acceptance, Entry, NoticeKind, Review};
@@ -34,7 +34,7 @@ pub fn render(report: &Report, shown: &[Shown]) -> String {
     lines.extend([String::new(), format!("{bold}greenrot{bold:#}: {}", headline(report))]);
     for kind in kinds(report) {
         let of_kind = entries.iter().filter(|it| it.kind() == kind);
-        lines.push(format!("  {:<18} {}", one_line(kind), levels(of_kind)));
+        lines.push(format!("  {:<18} {}", legible_line(kind), levels(of_kind)));
     }
     lines.extend(accepted(report));
     lines.extend(repairs(shown));
@@ -83,8 +83,9 @@ pub fn accepted(report: &Report) -> Option<String> {
 }
 
 pub fn command_failure(report: &Report) -> Option<String> {
-    let failure = one_line(report.run.failure.as_ref()?);
-    let (command, style) = (one_line(&process::display(&report.run.command)), style(Level::Error));
+    let failure = legible_line(report.run.failure.as_ref()?);
+    let (command, style) =
+        (legible_line(&process::display(&report.run.command)), style(Level::Error));
     Some(format!(
         "{style}the test command {failure}{style:#} (`{command}`); this report covers the tests that passed"
     ))
@@ -109,7 +110,7 @@ fn notices(report: &Report) -> Vec<String> {
     for kind in [NoticeKind::StaleBaseline, NoticeKind::UnusedAllow, NoticeKind::InvalidAllow] {
         let notices: Vec<_> = report.review.notices.iter().filter(|it| it.kind == kind).collect();
         lines.extend(notices.iter().take(most).map(|notice| {
-            let (place, message) = (report.place_of(notice), one_line(&notice.message));
+            let (place, message) = (report.place_of(notice), legible_line(&notice.message));
             format!("{style}warning[{}]{style:#}: {place}: {message}", kind.name())
         }));
         if let hidden @ 1.. = notices.len().saturating_sub(most) {
@@ -171,8 +172,10 @@ fn not_observed(report: &Report) -> Vec<String> {
         if report.notes { (usize::MAX, usize::MAX) } else { (MOST_CAUSES, MOST_SUBJECTS) };
     let mut lines = vec!["not observed:".to_owned()];
     for (cause, subjects) in unobserved.iter().take(most_causes) {
-        lines.push(format!("  {} ({})", one_line(cause), subjects.len()));
-        lines.extend(subjects.iter().take(most_subjects).map(|it| format!("    {}", one_line(it))));
+        lines.push(format!("  {} ({})", legible_line(cause), subjects.len()));
+        lines.extend(
+            subjects.iter().take(most_subjects).map(|it| format!("    {}", legible_line(it))),
+        );
         if let (Some(last), hidden @ 1..) =
             (lines.last_mut(), subjects.len().saturating_sub(most_subjects))
         {

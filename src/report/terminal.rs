@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Level as Severity, Renderer, Snippet};
 
-use super::{Report, Shown, one_line, printable, summary};
+use super::{Report, Shown, legible, legible_line, summary};
 use crate::model::Span;
 use crate::review::Entry;
 use crate::verdict::{Blocker, Kind, Level};
@@ -39,7 +39,7 @@ fn is_one_liner(entry: &Entry) -> bool {
 fn brief(report: &Report, shown: &Shown) -> String {
     let (level, kind) = (shown.entry.level(), shown.entry.kind());
     let (style, position) = (summary::style(level), report.start(shown.entry.at()));
-    let help = one_line(&shown.help().unwrap_or_default());
+    let help = legible_line(&shown.help().unwrap_or_default());
     format!("{style}{level}[{kind}]{style:#}: {position}: can only fail; {help}")
 }
 
@@ -57,9 +57,9 @@ pub fn with_source(report: &Report, shown: &Shown) -> String {
     let spans = || context.iter().map(|(span, _)| *span).chain([at.span]).chain(lead);
     let excerpt = Excerpt::around(report, at.file, spans());
     let range = |span| excerpt.range_of(report.first_line(at.file, span));
-    let label = printable(entry.cause_label());
+    let label = legible(entry.cause_label());
     let mut snippet = Snippet::source(&excerpt.text)
-        .path(one_line(&file.path))
+        .path(legible_line(&file.path))
         .line_start(excerpt.first_line as usize)
         .annotation(AnnotationKind::Primary.span(range(at.span)).label(label));
     for (span, label) in &context {
@@ -71,9 +71,10 @@ pub fn with_source(report: &Report, shown: &Shown) -> String {
         Level::Warning => Severity::WARNING,
         Level::Note => Severity::NOTE,
     };
-    let title = severity.primary_title(entry.title()).id(one_line(entry.kind()));
+    let title =
+        severity.primary_title(legible(&entry.title()).into_owned()).id(legible_line(entry.kind()));
     let footers = footers(report, shown, hidden_sites).into_iter().map(|(name, text)| {
-        Severity::NOTE.with_name(Some(name)).message(printable(&text).into_owned())
+        Severity::NOTE.with_name(Some(name)).message(legible(&text).into_owned())
     });
     Renderer::styled().render(&[title.element(snippet).elements(footers)])
 }
@@ -98,7 +99,7 @@ fn footers(report: &Report, shown: &Shown, hidden_sites: usize) -> Vec<(&'static
         lines.extend(message.lines().nth(MOST_MESSAGE_LINES).map(|_| "..."));
         footers.push(("failure", lines.join("\n")));
     }
-    footers.extend(report.test_ids(entry).take(MOST_TESTS).map(|id| ("test", one_line(id))));
+    footers.extend(report.test_ids(entry).take(MOST_TESTS).map(|id| ("test", legible_line(id))));
     if let (Some((_, last)), hidden @ 1..) =
         (footers.last_mut(), entry.tests().len().saturating_sub(MOST_TESTS))
     {

@@ -9,7 +9,7 @@ use anyhow::Result;
 use clap::ValueEnum;
 use serde_json::{Value, json};
 
-use super::{Report, Shown, summary, without_colour, wording};
+use super::{Report, Shown, log_safe_json, summary, without_colour, wording};
 use crate::process;
 use crate::review::Acceptance;
 use crate::verdict::{Kind, Level};
@@ -62,7 +62,7 @@ pub fn render(report: &Report) -> Result<String> {
         "unobserved": unobserved.collect::<Vec<_>>(),
     });
     // Without a `<`, nothing in the data can end its element.
-    let data = serde_json::to_string(&data)?.replace('<', "\\u003c");
+    let data = log_safe_json(&serde_json::to_string(&data)?).replace('<', "\\u003c");
     let page = PAGE
         .replace("/*style*/", STYLE)
         .replace("/*script*/", SCRIPT)

@@ -43,6 +43,10 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
         say("greenrot", AnsiColor::Green, &format!("running `{}`", process::display(&command)));
     }
     let state = StateFolder::of(&project.root);
+    if let Err(error) = state.migrate() {
+        say("warning", AnsiColor::Yellow, &format!("{error:#}"));
+    }
+    state.prune_others();
     let _lock = state.lock_to_read()?;
     super::fix::warn_of_unfinished_edits(&project.root);
     let output = presenter.for_the_command();

@@ -60,7 +60,8 @@ fn project_for(lines: &[String], shop: &Project) -> Project {
         let project = Project::empty().with_copy_of(&shop.root, "");
         let home = ".local/share/bash-completion/completions .config/fish/completions";
         shell(&project, &format!("mkdir -p {home}")).assert_code(0);
-        project.with(".greenrot/last-run.json", shop.read(".greenrot/last-run.json"))
+        project.set_last_run(shop.last_run());
+        project
     }
 }
 

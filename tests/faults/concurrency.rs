@@ -6,7 +6,7 @@ use crate::support::run;
 
 fn two_runs_at_once(suite: Suite) {
     let stage = Stage::new(suite);
-    std::fs::remove_dir_all(stage.path(".greenrot/cache")).unwrap();
+    std::fs::remove_dir_all(stage.project.state("cache")).unwrap();
     let checks = [stage.hold(stage.check("")), stage.hold(stage.check(""))];
     run(&mut stage.greenrot("fix")).assert_code(2).assert_says("`greenrot check` is running");
     run(&mut stage.greenrot("fix --diff")).assert_code(0).assert_says("1 edit in the patch");

@@ -89,7 +89,7 @@ fn full_while_tracing() {
         temporary.free();
         stage.assert_unharmed();
 
-        stage.project.write(".greenrot/last-run.json", last_run);
+        stage.project.set_last_run(last_run);
         let fix = stage.hold(stage.greenrot("fix"));
         temporary.fill_but_for(0);
         stage.release();

@@ -62,7 +62,7 @@ fn strike_checks(stage: &Stage, blows: &[(Victim, i32)]) {
         if !matches!(blow, (Victim::Worker, _) | (Victim::Runner, SIGINT)) {
             assert!(stage.last_run() == last_run, "the good run was replaced");
         }
-        stage.project.write(".greenrot/last-run.json", last_run);
+        stage.project.set_last_run(last_run);
     }
 }
 
@@ -168,7 +168,7 @@ fn after_a_power_cut_check_tells_and_fix_puts_the_files_back() {
     run(&mut stage.greenrot("fix --undo")).assert_code(0).assert_says("put `test_it.py` back");
     assert_eq!(stage.source(), stage.suite.source().1);
 
-    stage.project.write(".greenrot/last-run.json", last_run);
+    stage.project.set_last_run(last_run);
     cut_the_power(&stage);
     let finished = run(&mut stage.greenrot("fix"));
     finished.assert_code(0).assert_says("put `test_it.py` back").assert_says("1 edit in 1 file");
@@ -191,7 +191,7 @@ fn a_fix_that_is_splitting_its_edits_is_struck_at_any_moment() {
     let (after, duration) = (texts(), start.elapsed());
     for moment in 1..=6 {
         stage.project.write("test_it.py", &harmless);
-        stage.project.write(".greenrot/last-run.json", &last_run);
+        stage.project.set_last_run(&last_run);
         let mut child =
             stage.greenrot("fix").stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
         std::thread::sleep(duration * moment / 7);

@@ -62,7 +62,7 @@ impl Stage {
     }
 
     pub fn last_run(&self) -> String {
-        self.project.read(".greenrot/last-run.json")
+        self.project.last_run()
     }
 
     /// Starts greenrot, and returns when the test `b` is waiting.
@@ -112,7 +112,7 @@ impl Stage {
         self.assert_fair(&report);
         assert!(!report.findings().is_empty());
         let beside = self.path(self.suite.source().0).with_file_name("");
-        for folder in [beside, self.path(".greenrot"), self.temporary.root.clone()] {
+        for folder in [beside, self.project.state(""), self.temporary.root.clone()] {
             let names = folder.read_dir().unwrap().map(|entry| entry.unwrap().file_name());
             let litter: Vec<_> =
                 names.filter(|name| name.to_string_lossy().contains("greenrot-")).collect();

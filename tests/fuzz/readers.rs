@@ -18,8 +18,8 @@ fn use_run(random: &mut Rng, project: &Project, opened: &Run) {
     std::fs::remove_file(&baseline).ok();
     report.write_baseline(&baseline).unwrap();
     report.against_baseline(&baseline).unwrap();
-    let saved = project.root.join(".greenrot/last-run.json");
-    project.write(".greenrot/last-run.json", "");
+    let saved = project.state("last-run.json");
+    project.set_last_run("");
     opened.save(&saved).unwrap();
     Run::load([&saved]).unwrap();
     if random.u32(..4) == 0 {

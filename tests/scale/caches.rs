@@ -8,7 +8,7 @@ use crate::support::jdk::{CONSOLE, JUNIT4, Jdk, assert_exact};
 use crate::{ROTTEN_JAVA, java_class, rotten_java_project};
 
 fn kept_files(project: &Project) -> Vec<PathBuf> {
-    let versions = project.root.join(".greenrot/cache/java").read_dir().unwrap();
+    let versions = project.state("cache/java").read_dir().unwrap();
     let versions: Vec<_> = versions.map(|it| it.unwrap().path()).collect();
     assert_eq!(versions.len(), 1, "{versions:?}");
     versions[0].read_dir().unwrap().map(|it| it.unwrap().path()).collect()

@@ -18,7 +18,7 @@ use std::process::{Command, Stdio};
 
 use serde_json::Value;
 
-const NOT_SOURCES: [&str; 6] = [".greenrot", ".venv", ".tox", ".nox", "target", "build"];
+const NOT_SOURCES: [&str; 5] = [".venv", ".tox", ".nox", "target", "build"];
 
 pub fn repository() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
@@ -41,7 +41,22 @@ pub fn seeds(usual: u64) -> std::ops::Range<u64> {
 
 pub struct Project {
     pub root: PathBuf,
+    /// What `GREENROT_STATE_DIR` is for its commands. All projects share one, as a user's do.
+    pub state_dir: PathBuf,
     _temporary: tempfile::TempDir,
+    _state: Removal,
+}
+
+struct Removal(PathBuf);
+
+impl Drop for Removal {
+    fn drop(&mut self) {
+        fs::remove_dir_all(&self.0).ok();
+    }
+}
+
+fn state_name(root: &Path) -> String {
+    format!("{:016x}", xxhash_rust::xxh3::xxh3_64(root.as_os_str().as_encoded_bytes()))
 }
 
 impl Project {
@@ -53,7 +68,9 @@ impl Project {
         let temporary = tempfile::tempdir().unwrap();
         let root = temporary.path().canonicalize().unwrap().join(folder);
         fs::create_dir(&root).unwrap();
-        Self { root, _temporary: temporary }
+        let state_dir = Path::new(env!("CARGO_TARGET_TMPDIR")).join("state");
+        let state = Removal(state_dir.join(state_name(&root)));
+        Self { root, state_dir, _temporary: temporary, _state: state }
     }
 
     /// A copy of `tests/projects/NAME`.
@@ -104,7 +121,21 @@ impl Project {
         fs::read_to_string(self.root.join(path)).unwrap()
     }
 
-    /// Its files, but for what builds and greenrot write.
+    /// A path in the folder that holds its last run and caches, such as `last-run.json`.
+    pub fn state(&self, path: &str) -> PathBuf {
+        self.state_dir.join(state_name(&self.root)).join(path)
+    }
+
+    pub fn last_run(&self) -> String {
+        fs::read_to_string(self.state("last-run.json")).unwrap()
+    }
+
+    pub fn set_last_run(&self, run: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.state("")).unwrap();
+        fs::write(self.state("last-run.json"), run).unwrap();
+    }
+
+    /// Its files, but for what builds write.
     pub fn files(&self) -> Vec<String> {
         files_in(&self.root)
     }
@@ -113,6 +144,7 @@ impl Project {
     pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);
         command.current_dir(&self.root).stdin(Stdio::null());
+        command.env("GREENROT_STATE_DIR", &self.state_dir);
         for name in [
             "PYTHONDONTWRITEBYTECODE",
             "VIRTUAL_ENV",

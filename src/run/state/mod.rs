@@ -1,4 +1,10 @@
-//! The folder in a project where greenrot keeps its last run and its caches.
+//! The folder where greenrot keeps a project's last run, caches and undo data.
+//!
+//! It lies outside the project, where no licence check finds it and no `git clean` removes it.
+
+mod location;
+mod migration;
+mod pruning;
 
 use std::fs::{File, TryLockError};
 use std::path::{Path, PathBuf};
@@ -10,8 +16,13 @@ use crate::files::write_atomically;
 
 /// Long enough for the heir of a killed `fix` to put the files back.
 const PATIENCE: Duration = Duration::from_secs(2);
+/// Holds the project's path, and is written anew by each run.
+const PROJECT_FILE: &str = "project";
 
-pub struct StateFolder(PathBuf);
+pub struct StateFolder {
+    root: PathBuf,
+    folder: PathBuf,
+}
 
 /// A claim on the project's sources, until it is dropped.
 pub struct Lock(Option<File>);
@@ -24,31 +35,43 @@ impl Lock {
 }
 
 impl StateFolder {
-    const NAME: &str = ".greenrot";
-
+    /// `root` is canonical.
     pub fn of(root: &Path) -> Self {
-        Self(root.join(Self::NAME))
+        Self { root: root.to_owned(), folder: location::base(root).join(location::name(root)) }
     }
 
-    /// That of the nearest project, from `dir` upwards, that has a last run.
+    /// That of the nearest project, from `dir` upwards, that has a last run or an unfinished fix.
     pub fn nearest(dir: &Path) -> Result<Self> {
-        let nearest = dir.ancestors().map(Self::of).find(|state| state.last_run().is_file());
-        nearest.with_context(|| {
-            format!("`{}` has no run yet: start with `greenrot check`", dir.display())
-        })
+        for state in dir.ancestors().map(Self::of) {
+            state.migrate()?;
+            if state.last_run().is_file() || state.unfinished_fix().is_dir() {
+                return Ok(state);
+            }
+        }
+        bail!("`{}` has no run yet: start with `greenrot check`", dir.display())
     }
 
     /// The project's folder.
     pub fn root(&self) -> &Path {
-        self.0.parent().unwrap_or(&self.0)
+        &self.root
     }
 
     pub fn create(&self) -> Result<()> {
         let create = || {
-            std::fs::create_dir_all(self.cache())?;
-            write_atomically(&self.0.join(".gitignore"), b"*\n")
+            location::create_private(&self.cache())?;
+            // For a CI cache, the folder may have to be in the checkout.
+            write_atomically(&self.folder.join(".gitignore"), b"*\n")?;
+            write_atomically(
+                &self.folder.join(PROJECT_FILE),
+                self.root.to_string_lossy().as_bytes(),
+            )
         };
-        create().with_context(|| format!("cannot write to `{}`", self.0.display()))
+        create().with_context(|| self.cannot_write())
+    }
+
+    fn cannot_write(&self) -> String {
+        let (folder, variable) = (self.folder.display(), location::VARIABLE);
+        format!("cannot write to `{folder}` ({variable} can name another place)")
     }
 
     /// Any number of checks may run at once, but none while `fix` is trying its edits.
@@ -66,8 +89,7 @@ impl StateFolder {
 
     pub fn lock_to_edit(&self) -> Result<Lock> {
         let path = self.lock_file();
-        let file = File::create(&path)
-            .with_context(|| format!("cannot write to `{}`", self.0.display()))?;
+        let file = File::create(&path).with_context(|| self.cannot_write())?;
         if acquire(|| file.try_lock()) {
             Ok(Lock(Some(file)))
         } else if file.try_lock_shared().is_ok() {
@@ -78,24 +100,24 @@ impl StateFolder {
     }
 
     fn lock_file(&self) -> PathBuf {
-        self.0.join("fix.lock")
+        self.folder.join("fix.lock")
     }
 
     /// The originals of the files that `fix` has edited, until it has tested its edits.
     pub fn unfinished_fix(&self) -> PathBuf {
-        self.0.join("unfinished-fix")
+        self.folder.join("unfinished-fix")
     }
 
     pub fn fix_log(&self) -> PathBuf {
-        self.0.join("fix.log")
+        self.folder.join("fix.log")
     }
 
     pub fn last_run(&self) -> PathBuf {
-        self.0.join("last-run.json")
+        self.folder.join("last-run.json")
     }
 
     pub fn cache(&self) -> PathBuf {
-        self.0.join("cache")
+        self.folder.join("cache")
     }
 }
 

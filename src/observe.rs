@@ -1,5 +1,7 @@
 //! Runs a project's test command once, with the probes in it.
 
+mod blind_spots;
+
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
@@ -83,8 +85,25 @@ pub fn observe_with(
     let is_red = |test: &trace::Test| test.outcome() == trace::Outcome::Failed;
     let broke = ending.failure.is_some() && !trace.tests.iter().any(is_red);
     trace.partial |= ending.interrupted || broke;
-    let run = Run { command: command.to_vec(), failure: ending.failure, model, trace };
+    let mut run = Run { command: command.to_vec(), failure: ending.failure, model, trace };
+    blind_spots::settle(&mut run, project);
     Ok(Observation { run, interrupted: ending.interrupted, silence })
+}
+
+impl Run {
+    /// Only tests that pass are judged, so a run without one says nothing about the suite.
+    pub fn require_a_pass(&self) -> Result<()> {
+        let tests = &self.trace.tests;
+        if tests.iter().any(trace::Test::is_green) {
+            return Ok(());
+        }
+        let outcomes = trace::Outcome::ALL.into_iter().filter_map(|outcome| {
+            let number = tests.iter().filter(|test| test.outcome() == outcome).count();
+            (number > 0).then(|| format!("{number} {}", outcome.word()))
+        });
+        let outcomes = outcomes.collect::<Vec<_>>().join(", ");
+        bail!("no test passed, so there is nothing to judge ({outcomes})")
+    }
 }
 
 impl Observation {
@@ -92,11 +111,10 @@ impl Observation {
     pub fn require_tests(self) -> Result<Run> {
         let Self { run, silence, .. } = self;
         let tests = &run.trace.tests;
-        if tests.iter().any(|test| !test.bodies.is_empty() || !test.hits.is_empty())
-            || (!tests.is_empty()
-                && !run.trace.watched.is_empty()
-                && !tests.iter().any(|it| it.is_green()))
-        {
+        if !tests.is_empty() {
+            run.require_a_pass()?;
+        }
+        if tests.iter().any(|it| it.is_green() && (!it.bodies.is_empty() || !it.hits.is_empty())) {
             return Ok(run);
         }
         let command = process::display(&run.command);
@@ -104,7 +122,8 @@ impl Observation {
             (Some(failure), 0) => format!("no test was observed: `{command}` {failure}"),
             (None, 0) => format!("no test was observed: `{command}` ran none that a probe saw"),
             (_, count) => format!(
-                "no test was observed: `{command}` ran {count}, but no probe watched their code"
+                "no test was observed: `{command}` ran {count}, but no probe watched the code of \
+                 one that passed"
             ),
         };
         let problems =

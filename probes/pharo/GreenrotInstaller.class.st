@@ -31,13 +31,17 @@ GreenrotInstaller >> traceTo: aPath points: count packagePatterns: strings [
 { #category : #plan }
 GreenrotInstaller >> package: name classes: classNames [
 	| present |
-	(self selects: name) ifFalse: [ ^ trace write: 'partial' with: #() ].
+	(self selects: name) ifFalse: [ ^ self ].
 	present := classNames collect: [ :each | self classNamed: each ].
 	present := present reject: [ :each | each isNil ].
 	packages add: present.
 	present isEmpty ifFalse: [ ^ self ].
 	absentClasses addAll: classNames.
-	self lacks: name because: 'the image lacks this package'
+	"A project may hold packages for other platforms, and none of their tests runs unseen."
+	trace write: 'unobserved' with: {
+		'subject' -> name.
+		'cause' -> 'the image lacks this package'.
+		'harmless' -> true }
 ]
 
 { #category : #plan }
@@ -180,14 +184,16 @@ GreenrotInstaller >> selects: packageName [
 
 { #category : #reporting }
 GreenrotInstaller >> lacks: name because: cause [
-	"Some test of the project may now not run, and with it a part of a helper."
-	trace write: 'partial' with: #().
-	self report: name because: cause
+	trace write: 'unobserved' with: {
+		'subject' -> name.
+		'cause' -> cause.
+		file first.
+		'help' -> 'load the packages into the image again, as they are on disk' }
 ]
 
 { #category : #reporting }
 GreenrotInstaller >> report: name because: cause [
-	trace write: 'unobserved' with: { 'subject' -> name. 'cause' -> cause }
+	trace write: 'unobserved' with: { 'subject' -> name. 'cause' -> cause. file first }
 ]
 
 { #category : #reporting }

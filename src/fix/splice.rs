@@ -25,8 +25,9 @@ pub fn splice(old: &Run, mut new: Run, left_out: &BTreeSet<String>) -> Option<Ru
     for test in old.trace.tests.iter().filter(|test| is_carried(&test.id)) {
         trace.tests.push(carry(test, moved)?);
     }
-    trace.tests.sort_by(|a, b| a.id.cmp(&b.id));
+    trace.tests.sort_by(|a, b| a.key().cmp(&b.key()));
     trace.partial = old.trace.partial;
+    trace.left_out.retain(|test| !is_carried(&test.id));
     for (file, unwatched) in &old.trace.watched {
         if let Some(file) = moved(*file) {
             trace.watched.entry(file).or_default().extend(unwatched);
@@ -43,7 +44,30 @@ pub fn splice(old: &Run, mut new: Run, left_out: &BTreeSet<String>) -> Option<Ru
             trace.unobserved.entry(cause.clone()).or_default().insert(subject.clone());
         }
     }
+    carry_blind_spots(old, &mut new);
     Some(new)
+}
+
+/// What no probe could watch stays a finding, unless the rerun watched its file after all.
+fn carry_blind_spots(old: &Run, Run { model, trace, .. }: &mut Run) {
+    let watched: BTreeSet<_> =
+        trace.watched.keys().map(|file| &model.files[*file as usize].path).collect();
+    let is_unchanged = |path: &String| {
+        let hash =
+            |model: &Model| Some(model.files.iter().find(|it| it.path == *path)?.hash.clone());
+        !watched.contains(path) || hash(&old.model) == hash(model)
+    };
+    let spots = old.trace.blind_spots.iter().filter(|spot| is_unchanged(&spot.path));
+    trace.blind_spots.extend(spots.cloned());
+    let of_tests = trace.tests.iter().filter_map(|test| Some(&test.unwatched.as_ref()?.path));
+    let mut needed: BTreeSet<_> =
+        trace.blind_spots.iter().map(|it| &it.path).chain(of_tests).collect();
+    for file in &model.files {
+        needed.remove(&file.path);
+    }
+    let stand_ins =
+        old.model.files.iter().filter(|it| it.functions.is_empty() && needed.contains(&it.path));
+    model.files.extend(stand_ins.cloned());
 }
 
 /// A front end may learn of a file while it runs, such as which overload a call means. So a

@@ -5,12 +5,14 @@
 
 mod consistency;
 mod helpers;
+mod names;
 mod source;
 mod steps;
 
 use serde::{Deserialize, Deserializer, Serialize};
 
 pub use helpers::Helpers;
+pub use names::{last_name, words};
 pub use source::{LineIndex, Span, content_hash};
 pub use steps::{Arm, Assertion, Block, Catches, Exit, Flaw, Handler, Step, StepKind};
 

@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::Subject;
 use crate::model::{File, Function, Model, Span};
+use crate::trace::WHOLE_PROJECT;
 use crate::verdict::Reason;
 
 /// Enough to tell causes apart, and short enough for a line of a baseline.
@@ -40,12 +41,19 @@ impl Identity {
 /// Takes the subjects in source order.
 pub fn identify(model: &Model, subjects: &[Subject]) -> Vec<Identity> {
     let mut seen: FxHashMap<Key, u32> = FxHashMap::default();
+    let mut outermost: FxHashMap<u32, Vec<&Function>> = FxHashMap::default();
     let identities = subjects.iter().map(|subject| {
         let (file, span) = (&model.files[subject.at().file as usize], subject.at().span);
-        // This one is about the whole file, and stands at whichever assertion came first.
-        let is_file_wide = matches!(subject, Subject::Builtin(it) if it.reason == Reason::Disabled);
-        let function = outermost_function(file, span).filter(|_| !is_file_wide);
-        let code = if is_file_wide { "assert".to_owned() } else { on_one_line(file, span) };
+        let (function, code) = match file_wide_code(subject, file) {
+            Some(code) => (None, code.to_owned()),
+            None => {
+                let functions =
+                    outermost.entry(subject.at().file).or_insert_with(|| by_start(file));
+                let earlier = functions.partition_point(|it| it.span.start <= span.start);
+                let function = functions[..earlier].last().filter(|it| it.span.contains(span));
+                (function.copied(), on_one_line(file, span))
+            }
+        };
         let key = Key {
             path: file.path.clone(),
             function: function.map(|function| function.name.clone()).unwrap_or_default(),
@@ -57,6 +65,26 @@ pub fn identify(model: &Model, subjects: &[Subject]) -> Vec<Identity> {
         Identity { key, code, ordinal: *count - 1 }
     });
     identities.collect()
+}
+
+/// What stands for the code of a finding that is about a whole file.
+fn file_wide_code<'a>(subject: &'a Subject, file: &File) -> Option<&'a str> {
+    let Subject::Builtin(finding) = subject else { return None };
+    match finding.reason {
+        // It stands at whichever assertion came first.
+        Reason::Disabled => Some("assert"),
+        Reason::UnwatchedFile if file.path == WHOLE_PROJECT => finding.detail.as_deref(),
+        Reason::UnwatchedFile => Some(""),
+        _ => None,
+    }
+}
+
+/// The outermost functions, less those that lie inside another's span.
+fn by_start(file: &File) -> Vec<&Function> {
+    let mut functions: Vec<_> = file.functions.iter().filter(|it| it.parent.is_none()).collect();
+    functions.sort_by_key(|function| function.span.start);
+    functions.dedup_by(|later, earlier| earlier.span.contains(later.span));
+    functions
 }
 
 pub fn outermost_function(file: &File, span: Span) -> Option<&Function> {

@@ -13,6 +13,7 @@ use crate::config::Levels;
 use crate::run::Run;
 use crate::trace::Unobserved;
 use crate::verdict::{Finding, Level, Location, judge};
+pub use allow::MARK as ALLOW_MARK;
 pub use baseline::Baseline;
 pub use entry::{Custom, Entry, Subject};
 pub use identity::outermost_function;
@@ -75,7 +76,7 @@ impl Review {
             accepted: Vec::new(),
             notices: Vec::new(),
             unobserved: verdict.unobserved,
-            left_out: Vec::new(),
+            left_out: verdict.left_out,
         };
         // Comments go first, so that switching a kind off does not make its comments unused.
         allow::apply(&mut review, run);

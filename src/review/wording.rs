@@ -31,6 +31,11 @@ pub fn title(finding: &Finding) -> String {
         Reason::NotCollected => "this is written as a test, but the runner cannot see it".into(),
         Reason::Smoke => format!("{subject} with no assertion"),
         Reason::Empty => format!("{subject} with an empty body"),
+        Reason::UnwatchedFile | Reason::UnwatchedTest => match finding.tests.len() {
+            0 => "greenrot could not watch this test code".into(),
+            1 => "greenrot could not watch this test, so it may be rotten".into(),
+            tests => format!("greenrot could not watch {tests} tests, so they may be rotten"),
+        },
         _ => format!("{subject}, but {assertions} never ran"),
     }
 }
@@ -62,7 +67,9 @@ pub fn cause_label(finding: &Finding) -> &str {
         (None, Reason::OtherThread) => "failed outside the test's own thread, unseen",
         (None, Reason::Caught) => "failed, and the failure was caught",
         (None, Reason::Shadowed) => "replaced before it can run",
-        (None, Reason::NotCollected) => finding.detail.as_deref().unwrap_or_default(),
+        (None, Reason::NotCollected | Reason::UnwatchedFile | Reason::UnwatchedTest) => {
+            finding.detail.as_deref().unwrap_or_default()
+        }
         (None, _) => "checks only that nothing is raised",
     }
 }
@@ -72,7 +79,10 @@ pub fn site_label(finding: &Finding) -> &'static str {
     if finding.kind() == Kind::CannotFail { "compiled out" } else { "never ran" }
 }
 
-pub fn help(finding: &Finding) -> &'static str {
+pub fn help(finding: &Finding) -> &str {
+    if let Some(help) = &finding.help {
+        return help;
+    }
     match finding.reason {
         Reason::ConstantFalse => "use the framework's `fail`",
         Reason::EarlyReturn => "skip the test instead, so that the runner says it checked nothing",
@@ -96,6 +106,9 @@ pub fn help(finding: &Finding) -> &'static str {
         Reason::NotCollected => "declare it as the runner expects, or remove it",
         Reason::Smoke => "assert something about the result",
         Reason::Empty => "write the test, or skip it",
+        Reason::UnwatchedFile | Reason::UnwatchedTest => {
+            "remove the cause, or accept it: `exclude` the file, or `allow(not-observed)` in it"
+        }
     }
 }
 
@@ -110,6 +123,7 @@ pub fn page(kind: Kind) -> &'static str {
         Kind::SwallowedFailure => include_str!("../../docs/kinds/swallowed-failure.md"),
         Kind::NeverRun => include_str!("../../docs/kinds/never-run.md"),
         Kind::NoAssertion => include_str!("../../docs/kinds/no-assertion.md"),
+        Kind::NotObserved => include_str!("../../docs/kinds/not-observed.md"),
     }
 }
 

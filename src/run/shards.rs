@@ -1,14 +1,14 @@
 //! Whether shards add up to the whole suite.
 //!
-//! In a partial run a site in a helper is excused, since a test that was left out may run it.
-//! That excuse must end once all the shards are in, and must stay while one is missing.
+//! A runner may leave tests out without naming them. The merged run stops being partial once all
+//! the shards are in, and stays so while one is missing.
 
 use std::collections::BTreeSet;
 
 use rustc_hash::FxHashSet;
 
 use super::Run;
-use crate::model::{FunctionId, Helpers, Loss, LostTest, Model, Role, StepKind};
+use crate::model::{FunctionId, Helpers, Loss, LostTest, Model, Role, StepKind, last_name};
 use crate::trace::{Outcome, Trace};
 
 /// How much of the suite one run took on.
@@ -74,11 +74,4 @@ fn unexplained(model: &Model, trace: &Trace) -> impl Iterator<Item = FunctionId>
             && function.body.entry.is_some_and(|entry| !hits.contains(&(id.file, entry)));
         may_be_a_test.then_some(id)
     })
-}
-
-/// `test_total` for `tests/test_cart.py::Cart::test_total[1]` and for `Cart#test_total(int)`.
-fn last_name(name: &str) -> &str {
-    let bare = name.split(['(', '[']).next().unwrap_or(name);
-    let mut words = bare.rsplit(|c: char| !c.is_alphanumeric() && c != '_');
-    words.find(|word| !word.is_empty()).unwrap_or(bare)
 }

@@ -1,5 +1,6 @@
 //! What happened in a run: which tests ran, and which points of test code ran for each.
 
+mod bodies;
 mod places;
 mod read;
 mod record;
@@ -14,6 +15,9 @@ pub use record::{FORMAT, Outcome};
 
 const LOST_RECORDS: &str = "a trace file is damaged or cut off, as on a full disk";
 
+/// Stands for a file where the probe names none.
+pub const WHOLE_PROJECT: &str = ".";
+
 /// A point of a file, by the file's position in the model.
 pub type Place = (u32, Point);
 
@@ -22,17 +26,50 @@ pub type Place = (u32, Point);
 pub struct Trace {
     /// The files that a probe watched, each with the points that it could not.
     pub watched: BTreeMap<u32, BTreeSet<Point>>,
-    /// Sorted by id.
+    /// Sorted by `Test::key`.
     pub tests: Vec<Test>,
     /// Hits that may belong to any test.
     pub unowned: BTreeSet<Place>,
-    /// The runner left tests out.
+    /// The runner left out tests that it did not name.
     pub partial: bool,
     /// The user vouches that no test is missing, so none excuses a site.
     #[serde(skip_serializing_if = "is_default")]
     pub complete: bool,
     pub uncollected: BTreeSet<Uncollected>,
     pub unobserved: Unobserved,
+    /// The part of `unobserved` that makes findings.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub blind_spots: BTreeSet<BlindSpot>,
+    /// The tests that a runner collected and did not start. Another of the merged runs may have.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub left_out: BTreeSet<LeftOut>,
+}
+
+/// Test code that a probe should have watched, and could not.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct BlindSpot {
+    pub path: String,
+    pub cause: String,
+    pub subject: String,
+    pub help: Option<String>,
+}
+
+/// Why a test of the project cannot be judged.
+#[derive(Debug, Default, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Unwatched {
+    pub path: String,
+    /// The name of its function, if the model has that.
+    pub function: Option<String>,
+    /// Without one, the cause is that of its file.
+    pub cause: Option<String>,
+    pub help: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct LeftOut {
+    pub id: String,
+    pub body: Option<FunctionId>,
 }
 
 /// What no probe could watch: the subjects, by cause.
@@ -44,7 +81,7 @@ pub struct Test {
     pub id: String,
     /// How many of its cases ended in each way.
     pub outcomes: BTreeMap<Outcome, u32>,
-    /// Its own function, if that was watched in a case that passed. Ids that collide have several.
+    /// Its own function, if that was watched in a case that passed. Overloads share a test.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub bodies: Vec<FunctionId>,
     /// Sorted.
@@ -66,6 +103,11 @@ pub struct Test {
     pub partly_skipped: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub unwatched_child: bool,
+    /// The runner left out some of its cases.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub partly_left_out: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unwatched: Option<Box<Unwatched>>,
     /// The file that it is written in, where the probe named one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub path: Option<String>,
@@ -103,7 +145,11 @@ impl Trace {
         for (cause, subjects) in other.unobserved {
             self.unobserved.entry(cause).or_default().extend(subjects);
         }
+        self.blind_spots.extend(other.blind_spots);
+        self.left_out.extend(other.left_out);
         self.add_tests(other.tests);
+        let tests = &self.tests;
+        self.left_out.retain(|it| with_id(tests, &it.id).is_empty());
     }
 
     fn add_tests(&mut self, tests: Vec<Test>) {
@@ -111,14 +157,20 @@ impl Trace {
             return;
         }
         self.tests.extend(tests);
-        self.tests.sort_by(|a, b| a.id.cmp(&b.id));
+        self.tests.sort_by(|a, b| a.key().cmp(&b.key()));
         self.tests.dedup_by(|later, first| {
-            let same = later.id == first.id;
+            // A probe may not know where a case is written that never began.
+            let same = later.id == first.id && (first.path.is_none() || later.path == first.path);
             if same {
                 first.absorb(later);
             }
             same
         });
+    }
+
+    /// Two packages may each have a test with one id.
+    pub fn tests_with_id(&self, id: &str) -> &[Test] {
+        &self.tests[with_id(&self.tests, id)]
     }
 
     /// Whether a process could not write all that it saw, as on a full disk.
@@ -147,7 +199,9 @@ impl Test {
 
     /// Whether some case, or part of one, did not run to a pass.
     pub fn was_cut_short(&self) -> bool {
-        self.partly_skipped || self.outcomes.keys().any(|outcome| *outcome != Outcome::Passed)
+        self.partly_skipped
+            || self.partly_left_out
+            || self.outcomes.keys().any(|outcome| *outcome != Outcome::Passed)
     }
 
     pub fn hit(&self, place: Place) -> bool {
@@ -176,7 +230,14 @@ impl Test {
         self.path = self.path.take().into_iter().chain(other.path.clone()).min();
         self.partly_skipped |= other.partly_skipped;
         self.unwatched_child |= other.unwatched_child;
+        self.partly_left_out &= other.partly_left_out;
+        self.unwatched = self.unwatched.take().into_iter().chain(other.unwatched.clone()).min();
     }
+}
+
+fn with_id(tests: &[Test], id: &str) -> std::ops::Range<usize> {
+    let first = tests.partition_point(|test| test.id.as_str() < id);
+    first..first + tests[first..].iter().take_while(|test| test.id == id).count()
 }
 
 fn unite<T: Ord + Clone>(sorted: &mut Vec<T>, more: &[T]) {

@@ -1,7 +1,7 @@
 //! What holds for every reference from a trace into its model.
 
-use super::{Trace, Uncollected};
-use crate::model::Model;
+use super::{LeftOut, Trace, Uncollected};
+use crate::model::{FunctionId, Model};
 
 impl Trace {
     /// The same trace, for a model whose files have moved.
@@ -11,6 +11,10 @@ impl Trace {
         let uncollected = self.uncollected.into_iter();
         self.uncollected =
             uncollected.map(|it| Uncollected { file: moved(it.file), ..it }).collect();
+        let moved_body = |id: FunctionId| FunctionId { file: moved(id.file), ..id };
+        let left_out = self.left_out.into_iter();
+        self.left_out =
+            left_out.map(|it| LeftOut { body: it.body.map(moved_body), ..it }).collect();
         for test in &mut self.tests {
             let files = (test.hits.iter_mut().chain(&mut test.failed_at).map(|hit| &mut hit.0))
                 .chain(test.bodies.iter_mut().map(|body| &mut body.file))
@@ -31,6 +35,7 @@ impl Trace {
         let has_file = |file: &u32| (*file as usize) < model.files.len();
         self.watched.keys().all(has_file)
             && self.uncollected.iter().all(|it| has_file(&it.file))
+            && self.left_out.iter().filter_map(|it| it.body).all(|id| model.has_function(id))
             && self.unowned.iter().all(|place| model.has_point(*place))
             && self.tests.iter().all(|test| {
                 let failures = test.failures.iter().map(|failure| &failure.at);

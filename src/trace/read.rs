@@ -7,10 +7,14 @@ use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::bodies::BodyFinder;
 use super::record::{BodyHint, FORMAT, Hit, Record};
-use super::{Failure, LOST_RECORDS, Outcome, Place, Test, Trace, Uncollected, unite};
+use super::{
+    BlindSpot, Failure, LOST_RECORDS, LeftOut, Outcome, Place, Test, Trace, Uncollected, Unwatched,
+    WHOLE_PROJECT, unite, with_id,
+};
 use crate::files::read_at_most;
-use crate::model::{Function, FunctionId, LineIndex, Model};
+use crate::model::Model;
 
 const LARGEST_FILE_MIB: u64 = 2048;
 /// A record takes many times its size in memory while it is parsed.
@@ -67,9 +71,16 @@ pub(super) fn combine(processes: Vec<Process>) -> Trace {
         if !test.is_green() {
             test.failures.clear();
             test.bodies.clear();
+            test.unwatched = None;
         }
     }
     trace.add_tests(tests);
+    let Trace { tests, left_out, .. } = &mut trace;
+    left_out.retain(|left_out| {
+        let namesakes = with_id(tests, &left_out.id);
+        tests[namesakes.clone()].iter_mut().for_each(|test| test.partly_left_out = true);
+        namesakes.is_empty()
+    });
     trace
 }
 
@@ -84,7 +95,10 @@ pub(super) struct Process {
     /// The files that it watched, by their base.
     bases: BTreeMap<Hit, u32>,
     asserts_disabled: Vec<u32>,
+    /// By case.
     hints: Vec<(String, Vec<BodyHint>)>,
+    /// By test.
+    left_out: Vec<(String, Vec<BodyHint>)>,
 }
 
 #[derive(Default)]
@@ -119,7 +133,12 @@ impl Process {
     }
 
     fn lose_the_rest(&mut self, model: &Model) {
-        self.unobserved(LOST_RECORDS, "the rest of one test process");
+        self.blind_spot(BlindSpot {
+            path: WHOLE_PROJECT.to_owned(),
+            cause: LOST_RECORDS.to_owned(),
+            subject: "the rest of one test process".to_owned(),
+            help: Some("make room in the temporary folder, and check again".to_owned()),
+        });
         self.trace.partial = true;
         // A lost record may have taken a failure back.
         self.guests.values_mut().for_each(|guest| guest.failures.clear());
@@ -152,13 +171,24 @@ impl Process {
                         self.trace.watched.entry(file).or_default().extend(unwatched);
                         self.asserts_disabled.extend(asserts_disabled.then_some(file));
                     }
-                    _ => self.unobserved("the file changed during the run", &path),
+                    _ => self.blind_spot(BlindSpot {
+                        subject: path.clone(),
+                        path,
+                        cause: "the file changed during the run".to_owned(),
+                        help: Some("check again, and leave the tests alone meanwhile".to_owned()),
+                    }),
                 }
             }
-            Record::Start { case, test, body } => {
-                self.cases.insert(case.clone(), unfinished(test, &body));
+            Record::Start { case, test, body, unwatched: cause, help } => {
+                let mut test = unfinished(test, &body);
+                test.unwatched = cause.is_some().then(|| {
+                    let path = test.path.as_deref().unwrap_or(WHOLE_PROJECT).to_owned();
+                    Box::new(Unwatched { path, function: None, cause, help })
+                });
+                self.cases.insert(case.clone(), test);
                 self.hints.push((case, body));
             }
+            Record::LeftOut { test, body } => self.left_out.push((test, body)),
             Record::Hits { case, hits } => {
                 let places = self.places(&hits, model);
                 match case {
@@ -201,7 +231,15 @@ impl Process {
                 let file = positions.get(path.as_str());
                 self.trace.uncollected.extend(file.map(|&file| Uncollected { file, name, why }));
             }
-            Record::Unobserved { subject, cause } => self.unobserved(&cause, &subject),
+            Record::Unobserved { subject, cause, harmless: true, .. } => {
+                self.unobserved(&cause, &subject);
+            }
+            Record::Unobserved { subject, cause, path, help, .. } => {
+                let is_a_file = positions.contains_key(subject.as_str());
+                let own = if is_a_file { &subject } else { WHOLE_PROJECT };
+                let path = path.unwrap_or_else(|| own.to_owned());
+                self.blind_spot(BlindSpot { path, cause, subject, help });
+            }
             Record::Unknown => {}
         }
         Ok(())
@@ -209,21 +247,14 @@ impl Process {
 
     /// Bodies are looked up last, as a runner may load a test's code after it has started it.
     fn finish(&mut self, model: &Model, positions: &FxHashMap<&str, u32>) {
-        let mut lines = FxHashMap::default();
+        let mut finder = BodyFinder::new(model, positions);
         for (case, hints) in std::mem::take(&mut self.hints) {
-            let body = hints.iter().find_map(|hint| {
-                let file = *positions.get(hint.path.as_str())?;
-                let source = &model.files[file as usize];
-                let lines = lines.entry(file).or_insert_with(|| LineIndex::new(&source.text));
-                Some(FunctionId { file, index: find_body(hint, &source.functions, lines)? as u32 })
-            });
-            let watched = |id: &FunctionId| {
-                let entry = model.function(*id).body.entry;
-                entry.is_some_and(|entry| self.trace.is_watched((id.file, entry)))
-            };
             if let Some(test) = self.cases.get_mut(&case) {
-                test.bodies = body.filter(watched).into_iter().collect();
+                finder.give_body(test, &hints, &self.trace);
             }
+        }
+        for (id, hints) in std::mem::take(&mut self.left_out) {
+            self.trace.left_out.insert(LeftOut { id, body: finder.find(&hints) });
         }
         self.asserts_disabled.sort_unstable();
         for test in self.cases.values_mut() {
@@ -245,23 +276,13 @@ impl Process {
         hits.iter().filter_map(|hit| self.place(*hit, model)).collect()
     }
 
+    fn blind_spot(&mut self, spot: BlindSpot) {
+        self.unobserved(&spot.cause, &spot.subject);
+        self.trace.blind_spots.insert(spot);
+    }
+
     fn unobserved(&mut self, cause: &str, subject: &str) {
         self.trace.unobserved.entry(cause.to_owned()).or_default().insert(subject.to_owned());
-    }
-}
-
-fn find_body(hint: &BodyHint, functions: &[Function], lines: &LineIndex) -> Option<usize> {
-    match (hint.index, &hint.name, hint.line) {
-        (Some(index), ..) => Some(index as usize).filter(|index| *index < functions.len()),
-        (_, Some(name), _) => functions.iter().rposition(|function| function.name == *name),
-        (_, _, Some(line)) => {
-            let (start, end) = (lines.start_of(line), lines.start_of(line.saturating_add(1)));
-            let heads = functions.iter().enumerate();
-            let here = heads.filter(|(_, it)| it.span.start < end && start <= it.name_span.start);
-            // A decorator on that line may hold a lambda, which starts later.
-            here.min_by_key(|(_, function)| function.span.start).map(|(index, _)| index)
-        }
-        _ => None,
     }
 }
 
@@ -277,6 +298,8 @@ fn unfinished(id: String, body: &[BodyHint]) -> Test {
         message: None,
         partly_skipped: false,
         unwatched_child: false,
+        partly_left_out: false,
+        unwatched: None,
         path: body.first().map(|hint| hint.path.clone()),
     }
 }

@@ -31,6 +31,16 @@ pub enum Record {
         test: String,
         #[serde(default)]
         body: Vec<BodyHint>,
+        /// Why the probe cannot watch this test of the project.
+        unwatched: Option<String>,
+        /// What the user can do about that.
+        help: Option<String>,
+    },
+    /// The runner collected this test, and left out all or some of its cases.
+    LeftOut {
+        test: String,
+        #[serde(default)]
+        body: Vec<BodyHint>,
     },
     /// Points that were hit, and by which case if that is clear.
     Hits { case: Option<String>, hits: Vec<Hit> },
@@ -58,12 +68,21 @@ pub enum Record {
         #[serde(default)]
         unwatched_child: bool,
     },
-    /// The runner left tests out: a filter, a shard or an early stop.
+    /// The runner left out tests that it does not name, as when it stops early.
     Partial {},
     /// The runner saw this definition and does not take it for a test.
     Uncollected { path: String, name: String, why: String },
-    /// Something that the probe could not watch, for the summary.
-    Unobserved { subject: String, cause: String },
+    /// Something that the probe could not watch.
+    Unobserved {
+        subject: String,
+        cause: String,
+        /// The project's file that holds it.
+        path: Option<String>,
+        help: Option<String>,
+        /// No test that ran is the worse for it, so it is counted and is no finding.
+        #[serde(default)]
+        harmless: bool,
+    },
     /// A record of a later release, which this one can do without.
     #[serde(other)]
     Unknown,
@@ -91,4 +110,21 @@ pub enum Outcome {
     Passed,
     ExpectedFailure,
     Skipped,
+}
+
+impl Outcome {
+    /// In the order in which summaries give them.
+    pub const ALL: [Self; 5] =
+        [Self::Passed, Self::Failed, Self::Unfinished, Self::Skipped, Self::ExpectedFailure];
+
+    /// What follows a number of tests.
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Passed => "passed",
+            Self::Failed => "failed",
+            Self::Unfinished => "unfinished",
+            Self::Skipped => "skipped",
+            Self::ExpectedFailure => "expected to fail",
+        }
+    }
 }

@@ -61,12 +61,11 @@ impl<'a> Progress<'a> {
             let reason = choice_reason(other_asserted, environment);
             return Cause::new(reason, handler.span, Blocker::Handler);
         }
-        let checked_later = self
-            .evidence
-            .function(self.function)
-            .body
-            .any(&|step| step.span.start > handler.span.start && self.checked_in(step));
-        let level = if checked_later { Level::Warning } else { Level::Error };
+        // With a check of what the body did, the test may be content with either outcome.
+        let mut after_the_first = body.steps.iter().skip_while(|step| self.checked_in(step));
+        let may_allow_both = after_the_first.any(|step| self.checked_in(step))
+            || self.evidence.last_check(self.function) > Some(handler.span.start);
+        let level = if may_allow_both { Level::Warning } else { Level::Error };
         Cause { level, ..Cause::new(Reason::NoException, handler.span, Blocker::Handler) }
     }
 
@@ -100,8 +99,18 @@ impl<'a> Progress<'a> {
         }
     }
 
+    /// Where a handler checked the exception and the test does not insist on one, the rest of the
+    /// `try` is the check of the other outcome.
+    pub fn as_handled(self, cause: Cause, handlers: &[Handler], must_raise: bool) -> Cause {
+        let was_checked = || handlers.iter().any(|handler| self.checked(&handler.block));
+        if cause.reason == Reason::AfterException && !must_raise && was_checked() {
+            return Cause::new(Reason::OtherBranchAsserted, cause.span, cause.blocker);
+        }
+        self.as_failed_import(cause, handlers)
+    }
+
     /// An exception that one of these handlers took for a missing library is no fault of the test.
-    pub fn as_failed_import(self, cause: Cause, handlers: &[Handler]) -> Cause {
+    fn as_failed_import(self, cause: Cause, handlers: &[Handler]) -> Cause {
         let missing = |it: &Handler| it.catches == Catches::FailedImport && self.entered(&it.block);
         if cause.reason == Reason::AfterException && handlers.iter().any(missing) {
             return Cause::new(Reason::Environment, cause.span, cause.blocker);

@@ -1,7 +1,12 @@
 //! The questions that the rules ask of a trace.
 
-use rustc_hash::FxHashSet;
+use std::cell::OnceCell;
+use std::sync::OnceLock;
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::call_graph::CallGraph;
+use super::missing::MissingTests;
 use super::{Site, What};
 use crate::model::{Block, Function, FunctionId, Helpers, Model, Point, Role, Step, StepKind};
 use crate::trace::{Place, Test, Trace};
@@ -11,6 +16,9 @@ pub struct Survey<'a> {
     pub model: &'a Model,
     pub trace: &'a Trace,
     pub helpers: Helpers,
+    pub missing: MissingTests,
+    call_graph: OnceLock<CallGraph>,
+    reach_of_missing_tests: OnceLock<FxHashSet<FunctionId>>,
     /// For each point of each file, the function that holds it.
     owners: Vec<Vec<Option<u32>>>,
     hit_by_any_test: Vec<Vec<bool>>,
@@ -38,8 +46,18 @@ impl<'a> Survey<'a> {
         }
         let test_bodies = trace.tests.iter().flat_map(|test| &test.bodies).copied().collect();
         let (helpers, unowned) = (Helpers::of(model), trace.unowned.iter().copied().collect());
-        let mut survey =
-            Self { model, trace, helpers, owners, hit_by_any_test, test_bodies, unowned };
+        let mut survey = Self {
+            model,
+            trace,
+            helpers,
+            missing: MissingTests::of(model, trace),
+            call_graph: OnceLock::new(),
+            reach_of_missing_tests: OnceLock::new(),
+            owners,
+            hit_by_any_test,
+            test_bodies,
+            unowned,
+        };
         for test in &trace.tests {
             let is_stray =
                 |hit: &&Place| survey.owner(**hit).is_some_and(|id| survey.is_stray(id, test));
@@ -56,6 +74,28 @@ impl<'a> Survey<'a> {
             self.test_bodies.contains(&outer)
                 && !entry.is_some_and(|entry| test.hit((id.file, entry)))
         })
+    }
+
+    /// The functions, and all that the source shows that they may run.
+    pub fn reach_of(&self, functions: Vec<FunctionId>) -> FxHashSet<FunctionId> {
+        self.call_graph().closure(self.model, functions)
+    }
+
+    fn call_graph(&self) -> &CallGraph {
+        self.call_graph.get_or_init(|| CallGraph::of(self.model, &self.helpers))
+    }
+
+    pub fn reach_of_missing_tests(&self) -> &FxHashSet<FunctionId> {
+        self.reach_of_missing_tests
+            .get_or_init(|| self.missing.reach(self.model, self.call_graph()))
+    }
+
+    /// Whether a test passed in watched code. A scenario has no function, but enters its steps.
+    pub fn can_judge(&self, test: &Test) -> bool {
+        let is_no_fixture = |id: FunctionId| self.role(id) == Role::Ordinary;
+        test.is_green()
+            && (!test.bodies.is_empty()
+                || test.hits.iter().any(|hit| self.owner(*hit).is_some_and(is_no_fixture)))
     }
 
     pub fn owner(&self, (file, point): Place) -> Option<FunctionId> {
@@ -90,6 +130,7 @@ pub struct Evidence<'a> {
     pub test: &'a Test,
     /// The functions that the test entered, sorted.
     pub entered: Vec<FunctionId>,
+    last_checks: OnceCell<FxHashMap<FunctionId, u32>>,
 }
 
 impl<'a> Evidence<'a> {
@@ -101,7 +142,7 @@ impl<'a> Evidence<'a> {
         let mut entered: Vec<_> = test.hits.iter().copied().filter_map(is_entry).collect();
         entered.sort_unstable();
         entered.retain(|id| !survey.is_stray(*id, test));
-        Self { survey, test, entered }
+        Self { survey, test, entered, last_checks: OnceCell::new() }
     }
 
     pub fn function(&self, id: FunctionId) -> &'a Function {
@@ -137,6 +178,17 @@ impl<'a> Evidence<'a> {
             });
         }
         steps
+    }
+
+    /// Where the last site of the function starts that ran for this test.
+    pub fn last_check(&self, function: FunctionId) -> Option<u32> {
+        let last_checks = self.last_checks.get_or_init(|| {
+            let mut sites = self.steps_run();
+            sites.retain(|(_, step)| self.survey.helpers.is_site(step));
+            sites.sort_by_key(|(_, step)| step.span.start);
+            sites.into_iter().map(|(id, step)| (id, step.span.start)).collect()
+        });
+        last_checks.get(&function).copied()
     }
 
     pub fn is_disabled(&self, file: u32, step: &Step) -> bool {

@@ -21,8 +21,10 @@ pub struct Finding {
     pub sites: Vec<Site>,
     /// Positions in the trace's tests, ascending.
     pub tests: Vec<u32>,
-    /// A swallowed failure's message, or why a runner cannot see a test.
+    /// A swallowed failure's message, or why a runner or a probe cannot see a test.
     pub detail: Option<String>,
+    /// What to do about it, where that depends on more than the reason.
+    pub help: Option<String>,
     /// The definition that replaces a shadowed test.
     pub replaced_by: Option<Span>,
 }
@@ -114,6 +116,7 @@ pub enum Kind {
     SwallowedFailure,
     NeverRun,
     NoAssertion,
+    NotObserved,
 }
 
 #[derive(
@@ -150,6 +153,8 @@ pub enum Reason {
     NotCollected,
     Smoke,
     Empty,
+    UnwatchedFile,
+    UnwatchedTest,
 }
 
 impl Reason {
@@ -164,6 +169,7 @@ impl Reason {
             OtherThread | Caught => Kind::SwallowedFailure,
             Shadowed | NotCollected => Kind::NeverRun,
             Smoke | Empty => Kind::NoAssertion,
+            UnwatchedFile | UnwatchedTest => Kind::NotObserved,
         }
     }
 
@@ -179,6 +185,22 @@ impl Reason {
 }
 
 impl Finding {
+    /// One at its reason's usual level, with no sites and no tests yet.
+    pub(super) fn new(reason: Reason, at: Location) -> Self {
+        Self {
+            reason,
+            level: reason.level(),
+            certain: reason.level() == Level::Error,
+            at,
+            blocker: None,
+            sites: Vec::new(),
+            tests: Vec::new(),
+            detail: None,
+            help: None,
+            replaced_by: None,
+        }
+    }
+
     pub fn kind(&self) -> Kind {
         self.reason.kind()
     }

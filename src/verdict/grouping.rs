@@ -29,15 +29,10 @@ pub fn group(charges: Vec<(u32, Charge)>) -> Vec<Finding> {
         // One switch turned off every assertion of the file.
         let span = (charge.reason != Reason::Disabled).then_some(charge.at.span);
         let finding = findings.entry((charge.reason, charge.at.file, span)).or_insert(Finding {
-            reason: charge.reason,
             level: charge.level,
-            certain: false,
-            at: charge.at,
             blocker: charge.blocker,
-            sites: Vec::new(),
-            tests: Vec::new(),
             detail: charge.detail,
-            replaced_by: None,
+            ..Finding::new(charge.reason, charge.at)
         });
         finding.level = finding.level.max(charge.level);
         finding.certain = finding.level == Level::Error;

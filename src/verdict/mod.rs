@@ -1,37 +1,47 @@
 //! The rules: a pure function from a model and a trace to findings. No language is named here.
 
+mod call_graph;
 mod cannot_fail;
 mod cause;
 mod evidence;
+mod excuses;
 mod finding;
 mod grouping;
+mod lineage;
+mod missing;
 mod never_run;
 mod no_assertion;
+mod not_observed;
 mod not_run;
+mod on_purpose;
 mod swallowed;
 
 use rayon::prelude::*;
 
 use crate::model::Model;
-use crate::trace::{Outcome, Test, Trace, Unobserved};
+use crate::trace::{Test, Trace, Unobserved};
+pub use call_graph::CallGraph;
 use evidence::{Evidence, Survey};
 pub use finding::{Blocker, Finding, Kind, Level, Location, Reason, Site, What};
 use grouping::{Charge, group};
+pub use missing::MissingTests;
 
 pub struct Verdict {
     /// In the order of their paths and positions.
     pub findings: Vec<Finding>,
     /// What could not be judged.
     pub unobserved: Unobserved,
+    /// The tests in the source that the runner did not report.
+    pub left_out: Vec<String>,
 }
 
 pub fn judge(model: &Model, trace: &Trace) -> Verdict {
     let survey = Survey::new(model, trace);
     let judged: Vec<Judged> = (trace.tests.par_iter().enumerate())
-        .filter(|(_, test)| test.is_green() && !test.bodies.is_empty())
+        .filter(|(_, test)| survey.can_judge(test))
         .map(|(position, test)| judge_test(&survey, position as u32, test))
         .collect();
-    let mut unobserved = blind_spots(model, trace);
+    let (not_observed, mut unobserved) = not_observed::judge(&survey);
     let mut charges = Vec::new();
     for judged in judged {
         charges.extend(judged.charges.into_iter().map(|charge| (judged.test, charge)));
@@ -42,8 +52,9 @@ pub fn judge(model: &Model, trace: &Trace) -> Verdict {
     }
     let mut findings = group(charges);
     findings.extend(never_run::findings(&survey));
+    findings.extend(not_observed);
     findings.sort_by_key(|it| (&model.files[it.at.file as usize].path, it.at.span, it.reason));
-    Verdict { findings, unobserved }
+    Verdict { findings, unobserved, left_out: survey.missing.left_out.iter().cloned().collect() }
 }
 
 /// What the rules say of one test.
@@ -61,29 +72,4 @@ fn judge_test(survey: &Survey, position: u32, test: &Test) -> Judged {
     charges.extend(swallowed::charges(&evidence));
     charges.extend(no_assertion::charges(&evidence));
     Judged { test: position, charges, doubts }
-}
-
-/// Files that no front end could read, and tests that no probe saw from start to end.
-fn blind_spots(model: &Model, trace: &Trace) -> Unobserved {
-    let mut unobserved = trace.unobserved.clone();
-    let mut add = |cause: &str, subject: &str| {
-        unobserved.entry(cause.to_owned()).or_default().insert(subject.to_owned());
-    };
-    for file in &model.files {
-        if let Some(problem) = &file.problem {
-            add(problem, &file.path);
-        }
-    }
-    for test in &trace.tests {
-        if test.outcomes.contains_key(&Outcome::Unfinished) {
-            add("the test's process ended before the test did", &test.id);
-        } else if test.is_green() && test.bodies.is_empty() {
-            let cause = match test.path {
-                Some(_) => "the test's function is not in test code that a probe watched",
-                None => "the test is no function in the project's test code",
-            };
-            add(cause, &test.id);
-        }
-    }
-    unobserved
 }

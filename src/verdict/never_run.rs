@@ -29,15 +29,6 @@ fn finding(survey: &Survey, file: u32, lost: &LostTest) -> Option<Finding> {
             (Reason::NotCollected, Some(evidence.why.clone()), None)
         }
     };
-    Some(Finding {
-        reason,
-        level: reason.level(),
-        certain: true,
-        at: Location { file, span: lost.name_span },
-        blocker: None,
-        sites: Vec::new(),
-        tests: Vec::new(),
-        detail,
-        replaced_by,
-    })
+    let at = Location { file, span: lost.name_span };
+    Some(Finding { detail, replaced_by, ..Finding::new(reason, at) })
 }

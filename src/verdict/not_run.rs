@@ -1,10 +1,14 @@
 //! Sites that did not run: `fully-rotten`, `context-dependent`, `missed-skip` and `missed-fail`.
 
+use rustc_hash::FxHashSet;
+
 use super::cause::Cause;
 use super::evidence::{Evidence, Progress};
+use super::excuses::Excuses;
 use super::grouping::Charge;
+use super::swallowed::failed_as_meant;
 use super::{Blocker, Level, Location, Reason};
-use crate::model::{Block, Exit, FunctionId, Handler, Helpers, Role, Step, StepKind};
+use crate::model::{Block, Callback, Exit, FunctionId, Handler, Helpers, Role, Step, StepKind};
 
 const UNWATCHED_CHILD: &str =
     "the test ran a process that no probe watched, where its code may have run";
@@ -26,7 +30,15 @@ pub fn charges(evidence: &Evidence) -> (Vec<Charge>, Vec<&'static str>) {
     }
     let excused_level = if evidence.asserted() { Level::Note } else { Level::Warning };
     let mut charges = Vec::new();
-    for miss in misses.iter().filter(|miss| !is_behind_a_missed_call(evidence, miss, &misses)) {
+    let (excuses, uncalled) = (Excuses::of(evidence), behind_missed_calls(evidence, &misses));
+    // Where a call to a helper did not run, that call is the site, and the helper's inside is not.
+    let is_behind_a_missed_call = |miss: &Miss| {
+        let around = evidence.survey.model.enclosing(miss.function);
+        around.take_while(|id| !evidence.has_entered(*id)).any(|id| uncalled.contains(&id))
+    };
+    for miss in
+        misses.iter().filter(|it| !is_behind_a_missed_call(it) && !is_by_design(evidence, it))
+    {
         let site = evidence.site(miss.function, miss.step);
         let Cause { reason, level, span, blocker } = miss.cause;
         let mut charge = if miss.step.always_fails() {
@@ -38,7 +50,7 @@ pub fn charges(evidence: &Evidence) -> (Vec<Charge>, Vec<&'static str>) {
             let at = Location { file: miss.function.file, span };
             Charge { level, at, blocker: Some(blocker), ..Charge::at_site(reason, site) }
         };
-        if is_excused(evidence, miss, charge.reason) {
+        if excuses.cover(miss, charge.reason) {
             charge.level = excused_level;
         }
         charges.push(charge);
@@ -46,19 +58,23 @@ pub fn charges(evidence: &Evidence) -> (Vec<Charge>, Vec<&'static str>) {
     (charges, doubts)
 }
 
-struct Miss<'a> {
-    function: FunctionId,
-    step: &'a Step,
-    cause: Cause,
-    in_waiting_loop: bool,
+/// A site that did not run.
+pub struct Miss<'a> {
+    pub function: FunctionId,
+    pub step: &'a Step,
+    pub cause: Cause,
+    /// A loop around it may rightly run no round: it waits, or goes over an optional argument.
+    pub in_optional_loop: bool,
 }
 
 /// What surrounds a block.
 #[derive(Default, Clone, Copy)]
 struct Around<'a> {
-    waiting_loop: bool,
+    optional_loop: bool,
     /// Those of the nearest `try` whose body this is part of.
     handlers: &'a [Handler],
+    /// That `try` fails the test if its body raises nothing.
+    must_raise: bool,
     /// The block ends by failing or skipping, so no green test could have run it.
     doomed: bool,
 }
@@ -81,7 +97,7 @@ impl<'a> Search<'a> {
             } else if position > 0 {
                 let cause = *cause.get_or_insert_with(|| {
                     let cause = progress.why_not_past(&block.steps[..position]);
-                    progress.as_failed_import(cause, around.handlers)
+                    progress.as_handled(cause, around.handlers, around.must_raise)
                 });
                 self.miss_step(progress, step, cause, around);
             } else if step.any(&|step| self.evidence.survey.helpers.is_site(step)) {
@@ -109,8 +125,9 @@ impl<'a> Search<'a> {
                     self.branch(progress, &arm.block, around, why);
                 }
             }
-            StepKind::Loop { body, otherwise, waits, .. } => {
-                let inner = Around { waiting_loop: around.waiting_loop || *waits, ..around };
+            StepKind::Loop { body, otherwise, waits, optional } => {
+                let optional = *waits || (*optional && !progress.entered(body));
+                let inner = Around { optional_loop: around.optional_loop || optional, ..around };
                 let empty = || Cause::new(Reason::EmptyLoop, step.span, Blocker::Loop);
                 self.branch(progress, body, inner, empty);
                 if let Some(block) = otherwise {
@@ -118,7 +135,13 @@ impl<'a> Search<'a> {
                 }
             }
             StepKind::Try { body, handlers, otherwise, finally } => {
-                self.walk(progress, body, Around { handlers, ..around });
+                let helpers = &self.evidence.survey.helpers;
+                let mut last_steps =
+                    body.steps.iter().chain(otherwise.iter().flat_map(|it| &it.steps));
+                let must_raise = last_steps.any(|step| helpers.fails(step))
+                    || rest.first().is_some_and(|step| helpers.fails(step));
+                let inner = Around { handlers, must_raise, ..around };
+                self.walk(progress, body, if handlers.is_empty() { around } else { inner });
                 for handler in handlers {
                     let doomed = handler.block.steps.last().is_some_and(raises);
                     let around =
@@ -178,7 +201,7 @@ impl<'a> Search<'a> {
                     function,
                     step,
                     cause,
-                    in_waiting_loop: around.waiting_loop,
+                    in_optional_loop: around.optional_loop,
                 });
             }
         }
@@ -231,7 +254,7 @@ impl<'a> Search<'a> {
             self.not_entered(function.sibling(index), Some(cause), around);
         } else if !self.evidence.survey.helpers.is_site(step) {
             let waits = matches!(step.kind, StepKind::Loop { waits: true, .. });
-            let around = Around { waiting_loop: around.waiting_loop || waits, ..around };
+            let around = Around { optional_loop: around.optional_loop || waits, ..around };
             for (position, block) in step.blocks().into_iter().enumerate() {
                 // The body of a `try` is meant to raise before it gets to a `fail` at its end.
                 if position == 0 && matches!(step.kind, StepKind::Try { .. }) {
@@ -246,7 +269,12 @@ impl<'a> Search<'a> {
         } else if progress.saw(step.point).is_none() {
             self.doubts.push(UNWATCHED_SITE);
         } else if !around.doomed || step.always_fails() {
-            self.misses.push(Miss { function, step, cause, in_waiting_loop: around.waiting_loop });
+            self.misses.push(Miss {
+                function,
+                step,
+                cause,
+                in_optional_loop: around.optional_loop,
+            });
         }
     }
 }
@@ -262,43 +290,38 @@ fn raises(step: &Step) -> bool {
     step.kind == StepKind::Exit(Exit::Raise)
 }
 
-/// Where a call to a helper did not run, that call is the site, and the helper's inside is not.
-fn is_behind_a_missed_call(evidence: &Evidence, miss: &Miss, misses: &[Miss]) -> bool {
-    let model = evidence.survey.model;
-    let mut unentered = model.enclosing(miss.function).take_while(|id| !evidence.has_entered(*id));
-    unentered.any(|helper| {
-        misses.iter().any(|call| {
-            matches!(&call.step.kind, StepKind::Call { targets } if targets.contains(&helper))
-                && model.enclosing(call.function).all(|caller| caller != helper)
-        })
-    })
+/// The helpers that a call from outside them would have entered, had it run.
+fn behind_missed_calls(evidence: &Evidence, misses: &[Miss]) -> FxHashSet<FunctionId> {
+    let mut helpers = FxHashSet::default();
+    for miss in misses {
+        if let StepKind::Call { targets } = &miss.step.kind {
+            let callers = || evidence.survey.model.enclosing(miss.function);
+            helpers.extend(targets.iter().filter(|helper| callers().all(|it| it != **helper)));
+        }
+    }
+    helpers
+}
+
+/// Whether a library was free to leave the site out, or a failure that the test wants kept it out.
+fn is_by_design(evidence: &Evidence, miss: &Miss) -> bool {
+    let Miss { function, cause, .. } = *miss;
+    let is_optional = |id: FunctionId| {
+        let callback = evidence.function(id);
+        callback.callback == Callback::Optional && callback.span.contains(cause.span)
+    };
+    match cause.blocker {
+        Blocker::Function | Blocker::Raise
+            if evidence.survey.model.enclosing(function).any(is_optional) =>
+        {
+            true
+        }
+        Blocker::Raise => !evidence.is_in_test(function) && failed_as_meant(evidence, function),
+        _ => false,
+    }
 }
 
 /// A test can hand a function to a child process, or run itself in one under a variable.
 fn may_run_in_a_child(cause: Cause) -> bool {
     cause.blocker == Blocker::Function
         || matches!(cause.reason, Reason::Environment | Reason::EarlyReturn)
-}
-
-fn is_excused(evidence: &Evidence, miss: &Miss, reason: Reason) -> bool {
-    let survey = evidence.survey;
-    let ran_for_another_test = miss.cause.blocker != Blocker::LazyCall
-        && miss.step.point.is_some_and(|point| survey.hit_by_any_test((miss.function.file, point)));
-    matches!(reason, Reason::OtherBranchAsserted | Reason::Environment)
-        || ran_for_another_test
-        || (survey.trace.partial && !evidence.is_in_test(miss.function))
-        || evidence.test.was_cut_short()
-        || survey.role(miss.function) != Role::Ordinary
-        || miss.in_waiting_loop
-        || is_in_a_used_fake(evidence, miss.function)
-}
-
-fn is_in_a_used_fake(evidence: &Evidence, function: FunctionId) -> bool {
-    evidence.survey.model.enclosing(function).any(|method| {
-        let fake = evidence.function(method).fake;
-        let is_sibling = |other: &FunctionId| {
-            *other != method && other.file == method.file && evidence.function(*other).fake == fake
-        };
-        fake.is_some() && evidence.entered.iter().any(is_sibling)
-    })
 }

@@ -1,9 +1,9 @@
 //! Assertions that failed in a test that passed.
 
-use super::Reason;
 use super::evidence::{Evidence, Progress};
 use super::grouping::Charge;
-use crate::model::{Block, Catches, Exit, Handler, Step, StepKind};
+use super::{Level, Reason, on_purpose};
+use crate::model::{Block, Catches, Exit, FunctionId, Handler, Step, StepKind};
 use crate::trace::Failure;
 
 pub fn charges(evidence: &Evidence) -> impl Iterator<Item = Charge> {
@@ -13,16 +13,43 @@ pub fn charges(evidence: &Evidence) -> impl Iterator<Item = Charge> {
 fn charge(evidence: &Evidence, failure: &Failure) -> Option<Charge> {
     let function = evidence.survey.owner(failure.at).filter(|id| evidence.has_entered(*id))?;
     let body = &evidence.function(function).body;
-    let (step, caught) = find(evidence.within(function), body, failure, None)?;
-    let expected = match caught {
-        Some(_) if step.always_fails() => false,
-        Some(Catches::Everything) => false,
-        Some(_) => true,
-        None => evidence.entered.iter().any(|id| evidence.function(*id).expects_failure),
+    let (step, caught) = find(evidence.within(function), body, failure, Caught::Elsewhere)?;
+    let level = match caught {
+        Caught::Here(_) if step.always_fails() => Level::Error,
+        Caught::Here(Catches::Everything) => Level::Error,
+        Caught::Here(_) => return None,
+        _ if on_purpose::is_expected(evidence, function) => return None,
+        _ if on_purpose::message_is_checked(evidence, (function, step), failure) => return None,
+        // The handler may be the check of a second outcome, or a check that any error passes.
+        Caught::AndChecked if !step.always_fails() => Level::Warning,
+        _ if on_purpose::may_be_a_sample(evidence, function, step) => Level::Warning,
+        _ => Level::Error,
     };
     let reason = if failure.other_thread { Reason::OtherThread } else { Reason::Caught };
     let charge = Charge::at_site(reason, evidence.site(function, step));
-    (!expected).then(|| Charge { detail: Some(failure.message.clone()), ..charge })
+    Some(Charge { level, detail: Some(failure.message.clone()), ..charge })
+}
+
+/// Whether the test wanted a failure that came out of this function.
+pub fn failed_as_meant(evidence: &Evidence, function: FunctionId) -> bool {
+    let survey = evidence.survey;
+    let is_meant = |failure: &Failure| {
+        survey.owner(failure.at).is_some_and(|owner| {
+            on_purpose::is_expected(evidence, owner)
+                && survey.reach_of(vec![function]).contains(&owner)
+        })
+    };
+    evidence.test.failures.iter().any(is_meant)
+}
+
+/// What became of a failure in the function that holds its step.
+#[derive(Clone, Copy)]
+enum Caught {
+    /// A handler took it, and let the test go on.
+    Here(Catches),
+    /// A handler took it, and ran an assertion.
+    AndChecked,
+    Elsewhere,
 }
 
 /// The step that failed, and how the nearest `try` around it took its failure, if one did.
@@ -30,8 +57,8 @@ fn find<'a>(
     progress: Progress,
     block: &'a Block,
     failure: &Failure,
-    caught: Option<Catches>,
-) -> Option<(&'a Step, Option<Catches>)> {
+    caught: Caught,
+) -> Option<(&'a Step, Caught)> {
     block.steps.iter().rev().find_map(|step| {
         let can_fail = matches!(step.kind, StepKind::Assertion(_) | StepKind::Fail);
         if can_fail && step.point == Some(failure.at.1) {
@@ -41,16 +68,16 @@ fn find<'a>(
             return None;
         }
         let caught_here = match &step.kind {
-            StepKind::Try { handlers, .. } => handlers.iter().find(|handler| {
-                matches!(handler.catches, Catches::FailureByName | Catches::Everything)
-                    && progress.entered(&handler.block)
-                    && !passes_it_on(progress, &handler.block)
-            }),
+            StepKind::Try { handlers, .. } => handlers.iter().find_map(|it| taken_by(progress, it)),
             _ => None,
         };
         step.blocks().into_iter().enumerate().find_map(|(position, block)| {
-            let guard = caught_here.filter(|_| position == 0).map(|handler| handler.catches);
-            find(progress, block, failure, guard.or(caught))
+            let caught = match (caught_here.filter(|_| position == 0), caught) {
+                // The handler's own assertion may have failed, into the `try` around.
+                (Some(Caught::AndChecked), Caught::Here(_)) | (None, _) => caught,
+                (Some(here), _) => here,
+            };
+            find(progress, block, failure, caught)
         })
     })
 }
@@ -68,10 +95,14 @@ fn is_a_sample(body: &Block, handlers: &[Handler], failure: &Failure) -> bool {
     })
 }
 
-/// A handler that raises again, or checks what it caught, leaves the outcome to others.
-fn passes_it_on(progress: Progress, handler: &Block) -> bool {
-    progress.checked(handler)
-        || handler.any(&|step| {
-            step.kind == StepKind::Exit(Exit::Raise) && progress.saw(step.point) != Some(false)
-        })
+/// A handler that raises again leaves the outcome to others.
+fn taken_by(progress: Progress, Handler { catches, block, .. }: &Handler) -> Option<Caught> {
+    let raises = |step: &Step| {
+        step.kind == StepKind::Exit(Exit::Raise) && progress.saw(step.point) != Some(false)
+    };
+    let takes_it = matches!(catches, Catches::FailureByName | Catches::Everything)
+        && progress.entered(block)
+        && !block.any(&raises);
+    takes_it
+        .then(|| if progress.checked(block) { Caught::AndChecked } else { Caught::Here(*catches) })
 }

@@ -88,6 +88,14 @@ impl<'a> Classes<'a> {
         self.parent(&outline.name).map(str::to_owned).into_iter().chain(traits).collect()
     }
 
+    /// Whether SUnit would run the class. `isAbstract` nearly always names the one class that has it.
+    pub fn runs_tests(&self, outline: &'a Outline) -> bool {
+        let is_abstract = |method: &Method| method.class_side && method.selector == "isAbstract";
+        outline.kind == Kind::Class
+            && !self.descends_from(&outline.name, "TestResource")
+            && !outline.methods.iter().any(is_abstract)
+    }
+
     pub fn descends_from(&self, class: &'a str, ancestor: &str) -> bool {
         self.ancestry(class).any(|name| name == ancestor)
     }

@@ -1,7 +1,8 @@
 //! Smalltalk has no control statements, only messages with blocks. These are the known ones.
 
+use super::meaning::{Meaning, Meanings};
 use super::sunit;
-use super::syntax::{Block, Expr, ExprKind, Send, is_global};
+use super::syntax::{Block, Body, Expr, ExprKind, Send, is_global};
 use crate::model::Span;
 
 /// Messages that evaluate their blocks once for each element or round, leaving aside keywords
@@ -162,6 +163,30 @@ impl<'a> Reads<'a> {
             }
         }
     }
+}
+
+/// The heads of a test's loops over what no parameter can change. A parameter is an instance
+/// variable, so this ends at the first statement, but for assertions, that reads the test's state.
+pub fn same_in_all_cases(body: &Body, meanings: &Meanings) -> Vec<Span> {
+    let is_own = |expr: &Expr| {
+        let mut reads = Reads::default();
+        reads.note(expr);
+        reads.own_state
+    };
+    let mut heads = Vec::new();
+    for statement in &body.statements {
+        let control = statement.send().map(Control::of).filter(|it| !it.loops.is_empty());
+        if let Some(control) = control.filter(|it| it.first.is_none())
+            && !control.operands.iter().any(|operand| is_own(operand))
+        {
+            heads.extend(control.loops.iter().map(|branch| branch.head));
+        } else if is_own(statement)
+            && !matches!(meanings.get(statement), Some(Meaning::Assertion(_)))
+        {
+            break;
+        }
+    }
+    heads
 }
 
 /// Whether the loop sleeps or reads the clock.

@@ -1,7 +1,7 @@
 //! From a method's syntax tree to the model's steps, and the probes that watch them.
 
 use super::control::{self, Branch, Catch, Control};
-use super::meaning::{Meaning, Meanings};
+use super::meaning::{Meaning, Meanings, signals_failure};
 use super::probes::{Probe, Probes};
 use super::sunit;
 use super::syntax::{self, Body, Expr, ExprKind, Send};
@@ -58,6 +58,9 @@ impl Lowering<'_> {
     fn statement(&mut self, statement: &Expr, steps: &mut Vec<Step>) {
         let span = statement.span;
         let meaning = self.meanings.get(statement).filter(|_| !returns_from_an_argument(statement));
+        if statement.send().is_some_and(signals_failure) {
+            self.file.functions[self.scope.function as usize].raised_failures.push(span);
+        }
         // An assertion's own probe is enough.
         if meaning.is_some_and(can_fail) {
             return self.expression(statement, steps);

@@ -166,7 +166,7 @@ impl Reader<'_> {
 }
 
 /// `TestFailure signal: 'why'`, or the same on a new instance.
-fn signals_failure(send: &Send) -> bool {
+pub fn signals_failure(send: &Send) -> bool {
     let instance = send.receiver.send().filter(|it| it.selector == "new");
     matches!(send.selector.as_str(), "signal" | "signal:")
         && sunit::names_failure(instance.map_or(&send.receiver, |it| &it.receiver))

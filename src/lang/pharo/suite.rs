@@ -6,6 +6,7 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use super::classes::Classes;
+use super::control;
 use super::inspected::Inspected;
 use super::lower::lower;
 use super::meaning::{Context, Meanings};
@@ -87,7 +88,7 @@ impl<'a> Reader<'a> {
         let Ok(outline) = &source.outline else { return (file, Vec::new()) };
         file.comments = outline.comments.clone();
         file.classes = vec![Class {
-            runs_tests: false,
+            runs_tests: self.classes.runs_tests(outline),
             name: outline.name.clone(),
             span: Span::new(0, source.text.len()),
             bases: self.classes.bases(outline),
@@ -150,6 +151,10 @@ impl<'a> Reader<'a> {
         function.empty = body.statements.is_empty();
         let homes = self.classes.homes(context.method);
         let is_test = !method.class_side && homes.iter().any(|home| sunit::is_test(&home.selector));
+        function.test = is_test && context.asserts;
+        if function.test {
+            function.same_in_all_cases = control::same_in_all_cases(body, &meanings);
+        }
         let is_watched = meanings.checks_something()
             || (context.asserts && (is_test || meanings.expects_failure))
             || (function.role == Role::Fixture

@@ -12,7 +12,8 @@ use crate::config::rule_names;
 use crate::model::{FunctionId, LineIndex, Model, Span};
 use crate::run::Run;
 use crate::user_text::suggest;
-use crate::verdict::Location;
+use crate::verdict::{Location, Reason};
+pub use directive::MARK;
 use scope::Scope;
 
 /// One name in one comment.
@@ -96,8 +97,11 @@ fn remainder(entry: &Entry, allows: &[Allow], run: &Run) -> Result<Entry, String
             true
         })
     };
+    let is_whole_file = entry.finding().is_some_and(|it| it.reason == Reason::UnwatchedFile);
     let at_cause = is_allowed(at.file, &|scope| {
-        scope.covers(file, at.span) || (entry.sites().is_empty() && scope.is_inside(at.span))
+        is_whole_file
+            || scope.covers(file, at.span)
+            || (entry.sites().is_empty() && scope.is_inside(at.span))
     });
     let mut sites = entry.sites().to_vec();
     sites.retain(|site| !is_allowed(at.file, &|scope| scope.covers(file, site.span)));

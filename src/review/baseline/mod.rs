@@ -12,7 +12,7 @@ use super::identity::Key;
 use super::{Acceptance, Accepted, Entry, Notice, NoticeKind, Reach, Review};
 use crate::model::FunctionId;
 use crate::run::Run;
-use crate::verdict::Level;
+use crate::verdict::{Kind, Level};
 use file::Line;
 
 #[derive(Debug, Default)]
@@ -116,7 +116,7 @@ impl Baseline {
 
 /// One cause may be a finding for one reason in some tests, and for another in the rest.
 fn is_same_cause(one: &Entry, other: &Entry) -> bool {
-    one.at() == other.at() && one.kind() == other.kind()
+    one.at() == other.at() && one.identity.key == other.identity.key
 }
 
 fn tests_of(cause: &[Entry]) -> BTreeSet<u32> {
@@ -134,6 +134,7 @@ fn spoils_its_callers(entry: &Entry, run: &Run) -> bool {
         |id: &FunctionId| id.file == at.file && run.model.function(*id).span.contains(at.span);
     let calls_it = |test: &u32| !run.trace.tests[*test as usize].bodies.iter().any(holds_it);
     entry.level() == Level::Error
+        && entry.finding().is_none_or(|finding| finding.kind() != Kind::NotObserved)
         && !entry.identity.key.function.is_empty()
         && entry.tests().iter().any(calls_it)
 }
@@ -141,6 +142,10 @@ fn spoils_its_callers(entry: &Entry, run: &Run) -> bool {
 fn is_stale(line: &Line, file: Option<u32>, run: &Run, reach: &Reach) -> bool {
     let files = &run.model.files;
     let Some((file, source)) = file.map(|file| (file, &files[file as usize])) else {
+        // The model holds such a file only while a test of it runs.
+        if line.kind == Kind::NotObserved.to_string() {
+            return reach.is_total();
+        }
         // The file is gone, unless the run did not look at its language.
         let ending = Path::new(&line.path).extension();
         let mut watched = run.trace.watched.keys().map(|file| &files[*file as usize]);
@@ -164,6 +169,7 @@ fn stale_notice(line: &Line) -> Notice {
     let Line { path, function, kind, code, test } = line;
     let place = if function.is_empty() { String::new() } else { format!(" in {function}") };
     let test = test.as_ref().map(|test| format!(" for {test}")).unwrap_or_default();
-    let message = format!("the {kind} finding at `{code}`{place} is gone{test}");
+    let code = if code.is_empty() { String::new() } else { format!(" at `{code}`") };
+    let message = format!("the {kind} finding{code}{place} is gone{test}");
     Notice { kind: NoticeKind::StaleBaseline, path: path.clone(), at: None, message }
 }

@@ -1,0 +1,72 @@
+//! Which test code a function may run: what it calls, and the helpers that it names.
+//!
+//! A front end resolves only the calls that are certain. A name in the text also covers a call
+//! through an unknown receiver, a helper that is passed as a value, and a fake that is built.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::lineage::owners;
+use crate::model::{FunctionId, Helpers, Model, Span, StepKind, last_name, words};
+
+pub struct CallGraph {
+    /// The outermost functions that may check something, by their own name and by their class's.
+    by_name: FxHashMap<String, Vec<FunctionId>>,
+}
+
+impl CallGraph {
+    pub fn of(model: &Model, helpers: &Helpers) -> Self {
+        let mut by_name: FxHashMap<_, Vec<_>> = FxHashMap::default();
+        for (position, file) in (0..).zip(&model.files) {
+            for ((index, function), class) in (0..).zip(&file.functions).zip(owners(file)) {
+                let id = FunctionId { file: position, index };
+                let may_check = helpers.contains(id) || function.may_check;
+                if function.parent.is_none() && !function.test && may_check {
+                    let class = class.map(|class| &file.classes[class].name);
+                    for name in class.into_iter().chain([&function.name]) {
+                        by_name.entry(last_name(name).to_owned()).or_default().push(id);
+                    }
+                }
+            }
+        }
+        Self { by_name }
+    }
+
+    /// The functions, and all that they may run.
+    pub fn closure(&self, model: &Model, mut pending: Vec<FunctionId>) -> FxHashSet<FunctionId> {
+        let mut reached = FxHashSet::default();
+        while let Some(id) = pending.pop() {
+            if reached.insert(id) {
+                pending.extend(self.callees(model, id, &[]));
+            }
+        }
+        reached
+    }
+
+    /// What the function and those written in it may run directly, but for the `ignored` code.
+    pub fn callees(&self, model: &Model, id: FunctionId, ignored: &[Span]) -> Vec<FunctionId> {
+        let counts = |span: Span| !ignored.iter().any(|it| it.contains(span));
+        let (mut callees, mut resolved) = (Vec::new(), FxHashSet::default());
+        let mut pending = vec![id];
+        while let Some(inner) = pending.pop() {
+            model.function(inner).body.visit(&mut |step| match &step.kind {
+                StepKind::Define(index) => pending.push(id.sibling(*index)),
+                StepKind::Call { targets } => {
+                    resolved.extend(targets.iter().map(|it| last_name(&model.function(*it).name)));
+                    callees.extend(targets.iter().filter(|_| counts(step.span)));
+                }
+                _ => {}
+            });
+        }
+        let function = model.function(id);
+        let start = function.span.start as usize;
+        let text = &model.files[id.file as usize].text[function.span.range()];
+        for (offset, word) in words(text) {
+            let Some(namesakes) = self.by_name.get(word) else { continue };
+            let span = Span::new(start + offset, start + offset + word.len());
+            if !function.name_span.contains(span) && counts(span) && resolved.insert(word) {
+                callees.extend(namesakes);
+            }
+        }
+        callees
+    }
+}

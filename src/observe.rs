@@ -4,7 +4,7 @@ mod blind_spots;
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 
 use crate::lang::{LANGUAGES, Language};
 use crate::model::Model;
@@ -97,6 +97,7 @@ impl Run {
         if tests.iter().any(trace::Test::is_green) {
             return Ok(());
         }
+        ensure!(!tests.is_empty(), "no test ran, so there is nothing to judge");
         let outcomes = trace::Outcome::ALL.into_iter().filter_map(|outcome| {
             let number = tests.iter().filter(|test| test.outcome() == outcome).count();
             (number > 0).then(|| format!("{number} {}", outcome.word()))

@@ -10,6 +10,7 @@ Class {
 		'packages',
 		'absentClasses',
 		'bodies',
+		'paths',
 		'file',
 		'fileIsSelected'
 	],
@@ -24,24 +25,32 @@ GreenrotInstaller >> traceTo: aPath points: count packagePatterns: strings [
 	packages := OrderedCollection new.
 	absentClasses := Set new.
 	bodies := IdentityDictionary new.
+	paths := IdentityDictionary new.
 	"Or Pharo would rewrite, and so replace, a method that sends a deprecated message."
 	Deprecation activateTransformations: false
 ]
 
 { #category : #plan }
-GreenrotInstaller >> package: name classes: classNames [
+GreenrotInstaller >> package: name classes: classNames paths: classPaths [
 	| present |
 	(self selects: name) ifFalse: [ ^ self ].
 	present := classNames collect: [ :each | self classNamed: each ].
+	present with: classPaths do: [ :class :path | class ifNotNil: [ paths at: class put: path ] ].
 	present := present reject: [ :each | each isNil ].
 	packages add: present.
 	present isEmpty ifFalse: [ ^ self ].
 	absentClasses addAll: classNames.
-	"A project may hold packages for other platforms, and none of their tests runs unseen."
 	trace write: 'unobserved' with: {
 		'subject' -> name.
 		'cause' -> 'the image lacks this package'.
-		'harmless' -> true }
+		'path' -> classPaths first.
+		'help' -> 'load it, name the packages to run after `test`, or `exclude` its folder' }
+]
+
+{ #category : #plan }
+GreenrotInstaller >> file: path package: packageName problem: cause [
+	(self selects: packageName) ifTrue: [
+		trace write: 'unobserved' with: { 'subject' -> path. 'cause' -> cause. 'path' -> path } ]
 ]
 
 { #category : #plan }
@@ -67,7 +76,7 @@ GreenrotInstaller >> leave: name because: cause [
 
 { #category : #plan }
 GreenrotInstaller >> runWithout: testIds [
-	GreenrotRunner new run: packages without: testIds bodies: bodies trace: trace
+	GreenrotRunner new run: packages without: testIds bodies: bodies paths: paths trace: trace
 ]
 
 { #category : #installing }

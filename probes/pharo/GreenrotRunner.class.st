@@ -7,6 +7,7 @@ Class {
 	#instVars : [
 		'trace',
 		'bodies',
+		'paths',
 		'leftOut',
 		'seen',
 		'outcomes',
@@ -16,9 +17,10 @@ Class {
 }
 
 { #category : #running }
-GreenrotRunner >> run: packages without: testIds bodies: aDictionary trace: aTrace [
+GreenrotRunner >> run: packages without: testIds bodies: hintsByMethod paths: pathsByClass trace: aTrace [
 	trace := aTrace.
-	bodies := aDictionary.
+	bodies := hintsByMethod.
+	paths := pathsByClass.
 	leftOut := testIds asSet.
 	leftOut isEmpty ifFalse: [ trace write: 'partial' with: #() ].
 	seen := IdentitySet new.
@@ -74,14 +76,11 @@ GreenrotRunner >> add: test to: suite [
 
 { #category : #running }
 GreenrotRunner >> runTest: test [
-	| case body result outcome |
+	| case result outcome |
 	case := 'case' -> ('pharo-' , outcomes size printString).
-	body := OrderedCollection new.
-	"Only the very method that was installed is watched: a test may have replaced it since."
-	bodies at: (test class lookupSelector: test selector asSymbol) ifPresent: [ :hint | body add: hint ].
 	self traceHitsOfNoTest.
 	GreenrotProbe takeFailures.
-	trace write: 'start' with: { case. 'test' -> (self idOf: test). 'body' -> body }.
+	trace write: 'start' with: { case. 'test' -> (self idOf: test) } , (self bodyOf: test).
 	result := GreenrotResult new.
 	[ test run: result ] on: Halt do: [ :halt | result blame: halt; addError: test ].
 	outcome := outcomes add: result outcome.
@@ -92,6 +91,22 @@ GreenrotRunner >> runTest: test [
 		'message' -> result reason.
 		'hits' -> GreenrotProbe takeHits }.
 	outcome = 'failed' ifTrue: [ self say: 'FAILED ' , (self idOf: test) , ': ' , result reason ]
+]
+
+{ #category : #private }
+GreenrotRunner >> bodyOf: test [
+	"Only the very method that was installed is watched: a test may have replaced it since."
+	| selector owner |
+	selector := test selector asSymbol.
+	bodies at: (test class lookupSelector: selector) ifPresent: [ :hint |
+		^ { 'body' -> (OrderedCollection with: hint) } ].
+	owner := test class whichClassIncludesSelector: selector.
+	"Any other test comes from a class or a trait outside the project."
+	((paths includesKey: owner) and: [ owner includesLocalSelector: selector ]) ifFalse: [ ^ #() ].
+	^ {
+		'body' -> (OrderedCollection with: { 'path' -> (paths at: owner) }).
+		'unwatched' -> 'the method that ran is not in the file'.
+		'help' -> 'commit it from the image, or load the package again' }
 ]
 
 { #category : #private }

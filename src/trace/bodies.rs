@@ -44,11 +44,12 @@ impl<'a> BodyFinder<'a> {
                 }
             }
             None => {
-                let mut paths = hints.iter().map(|hint| &hint.path);
-                let unwatched =
-                    paths.find(|path| !self.positions.get(path.as_str()).is_some_and(is_watched));
-                // A watched file that lacks the function has the test from a library.
-                let Some(path) = unwatched else { return };
+                let is_blind_to = |path: &&String| {
+                    !self.positions.get(path.as_str()).is_some_and(is_watched)
+                        || trace.has_blind_spot_in(path)
+                };
+                // A file that was watched whole and lacks the function has the test from a library.
+                let Some(path) = hints.iter().map(|it| &it.path).find(is_blind_to) else { return };
                 (path, None)
             }
         };

@@ -46,7 +46,7 @@ pub struct Trace {
 }
 
 /// Test code that a probe should have watched, and could not.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Debug, Default, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct BlindSpot {
     pub path: String,
     pub cause: String,
@@ -132,6 +132,11 @@ impl Trace {
     /// What the tests hit, with a place once for each test that hit it.
     pub fn hits_of_tests(&self) -> impl Iterator<Item = Place> {
         self.tests.iter().flat_map(|test| &test.hits).copied()
+    }
+
+    fn has_blind_spot_in(&self, path: &str) -> bool {
+        let first = BlindSpot { path: path.to_owned(), ..BlindSpot::default() };
+        self.blind_spots.range(first..).next().is_some_and(|spot| spot.path == path)
     }
 
     /// Takes in another trace of the same model. The order of merging makes no difference.

@@ -9,26 +9,29 @@ use super::lineage::owners;
 use crate::model::{FunctionId, Helpers, Model, Span, StepKind, last_name, words};
 
 pub struct CallGraph {
-    /// The outermost functions that may check something, by their own name and by their class's.
+    /// The outermost functions that may check something, by their name.
     by_name: FxHashMap<String, Vec<FunctionId>>,
+    /// The same by the name of their class, if that runs no tests and so may be a fake. Sorted.
+    by_class: FxHashMap<String, Vec<FunctionId>>,
 }
 
 impl CallGraph {
     pub fn of(model: &Model, helpers: &Helpers) -> Self {
-        let mut by_name: FxHashMap<_, Vec<_>> = FxHashMap::default();
+        let mut graph = Self { by_name: FxHashMap::default(), by_class: FxHashMap::default() };
         for (position, file) in (0..).zip(&model.files) {
             for ((index, function), class) in (0..).zip(&file.functions).zip(owners(file)) {
                 let id = FunctionId { file: position, index };
                 let may_check = helpers.contains(id) || function.may_check;
                 if function.parent.is_none() && !function.test && may_check {
-                    let class = class.map(|class| &file.classes[class].name);
-                    for name in class.into_iter().chain([&function.name]) {
-                        by_name.entry(last_name(name).to_owned()).or_default().push(id);
+                    graph.by_name.entry(last_name(&function.name).into()).or_default().push(id);
+                    let class = class.map(|class| &file.classes[class]);
+                    if let Some(class) = class.filter(|class| !class.runs_tests) {
+                        graph.by_class.entry(last_name(&class.name).into()).or_default().push(id);
                     }
                 }
             }
         }
-        Self { by_name }
+        graph
     }
 
     /// The functions, and all that they may run.
@@ -61,10 +64,12 @@ impl CallGraph {
         let start = function.span.start as usize;
         let text = &model.files[id.file as usize].text[function.span.range()];
         for (offset, word) in words(text) {
-            let Some(namesakes) = self.by_name.get(word) else { continue };
+            // A method that names its own class builds no fake.
+            let fake = self.by_class.get(word).filter(|all| all.binary_search(&id).is_err());
+            let Some(named) = self.by_name.get(word).or(fake) else { continue };
             let span = Span::new(start + offset, start + offset + word.len());
             if !function.name_span.contains(span) && counts(span) && resolved.insert(word) {
-                callees.extend(namesakes);
+                callees.extend(named.iter().chain(fake.into_iter().flatten()));
             }
         }
         callees

@@ -48,8 +48,8 @@ fn is_lost(test: &Test) -> bool {
 struct Findings<'a> {
     survey: &'a Survey<'a>,
     positions: FxHashMap<&'a str, u32>,
-    /// The cause of the first blind spot in each file.
-    causes: FxHashMap<u32, &'a str>,
+    /// The cause of each blind spot by its subject, and without one, that of the first in the file.
+    causes: FxHashMap<(u32, Option<&'a str>), &'a str>,
     by_cause: BTreeMap<(Location, &'a str), Finding>,
 }
 
@@ -62,7 +62,9 @@ impl<'a> Findings<'a> {
         for spots in spots.chunk_by(|a, b| (&a.path, &a.cause) == (&b.path, &b.cause)) {
             let BlindSpot { path, cause, help, .. } = spots[0];
             let Some(&file) = all.positions.get(path.as_str()) else { continue };
-            all.causes.entry(file).or_insert(cause);
+            for subject in spots.iter().map(|it| Some(it.subject.as_str())).chain([None]) {
+                all.causes.entry((file, subject)).or_insert(cause);
+            }
             let finding = all.finding(Location { file, span: Span::default() }, cause);
             (finding.detail, finding.help) = (Some(with_subjects(spots)), help.clone());
         }
@@ -72,17 +74,21 @@ impl<'a> Findings<'a> {
     fn add_test(&mut self, position: u32, unwatched: &'a Unwatched) {
         let Some(&file) = self.positions.get(unwatched.path.as_str()) else { return };
         let source = &self.survey.model.files[file as usize];
-        let of_file = self.causes.get(&file).copied().or(source.problem.as_deref());
+        let id = self.survey.trace.tests[position as usize].id.as_str();
+        let mut causes = [Some(id), None].into_iter().filter_map(|it| self.causes.get(&(file, it)));
+        let of_file = causes.next().copied().or(source.problem.as_deref());
         let is_alone = of_file.is_none() && self.survey.trace.watched.contains_key(&file);
         let function = unwatched.function.as_ref().filter(|_| is_alone);
         let function =
             function.and_then(|name| source.functions.iter().rfind(|it| it.name == *name));
         let usual = if is_alone { UNWATCHED_FUNCTION } else { UNWATCHED_FILE };
-        let cause = unwatched.cause.as_deref().or(of_file).unwrap_or(usual);
+        // A probe's own cause only follows from a file that could not be read.
+        let reported = Some(unwatched).filter(|_| source.problem.is_none());
+        let cause = reported.and_then(|it| it.cause.as_deref()).or(of_file).unwrap_or(usual);
         let span = function.map(|function| function.name_span).unwrap_or_default();
         let finding = self.finding(Location { file, span }, cause);
         finding.tests.push(position);
-        finding.help = finding.help.take().or_else(|| unwatched.help.clone());
+        finding.help = finding.help.take().or_else(|| reported?.help.clone());
     }
 
     fn finding(&mut self, at: Location, cause: &'a str) -> &mut Finding {

@@ -1,7 +1,7 @@
 //! What `check` finds.
 
 use crate::support::Project;
-use crate::{A_TEST, check, class, load, with_methods};
+use crate::{A_TEST, check, class, findings, load, with_methods};
 
 #[test]
 fn the_shop_has_its_expected_findings() {
@@ -71,22 +71,29 @@ fn methods_that_tests_reflect_on_stay_as_they_are() {
     let namesake = class("BTest", "example\n\tself assert: 1 < 2");
     let project = load(project.with("src/A-Tests/BTest.class.st", namesake));
     let finished = check(&project, &[]);
-    project.assert_scores(finished.assert_code(0));
+    let unwatched = |tests| format!("ATest.class.st:1 unwatched-file error {tests}");
+    assert_eq!(findings(finished.assert_code(1)), [unwatched(0), unwatched(2)]);
     assert_eq!(finished.unobserved("thisContext"), ["ATest>>#testContext", "ATest>>#testHolders"]);
     assert_eq!(finished.unobserved("looks into"), ["ATest>>#example"]);
 }
 
 #[test]
 fn code_that_does_not_parse_is_named_and_the_rest_is_judged() {
-    let rotten =
-        "testB\n\t#() do: [ :each | self assert: each ] \"expect: fully-rotten empty-loop error\"";
+    let rotten = "testB\n\t#() do: [ :each | self assert: each ]";
     let project = with_methods(&format!("testA\n\tself assert: 1 < 2\n\n{rotten}"))
         .with(A_TEST, class("ATest", &format!("testA\n\tself assert: )\n\n{rotten}")))
         .with("src/A-Tests/BTest.class.st", "Class { #name : #BTest }\nBTest >> testB [")
         .with("src/A-Tests/CTest.class.st", b"\"\xe9\" Class { #name : #CTest }")
         .with("src/A/Production.class.st", "not Tonel");
     let finished = check(&project, &[]);
-    project.assert_scores(finished.assert_code(1));
+    let expected = [
+        "ATest.class.st:1 unwatched-file error 1",
+        "ATest.class.st:1 unwatched-file error 0",
+        "ATest.class.st:13 empty-loop error 1",
+        "BTest.class.st:1 unwatched-file error 0",
+        "CTest.class.st:1 unwatched-file error 0",
+    ];
+    assert_eq!(findings(finished.assert_code(1)), expected);
     assert_eq!(finished.unobserved("line 8: expected an expression"), ["ATest>>#testA"]);
     assert_eq!(
         finished.unobserved("line 2: this method never ends"),
@@ -121,4 +128,31 @@ fn a_resource_is_set_up_once_for_all_its_tests_and_torn_down() {
     let project =
         load(Project::empty().with(A_TEST, tests).with("src/A-Tests/Shelf.class.st", resource));
     check(&project, &[]).assert_code(0).assert_says("<up><down>SUnit: 2 passed");
+}
+
+#[test]
+fn a_test_that_did_not_run_excuses_only_the_helper_that_it_calls() {
+    let helper = |name| format!("{name}: all\n\tall do: [ :each | self assert: each ]");
+    let methods = format!(
+        "{}\n\n{}\n\ntestA\n\tself shared: #()\n\ntestB\n\tself own: #()",
+        helper("shared"),
+        helper("own")
+    );
+    let heir = class("BTest", "testC\n\tself shared: #(true)").replace("#TestCase", "#ATest");
+    let project = Project::empty().with(A_TEST, class("ATest", &methods));
+    let project = load(project.with("src/B-Tests/BTest.class.st", heir));
+    let (shared, own) = ("ATest.class.st:8 empty-loop", "ATest.class.st:13 empty-loop");
+    // The heir would also run the other two tests, with whatever it overrides.
+    let expected = [format!("{shared} warning 1"), format!("{own} warning 1")];
+    assert_eq!(findings(&check(&project, &["test", "A-Tests"])), expected);
+
+    let skips = format!("{methods}\n\ntestC\n\tself skip.\n\tself shared: #(true)");
+    let expected = [format!("{shared} warning 1"), format!("{own} error 1")];
+    assert_eq!(findings(&check(&with_methods(&skips), &[])), expected);
+}
+
+#[test]
+fn a_run_in_which_no_test_passed_says_nothing() {
+    let project = with_methods("testA\n\tself skip\n\ntestB\n\tself assert: 1 > 2");
+    check(&project, &[]).assert_code(2).assert_says("no test passed");
 }

@@ -1,9 +1,10 @@
 //! Images that do not match the files, and images that must not change.
 
 use crate::support::Project;
-use crate::{A_TEST, IMAGE, check, class, load, with_methods};
+use crate::{A_TEST, IMAGE, check, class, findings, load, with_methods};
 
 const ROTTEN: &str = "testRotten\n\t#() do: [ :each | self assert: each ]";
+const ONE_UNWATCHED: &str = "ATest.class.st:1 unwatched-file error 1";
 const SOUND: &str = "testSound\n\tself assert: 'a  b' size equals: 4";
 
 #[test]
@@ -12,7 +13,7 @@ fn a_method_that_differs_is_named_and_not_accused() {
         let project = with_methods(&format!("{ROTTEN}\n\n{SOUND}"));
         project.write(A_TEST, class("ATest", &format!("{edited}\n\n{SOUND}")));
         let finished = check(&project, &[]);
-        project.assert_scores(finished.assert_code(0));
+        assert_eq!(findings(finished.assert_code(1)), [ONE_UNWATCHED]);
         assert_eq!(finished.unobserved("differs from the file"), ["ATest>>#testRotten"]);
     }
 }
@@ -20,11 +21,11 @@ fn a_method_that_differs_is_named_and_not_accused() {
 #[test]
 fn comments_and_layout_are_no_difference_but_a_string_is() {
     let project = with_methods(&format!("{ROTTEN}\n\n{SOUND}"));
-    let rotten = ROTTEN.replace("| self", "| \"it's\"\n\t\tself")
-        + " \"expect: fully-rotten empty-loop error\"";
+    let rotten = ROTTEN.replace("| self", "| \"it's\"\n\t\tself");
     project.write(A_TEST, class("ATest", &format!("{rotten}\n\n{}", SOUND.replace("a  b", "a b"))));
     let finished = check(&project, &[]);
-    project.assert_scores(finished.assert_code(1));
+    let expected = [ONE_UNWATCHED, "ATest.class.st:8 empty-loop error 1"];
+    assert_eq!(findings(finished.assert_code(1)), expected);
     assert_eq!(finished.unobserved("differs from the file"), ["ATest>>#testSound"]);
 }
 
@@ -35,11 +36,16 @@ fn what_the_image_lacks_is_named_once() {
         .with("src/A-Tests/BTest.class.st", class("BTest", &format!("{SOUND}\n\n{ROTTEN}")))
         .with("src/C-Tests/CTest.class.st", class("CTest", ROTTEN));
     let finished = check(&project, &[]);
-    project.assert_scores(finished.assert_code(0));
+    let expected = ["A", "B", "C"].map(|it| format!("{it}Test.class.st:1 unwatched-file error 0"));
+    assert_eq!(findings(finished.assert_code(1)), expected);
     assert_eq!(finished.unobserved("lacks this method"), ["ATest>>#testRotten"]);
     assert_eq!(finished.unobserved("lacks this class"), ["BTest"]);
     assert_eq!(finished.unobserved("lacks this package"), ["C-Tests"]);
     assert_eq!(finished.unobserved("").len(), 3);
+
+    project.write("greenrot.toml", "exclude = ['C-Tests', 'BTest.class.st']");
+    project.write(A_TEST, class("ATest", SOUND));
+    check(&project, &[]).assert_code(0);
 }
 
 #[test]
@@ -52,8 +58,30 @@ fn an_image_with_nothing_of_the_project_is_an_error() {
 fn a_test_that_only_the_image_has_is_not_observed() {
     let project = with_methods(&format!("{ROTTEN}\n\n{SOUND}")).with(A_TEST, class("ATest", SOUND));
     let finished = check(&project, &[]);
-    project.assert_scores(finished.assert_code(0));
+    assert_eq!(findings(finished.assert_code(1)), [ONE_UNWATCHED]);
+    finished.assert_says("the method that ran is not in the file");
     assert_eq!(finished.unobserved(""), ["ATest>>#testRotten"]);
+}
+
+#[test]
+fn tests_of_a_class_or_a_trait_outside_the_project_are_only_counted() {
+    let traits = "#superclass : #LibraryTest,\n\t#traits : 'TLibrary'";
+    let heir = class("ATest", SOUND).replace("#superclass : #TestCase", traits);
+    let is_abstract = "LibraryTest class >> isAbstract [\n\t^ self == LibraryTest\n]\n";
+    let shared = class("TLibrary", "testShared\n\tself assert: 1 < 2")
+        .replace("Class {", "Trait {")
+        .replace(",\n\t#superclass : #TestCase", "");
+    let project = Project::empty()
+        .with(A_TEST, heir)
+        .with("Library/LibraryTest.class.st", class("LibraryTest", ROTTEN) + is_abstract)
+        .with("Library/TLibrary.trait.st", shared);
+    let project = load(project);
+    std::fs::remove_dir_all(project.root.join("Library")).unwrap();
+    let finished = check(&project, &[]);
+    assert_eq!(
+        finished.assert_code(0).unobserved(""),
+        ["ATest>>#testRotten", "ATest>>#testShared"]
+    );
 }
 
 #[test]
@@ -64,7 +92,7 @@ fn a_test_that_another_replaces_during_the_run_is_not_accused() {
          testB\n\tself assert: 1 < 2",
     );
     let finished = check(&project, &[]);
-    project.assert_scores(finished.assert_code(0));
+    assert_eq!(findings(finished.assert_code(1)), [ONE_UNWATCHED]);
     assert_eq!(finished.unobserved(""), ["ATest>>#testB"]);
 }
 

@@ -12,6 +12,7 @@ mod settings;
 
 use std::process::Command;
 
+use serde_json::Value;
 use support::{Finished, Project, repository, run, tool};
 
 const IMAGE: &str = "My.image";
@@ -44,6 +45,17 @@ fn class(name: &str, methods: &str) -> String {
         text += &format!("\n{{ #category : #tests }}\n{name} >> {pattern} [\n{body}\n]\n");
     }
     text
+}
+
+/// Each finding as `FILE:LINE REASON LEVEL TESTS`.
+fn findings(finished: &Finished) -> Vec<String> {
+    let row = |it: &Value| {
+        let text = |pointer: &str| it.pointer(pointer).unwrap().as_str().unwrap();
+        let file = text("/at/path").rsplit('/').next().unwrap();
+        let (line, tests) = (&it["at"]["line"], it["tests"].as_array().unwrap().len());
+        format!("{file}:{line} {} {} {tests}", text("/reason"), text("/level"))
+    };
+    finished.json()["findings"].as_array().unwrap().iter().map(row).collect()
 }
 
 const A_TEST: &str = "src/A-Tests/ATest.class.st";

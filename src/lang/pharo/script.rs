@@ -39,12 +39,20 @@ pub fn write(sources: &[Source], classes: &Classes, suite: &Suite, request: &Req
     script.chunk("Smalltalk globals at: #GreenrotPlan put: GreenrotInstaller new");
     script.tell(format!("traceTo: {trace} points: {points} packagePatterns: {patterns}"));
     for (package, classes) in test_classes(sources) {
-        script.tell(format!("package: {} classes: {}", string(package), strings(classes)));
+        let (names, paths) = (strings(classes.keys()), strings(classes.values()));
+        script.tell(format!("package: {} classes: {names} paths: {paths}", string(package)));
     }
     let mut base = 0;
     for (position, (source, file)) in (0..).zip(sources.iter().zip(&suite.model.files)) {
-        let Ok(outline) = &source.outline else { continue };
         let [path, hash, package] = [&source.path, &source.hash, &source.package].map(string);
+        let outline = match &source.outline {
+            Ok(outline) => outline,
+            Err(problem) => {
+                let problem = string(problem);
+                script.tell(format!("file: {path} package: {package} problem: {problem}"));
+                continue;
+            }
+        };
         script.tell(format!("file: {path} hash: {hash} base: {base} package: {package}"));
         let older = request.older.get(&source.path).into_iter().flatten();
         let older: Vec<_> = older.map(|text| bodies_in(text)).collect();
@@ -139,8 +147,9 @@ fn pattern(text: &str, method: &Method, selector: &str) -> String {
     renamed + rest
 }
 
-fn test_classes(sources: &[Source]) -> BTreeMap<&str, BTreeSet<&str>> {
-    let mut packages: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
+/// The path of each test class, by its package and name.
+fn test_classes(sources: &[Source]) -> BTreeMap<&str, BTreeMap<&str, &str>> {
+    let mut packages: BTreeMap<_, BTreeMap<_, _>> = BTreeMap::new();
     for source in sources {
         let name = match &source.outline {
             Ok(outline) => {
@@ -150,7 +159,7 @@ fn test_classes(sources: &[Source]) -> BTreeMap<&str, BTreeSet<&str>> {
             Err(_) => source.path.rsplit('/').next().and_then(|it| it.strip_suffix(".class.st")),
         };
         if let Some(name) = name {
-            packages.entry(source.package.as_str()).or_default().insert(name);
+            packages.entry(source.package.as_str()).or_default().insert(name, &*source.path);
         }
     }
     packages

@@ -100,7 +100,7 @@ Object subclass: Image [
 
     composeClass: name [
         (Smalltalk at: name) isBehavior ifFalse: [ ^ self ].
-        (self traitsOf: name) do: [ :source | self addToClass: { name. false. source } ]
+        (self traitsOf: name) do: [ :source | TraitMethods add: (self addToClass: { name. false. source }) ]
     ]
 
     addToClass: method [
@@ -108,7 +108,8 @@ Object subclass: Image [
         class := Smalltalk at: method first.
         (method at: 2) ifTrue: [ class := class class ].
         compiled := class compiler compile: method last.
-        class addSelectorSilently: compiled selector withMethod: compiled
+        class addSelectorSilently: compiled selector withMethod: compiled.
+        ^ compiled
     ]
 
     runScript: text [

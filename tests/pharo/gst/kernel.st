@@ -77,7 +77,11 @@ ContextPart extend [ sender [ ^ self parentContext ] ]
 
 CompiledMethod extend [ sourceCode [ ^ MethodSources at: self ifAbsent: [ nil ] ] ]
 
+Smalltalk at: #TraitMethods put: IdentitySet new.
+
 Behavior extend [
+    includesLocalSelector: selector [ ^ (TraitMethods includes: (self compiledMethodAt: selector)) not ]
+
     compiler [ ^ Compiler new target: self ]
 
     addSelectorSilently: selector withMethod: method [ self methodDictionary at: selector put: method ]

@@ -1,5 +1,8 @@
 //! What the project's pytest configuration says about where tests are and what they are called.
 
+use std::collections::BTreeSet;
+use std::path::Path;
+
 use globset::{Glob, GlobSet, GlobSetBuilder};
 
 use crate::lang::limits::read_source;
@@ -23,32 +26,26 @@ pub struct Conventions {
     pub import_paths: Vec<String>,
     files: GlobSet,
     functions: GlobSet,
+    classes: GlobSet,
 }
 
 impl Conventions {
     pub fn of(project: &Project) -> Self {
-        let mut sections = CONFIGURATIONS.iter().filter_map(|(file, section)| {
-            let text = read_source(&project.root.join(file)).ok()?;
-            let text = String::from_utf8_lossy(&text).replace("\r\n", "\n").replace('\r', "\n");
-            let text = text.trim_start_matches('\u{feff}');
-            if file.ends_with(".toml") {
-                toml_section(text, section)
-            } else {
-                ini_section(text, section)
-            }
-        });
-        let options = sections.next();
+        let options = options_in(&project.root);
+        // The packages of a monorepo may each have names of their own for tests.
+        let configurations = project.files.iter().filter_map(|path| path.rsplit_once('/'));
+        let packages: BTreeSet<_> = configurations
+            .filter(|(_, name)| CONFIGURATIONS.iter().any(|(file, _)| file == name))
+            .map(|(folder, _)| project.root.join(folder))
+            .collect();
+        let others: Vec<_> = packages.iter().filter_map(|folder| options_in(folder)).collect();
         let words = |key: &str| {
-            let mut options = options.iter().flatten();
-            options
-                .find(|(name, _)| name == key)
-                .map(|(_, words)| words.clone())
-                .unwrap_or_default()
+            options.iter().chain(&others).flat_map(|it| values(it, key)).collect::<Vec<_>>()
         };
         let paths = |key: &str| {
             let tidy =
                 |path: &String| path.trim_start_matches("./").trim_end_matches('/').to_owned();
-            words(key).iter().map(tidy).collect()
+            options.iter().flat_map(|it| values(it, key)).map(|it| tidy(&it)).collect()
         };
         let in_any_folder = |pattern: String| format!("**/{pattern}");
         let usual_files = ["test*.py", "*_test.py", "*_tests.py"].map(String::from);
@@ -64,6 +61,9 @@ impl Conventions {
             functions: globs(
                 words("python_functions").into_iter().chain(usual_functions).map(as_prefix),
             ),
+            classes: globs(
+                words("python_classes").into_iter().chain(["Test".to_owned()]).map(as_prefix),
+            ),
         }
     }
 
@@ -74,6 +74,28 @@ impl Conventions {
     pub fn is_named_like_a_test(&self, function: &str) -> bool {
         function.starts_with("test") || self.functions.is_match(function)
     }
+
+    pub fn is_named_like_a_test_class(&self, class: &str) -> bool {
+        self.classes.is_match(class)
+    }
+}
+
+fn options_in(folder: &Path) -> Option<Options> {
+    CONFIGURATIONS.iter().find_map(|(file, section)| {
+        let text = read_source(&folder.join(file)).ok()?;
+        let text = String::from_utf8_lossy(&text).replace("\r\n", "\n").replace('\r', "\n");
+        let text = text.trim_start_matches('\u{feff}');
+        if file.ends_with(".toml") {
+            toml_section(text, section)
+        } else {
+            ini_section(text, section)
+        }
+    })
+}
+
+fn values(options: &Options, key: &str) -> Vec<String> {
+    let option = options.iter().find(|(name, _)| name == key);
+    option.map(|(_, words)| words.clone()).unwrap_or_default()
 }
 
 fn globs(patterns: impl Iterator<Item = String>) -> GlobSet {

@@ -63,13 +63,8 @@ impl Search<'_> {
     }
 
     fn scope_of(&self, definition: &Stmt, holder: ScopeId) -> Option<ScopeId> {
-        let children = &self.scopes.get(holder).children;
-        let first =
-            children.partition_point(|it| self.scopes.get(*it).range.start() < definition.start());
-        children[first..]
-            .iter()
-            .copied()
-            .find(|it| self.scopes.get(*it).range == definition.range())
+        let mut children = self.scopes.children_within(holder, definition.range());
+        children.find(|it| self.scopes.get(*it).range == definition.range())
     }
 
     /// The function if it is a test, or the tests of the class.

@@ -1,6 +1,8 @@
 //! Python: pytest and unittest, on CPython 3.8 and later.
 
 mod calls;
+mod cases;
+mod collection;
 mod command;
 mod compiled;
 mod conventions;
@@ -10,10 +12,12 @@ mod layout;
 mod lost;
 mod lower;
 mod nesting;
+mod optional;
 mod plan;
 mod probe;
 mod prune;
 mod resolve;
+mod retries;
 mod scopes;
 mod source;
 mod syntax;
@@ -27,7 +31,7 @@ use rayon::prelude::*;
 
 use super::reading::Reading;
 use super::{Finished, Language, Prepared};
-use crate::model::{Helpers, Model};
+use crate::model::{Callback, Helpers, Model};
 use crate::process::{Folders, Launch};
 use crate::project::Project;
 use conventions::Conventions;
@@ -108,13 +112,17 @@ impl Prepared for Started {
 fn read(project: &Project, bytes_with_trees: usize) -> (Model, Vec<PlannedFile>) {
     let conventions = Conventions::of(project);
     let layout = Layout::of(project, &conventions, &Budget::new(bytes_with_trees));
-    let (files, notes): (_, Vec<_>) = {
+    let (files, notes): (_, Vec<lower::Notes>) = {
         let scopes: Vec<_> = layout.sources.par_iter().map(|it| Scopes::of(it.body())).collect();
         let resolver = Resolver::new(project, &conventions, &layout, &scopes);
         let lower = |file| resolver.with_whole(file, |resolver| lower::file(resolver, file));
         (0..layout.sources.len() as u32).into_par_iter().map(lower).unzip()
     };
     let mut model = Model { files };
+    optional::mark_loops(&mut model, &notes.iter().map(|it| &it.arguments).collect::<Vec<_>>());
+    for id in notes.iter().flat_map(|it| &it.retried) {
+        model.files[id.file as usize].functions[id.index as usize].callback = Callback::MayFail;
+    }
     let helpers = Helpers::of(&model);
     let plan = (model.files.par_iter_mut().zip(notes).zip(layout.sources).enumerate())
         .filter_map(|(position, ((file, notes), mut source))| {

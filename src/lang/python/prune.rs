@@ -1,7 +1,7 @@
 //! Keeps only the steps and points that a verdict can need: each point costs the suite time, and
 //! a function without one runs exactly as it was written.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::conventions::Conventions;
 use super::lower::Notes;
@@ -30,7 +30,7 @@ pub fn file(
         }
     }
     let fakes = file.functions.iter().zip(&judged).filter(|(_, judged)| **judged);
-    let judged_fakes: Vec<_> = fakes.filter_map(|(function, _)| function.fake).collect();
+    let judged_fakes: FxHashSet<_> = fakes.filter_map(|(function, _)| function.fake).collect();
     let needs_entry = |function: &Function| {
         function.expects_failure
             || function.may_check
@@ -39,7 +39,7 @@ pub fn file(
                 .is_named_like_a_test(function.name.rsplit('.').next().unwrap_or_default())
     };
     let mut compiled = vec![false; file.functions.len()];
-    let pruner = Pruner { helpers, judged: &judged };
+    let pruner = Pruner { helpers, judged: &judged, attempted: &notes.attempted };
     for (index, function) in file.functions.iter_mut().enumerate() {
         compiled[index] = notes.compiled.contains(&(index as u32))
             || function.parent.is_some_and(|parent| compiled[parent as usize]);
@@ -50,6 +50,8 @@ pub fn file(
             let entry = function.body.entry.filter(|_| is_safe && needs_entry(function));
             function.body = Block { entry, steps: Vec::new() };
             function.may_check |= judged[index];
+            function.same_in_all_cases = Vec::new();
+            function.raised_failures = Vec::new();
         }
     }
     renumber(file, &notes)
@@ -58,6 +60,7 @@ pub fn file(
 struct Pruner<'a> {
     helpers: &'a Helpers,
     judged: &'a [bool],
+    attempted: &'a FxHashSet<Point>,
 }
 
 impl Pruner<'_> {
@@ -69,7 +72,11 @@ impl Pruner<'_> {
         for step in block.steps.iter_mut().rev() {
             let holds_site = step.any(&|step| self.is_judged(step));
             let is_flow = |step: &Step| matches!(step.kind, StepKind::Exit(_) | StepKind::Skip);
-            if holds_site || step.any(&is_flow) {
+            // The report says which statement raised, so it must be able to look inside this one.
+            let may_be_the_cause = site_follows
+                && !step.blocks().is_empty()
+                && step.point.is_some_and(|point| self.attempted.contains(&point));
+            if holds_site || may_be_the_cause || step.any(&is_flow) {
                 let is_attempt = matches!(step.kind, StepKind::Try { .. });
                 for inner in step.blocks_mut() {
                     // In a `try`, the statement that raised is the cause for its `else` too.
@@ -77,6 +84,11 @@ impl Pruner<'_> {
                 }
             } else if !matches!(step.kind, StepKind::Import) {
                 let suspends = step.any(&|step| step.kind == StepKind::Suspend);
+                let mut end = step.span.end;
+                for inner in step.blocks() {
+                    inner.visit(&mut |inner| end = end.max(inner.span.end));
+                }
+                step.span.end = end;
                 step.kind = if suspends { StepKind::Suspend } else { StepKind::Plain };
             }
             site_follows |= holds_site;

@@ -2,13 +2,15 @@
 
 use ruff_python_ast::visitor::{self, Visitor};
 use ruff_python_ast::{
-    ExceptHandler, Expr, ExprGenerator, ExprLambda, Parameters, Pattern, Stmt, StmtClassDef,
-    StmtFunctionDef, WithItem,
+    ExceptHandler, Expr, ExprCall, ExprGenerator, ExprLambda, Parameters, Pattern, Stmt,
+    StmtClassDef, StmtFunctionDef, WithItem,
 };
 use ruff_text_size::{Ranged, TextRange};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::collection::deleted_names;
 use super::compiled::COMPILERS;
+use super::retries::RETRIERS;
 use super::syntax::last_name;
 
 pub type ScopeId = u32;
@@ -26,12 +28,17 @@ pub struct Scopes<'a> {
     pub used_names: FxHashSet<&'a str>,
     /// The expressions whose `__code__` is read, or that are handed to a compiler.
     pub inspected: Vec<(&'a Expr, ScopeId)>,
+    /// The calls that are named like a retry or a wait.
+    pub retries: Vec<(&'a ExprCall, ScopeId)>,
+    /// The names that the module deletes again.
+    pub deleted: FxHashSet<&'a str>,
 }
 
 pub struct Scope<'a> {
     pub kind: ScopeKind<'a>,
     pub range: TextRange,
     pub parent: ScopeId,
+    /// In source order.
     pub children: Vec<ScopeId>,
     /// Its index among the file's functions, unless it is the module or a class.
     pub function: Option<u32>,
@@ -86,10 +93,17 @@ impl<'a> Scopes<'a> {
             star_imports: Vec::new(),
             used_names: FxHashSet::default(),
             inspected: Vec::new(),
+            retries: Vec::new(),
+            deleted: body.iter().flat_map(deleted_names).collect(),
         };
         let mut builder = Builder { scopes, current: MODULE };
         builder.visit_body(body);
-        builder.scopes
+        let mut scopes = builder.scopes;
+        let starts: Vec<_> = scopes.all.iter().map(|scope| scope.range.start()).collect();
+        for scope in &mut scopes.all {
+            scope.children.sort_by_key(|child| starts[*child as usize]);
+        }
+        scopes
     }
 
     pub fn get(&self, id: ScopeId) -> &Scope<'a> {
@@ -111,13 +125,21 @@ impl<'a> Scopes<'a> {
 
     /// The functions written in this range of a scope, also as members of classes.
     pub fn functions_within(&self, id: ScopeId, range: TextRange) -> Vec<u32> {
-        let children = self.get(id).children.iter().map(|child| (*child, self.get(*child)));
-        let inside = children.filter(|(_, child)| range.contains_range(child.range));
-        let functions = inside.flat_map(|(id, child)| match child.function {
-            Some(index) => vec![index],
-            None => self.functions_within(id, range),
-        });
+        let functions =
+            self.children_within(id, range).flat_map(|id| match self.get(id).function {
+                Some(index) => vec![index],
+                None => self.functions_within(id, range),
+            });
         functions.collect()
+    }
+
+    pub fn children_within(&self, id: ScopeId, range: TextRange) -> impl Iterator<Item = ScopeId> {
+        let children = &self.get(id).children;
+        let first = children.partition_point(|it| self.get(*it).range.start() < range.start());
+        let from_start = children[first..].iter().copied();
+        let starting_inside =
+            from_start.take_while(move |it| self.get(*it).range.start() < range.end());
+        starting_inside.filter(move |it| range.contains_range(self.get(*it).range))
     }
 
     /// As Python's `__qualname__` has it.
@@ -338,6 +360,9 @@ impl<'a> Visitor<'a> for Builder<'a> {
                     self.scopes
                         .inspected
                         .extend(call.arguments.args.first().map(|it| (it, self.current)));
+                }
+                if last_name(&call.func).is_some_and(|name| RETRIERS.contains(&name)) {
+                    self.scopes.retries.push((call, self.current));
                 }
                 for argument in &call.arguments.args {
                     match argument {

@@ -32,7 +32,7 @@ impl Lowering<'_, '_> {
             name.and_then(|name| self.resolver.bindings(&name.id, self.at)).is_some_and(
                 |(bindings, owner)| {
                     owner.scope != MODULE
-                        && !bindings.iter().any(|it| matches!(it, Binding::Import(_)))
+                        && !bindings.iter().take(2).any(|it| matches!(it, Binding::Import(_)))
                 },
             )
         };
@@ -96,7 +96,8 @@ pub fn waits(statement: &Stmt) -> bool {
         expr.as_call_expr().is_some_and(|call| {
             // `time(12, 30)` makes a time of day.
             last_name(&call.func).is_some_and(|name| {
-                CLOCKS.contains(&name) && (name != "time" || call.arguments.is_empty())
+                (CLOCKS.contains(&name) && (name != "time" || call.arguments.is_empty()))
+                    || matches!(name, "Retrying" | "AsyncRetrying" | "retry_context")
             })
         })
     })

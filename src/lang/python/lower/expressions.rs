@@ -99,6 +99,9 @@ impl Lowering<'_, '_> {
             Callee::Functions(targets) => {
                 self.function.may_check |=
                     last_name(&call.func).is_some_and(is_named_like_an_assertion);
+                for target in &targets {
+                    self.notes.arguments.note_call(self.resolver, self.at, call, *target);
+                }
                 StepKind::Call { targets }
             }
             Callee::Doubtful => return self.function.may_check = true,
@@ -197,6 +200,9 @@ impl Lowering<'_, '_> {
                 entry: Some(entry),
                 steps: vec![step(span(condition), entry, StepKind::Choice { arms })],
             };
+        }
+        for clause in clauses {
+            self.notes.arguments.note_loop(self.resolver, self.at, &clause.iter, body.entry);
         }
         steps.push(step(
             span(whole),

@@ -6,14 +6,16 @@ mod statements;
 
 use ruff_python_ast::{Expr, StmtFunctionDef};
 use ruff_text_size::Ranged;
+use rustc_hash::FxHashSet;
 
+use super::optional::Arguments;
 use super::plan::Anchor;
 use super::resolve::{At, Resolver};
 use super::scopes::{ScopeKind, Scopes};
 use super::syntax::{decorator, does_nothing, fixture_decorator, keyword, option, span, string};
-use super::{Python, compiled, lost};
+use super::{Python, cases, compiled, lost, retries};
 use crate::lang::Language;
-use crate::model::{Block, File, Function, FunctionId, Point, Role, Span, Step, StepKind};
+use crate::model::{Block, File, Function, FunctionId, Loss, Point, Role, Span, Step, StepKind};
 
 const FIXTURE_NAMES: [&str; 10] = [
     "setUp",
@@ -50,17 +52,28 @@ pub struct Notes {
     /// A function of this file, and one that it hands on as a value.
     pub references: Vec<(u32, FunctionId)>,
     /// The functions that a probe would break, and with them all that are written in them.
-    pub compiled: Vec<u32>,
+    pub compiled: FxHashSet<u32>,
+    /// The points of the statements whose exceptions the function means to catch.
+    pub attempted: FxHashSet<Point>,
+    pub retried: Vec<FunctionId>,
+    pub arguments: Arguments,
 }
 
 pub fn file(resolver: &Resolver, file: u32) -> (File, Notes) {
     let (source, scopes) = (&resolver.layout.sources[file as usize], resolver.scopes(file));
-    let mut notes = Notes { compiled: compiled::functions(resolver, file), ..Notes::default() };
+    let mut notes = Notes {
+        compiled: compiled::functions(resolver, file).into_iter().collect(),
+        retried: retries::functions(resolver, file),
+        ..Notes::default()
+    };
+    let lost_tests = lost::tests(resolver, file);
+    let shadowed = lost_tests.iter().filter(|it| matches!(it.loss, Loss::Shadowed { .. }));
+    let shadowed: FxHashSet<u32> = shadowed.flat_map(|it| &it.functions).copied().collect();
     let functions = (scopes.functions.iter().zip(0..))
         .map(|(&scope, index)| {
-            let function = outline(scopes, scope);
             let at = At { file, scope };
-
+            let test = resolver.is_test(at) && !shadowed.contains(&index);
+            let function = Function { test, ..outline(scopes, scope) };
             Lowering {
                 resolver,
                 scopes,
@@ -79,7 +92,7 @@ pub fn file(resolver: &Resolver, file: u32) -> (File, Notes) {
         hash: source.hash.clone(),
         problem: source.tree.as_ref().err().cloned(),
         functions,
-        lost_tests: lost::tests(resolver, file),
+        lost_tests,
         comments: source.comments.clone(),
         classes: resolver.classes(file),
         ..File::default()
@@ -171,6 +184,12 @@ impl Lowering<'_, '_> {
         let mut body = self.block(&definition.body[usize::from(has_docstring)..]);
         if let (None, Some(last)) = (body.entry, definition.body.last()) {
             body.entry = Some(self.point(Anchor::After(last.start().into())));
+        }
+        let has_flow = |step: &Step| !matches!(step.kind, StepKind::Plain | StepKind::Assertion(_));
+        let has_with = || definition.body.iter().any(|it| it.is_with_stmt());
+        if self.function.test && (body.steps.iter().any(has_flow) || has_with()) {
+            self.function.same_in_all_cases =
+                cases::same_in_all(self.resolver, self.at, definition);
         }
         body
     }

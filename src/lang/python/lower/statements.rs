@@ -23,6 +23,7 @@ impl Lowering<'_, '_> {
         {
             let point = self.point(Anchor::Before(start_of(statement)));
             entry.get_or_insert(point);
+            self.notes.attempted.extend(self.expects_exception.then_some(point));
             self.statement(statement, point, &mut steps);
         }
         Block { entry, steps }
@@ -49,6 +50,7 @@ impl Lowering<'_, '_> {
             Stmt::For(it) => {
                 self.expression(&it.iter, point, steps);
                 let (body, otherwise) = (self.block(&it.body), self.optional_block(&it.orelse));
+                self.notes.arguments.note_loop(self.resolver, self.at, &it.iter, body.entry);
                 (
                     head(it, &*it.iter),
                     StepKind::Loop { body, otherwise, waits: waits(statement), optional: false },
@@ -139,7 +141,10 @@ impl Lowering<'_, '_> {
     ) -> StepKind {
         self.define_within(raise, point, steps);
         match raise.exc.as_deref() {
-            Some(error) if Resolver::is_assertion_error(error) => StepKind::Fail,
+            Some(error) if Resolver::is_assertion_error(error) => {
+                self.function.raised_failures.push(span(raise));
+                StepKind::Fail
+            }
             Some(error) if last_name(error) == Some("SkipTest") => StepKind::Skip,
             _ => {
                 let name = self.scopes.get(self.at.scope).name();
@@ -220,22 +225,38 @@ impl Lowering<'_, '_> {
             );
         }
         let expects = own.iter().any(can_fail);
-        let mut body = self.guarded_block(&with.body, expects);
+        let managers = with.items.iter().filter_map(|item| item.context_expr.as_call_expr());
+        let suppressed: Vec<_> =
+            managers.filter(|call| last_name(&call.func) == Some("suppress")).collect();
+        let catches_itself = expects || !suppressed.is_empty();
+        let mut body = self.guarded_block(&with.body, catches_itself);
+        if self.expects_exception && !catches_itself {
+            self.add_exit(with, &mut body);
+        }
         // Under `raises`, a lone `warns(None)` is the call that is meant to raise.
         if let Some(Step { kind: StepKind::Assertion(last), .. }) = body.steps.last_mut() {
             last.flaw.take_if(|flaw| expects && *flaw == Flaw::Unfinished);
         }
         steps.append(&mut own);
-        let suppressed = with.items.iter().filter_map(|item| item.context_expr.as_call_expr());
-        let optional =
-            suppressed.filter(|call| last_name(&call.func) == Some("suppress")).any(|call| {
-                call.arguments.args.iter().any(|it| catches(Some(it)) == Catches::FailedImport)
-            });
+        let optional = suppressed.iter().any(|call| {
+            call.arguments.args.iter().any(|it| catches(Some(it)) == Catches::FailedImport)
+        });
         // Only there is a failing import a fact about the environment.
         steps.extend(body.steps.into_iter().map(|step| match step.kind {
             StepKind::Import if !optional => Step { kind: StepKind::Plain, ..step },
             _ => step,
         }));
+    }
+
+    /// A context manager may raise as it exits, after its body's last statement has returned.
+    fn add_exit(&mut self, with: &StmtWith, body: &mut Block) {
+        let ends_plainly = body.steps.last().is_some_and(|last| last.kind == StepKind::Plain);
+        if let (true, Some(item), Some(last @ (Stmt::Expr(_) | Stmt::Assign(_)))) =
+            (ends_plainly, with.items.last(), with.body.last())
+        {
+            let point = self.point(Anchor::After(last.start().into()));
+            body.steps.push(step(head(with, item), point, StepKind::Plain));
+        }
     }
 
     fn try_statement(&mut self, attempt: &StmtTry) -> StepKind {

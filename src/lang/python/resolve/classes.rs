@@ -3,6 +3,7 @@
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::super::collection::extends_a_test_case;
 use super::super::scopes::ScopeKind;
 use super::super::syntax::{does_nothing, last_name, span};
 use super::{At, Resolver, Value, all};
@@ -91,10 +92,15 @@ impl Resolver<'_> {
                 name: name(at),
                 span: span(&class.range),
                 bases: bases.collect(),
-                runs_tests: false,
+                runs_tests: self.runs_tests(at),
             }
         });
         classes.collect()
+    }
+
+    /// The class and its bases in the test code, in Python's order.
+    pub fn lineage(&self, class: At) -> Vec<At> {
+        self.hierarchy.lineage(class)
     }
 
     /// The functions that certainly stand behind a method of exactly this class.
@@ -158,8 +164,7 @@ impl Resolver<'_> {
         let holds_tests = |class: &At| {
             let scope = self.scope(*class);
             let ScopeKind::Class(definition) = scope.kind else { return false };
-            let mut bases = definition.bases().iter().filter_map(last_name);
-            bases.any(|base| base.ends_with("TestCase"))
+            extends_a_test_case(definition)
                 || scope.bindings.keys().any(|name| name.starts_with("test"))
         };
         self.hierarchy.lineage(class).iter().any(holds_tests)

@@ -55,6 +55,16 @@ pub enum Value {
     Unknown,
 }
 
+impl Value {
+    /// The name of something that the test code does not define.
+    pub fn dotted(&self) -> Option<&str> {
+        match self {
+            Self::Library(name) | Self::Production(name) | Self::Inherited(name) => Some(name),
+            _ => None,
+        }
+    }
+}
+
 #[derive(Clone)]
 pub struct Resolver<'a> {
     pub project: &'a Project,
@@ -137,9 +147,9 @@ impl<'a> Resolver<'a> {
             }
             Expr::Lambda(lambda) => {
                 let scopes = self.scopes(at.file);
-                let mut children = self.scope(at).children.iter();
-                let scope = children.find(|child| scopes.get(**child).range == lambda.range);
-                vec![scope.map_or(Value::Unknown, |&scope| Value::Function(At { scope, ..at }))]
+                let mut children = scopes.children_within(at.scope, lambda.range);
+                let scope = children.find(|child| scopes.get(*child).range == lambda.range);
+                vec![scope.map_or(Value::Unknown, |scope| Value::Function(At { scope, ..at }))]
             }
             _ => vec![Value::Unknown],
         }

@@ -1,0 +1,55 @@
+//! Functions that a library calls again and again until they pass.
+
+use super::calls::Callee;
+use super::resolve::{At, Resolver};
+use super::scopes::ScopeKind;
+use super::syntax::decorator;
+use crate::model::FunctionId;
+
+/// From tenacity, retrying, retry, backoff, stamina, pytest-qt, polling, busypie and Selenium, and
+/// the names that projects give helpers of their own.
+pub const RETRIERS: &[&str] = &[
+    "retry",
+    "Retrying",
+    "AsyncRetrying",
+    "retry_call",
+    "retry_context",
+    "RetryingCaller",
+    "AsyncRetryingCaller",
+    "on_exception",
+    "waitUntil",
+    "wait_until",
+    "wait_for",
+    "poll",
+    "poll_decorator",
+    "until",
+    "until_not",
+    "until_asserted",
+    "until_asserted_async",
+    "eventually",
+    "assert_eventually",
+];
+
+/// Those that this file decorates or hands over. They may be written in another file.
+pub fn functions(resolver: &Resolver, file: u32) -> Vec<FunctionId> {
+    let scopes = resolver.scopes(file);
+    let decorated = scopes.all.iter().filter(
+        |scope| matches!(scope.kind, ScopeKind::Function(it) if decorator(it, RETRIERS).is_some()),
+    );
+    let mut functions: Vec<_> =
+        decorated.filter_map(|it| Some(FunctionId { file, index: it.function? })).collect();
+    for &(call, scope) in &scopes.retries {
+        let at = At { file, scope };
+        // The test code's own helper shows for itself what it does with a failure.
+        if matches!(resolver.callee(&call.func, at), Callee::Functions(_)) {
+            continue;
+        }
+        let keywords = call.arguments.keywords.iter().map(|it| &it.value);
+        for argument in call.arguments.args.iter().chain(keywords) {
+            if let Callee::Functions(targets) = resolver.callee(argument, at) {
+                functions.extend(targets);
+            }
+        }
+    }
+    functions
+}

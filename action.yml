@@ -37,9 +37,10 @@ runs:
       name: Look for greenrot
       shell: bash
       run: bash "$GITHUB_ACTION_PATH/scripts/action.sh" locate
-    - name: Restore an earlier build
+    - id: restore
+      name: Restore an earlier build
       if: steps.locate.outputs.key != ''
-      uses: actions/cache@v4
+      uses: actions/cache/restore@v4
       with:
         path: ${{ runner.temp }}/greenrot-install
         key: greenrot-${{ runner.os }}-${{ runner.arch }}-${{ steps.locate.outputs.key }}
@@ -47,6 +48,13 @@ runs:
       if: steps.locate.outputs.key != ''
       shell: bash
       run: bash "$GITHUB_ACTION_PATH/scripts/action.sh" install
+    # `actions/cache` saves at the end of a job that succeeded, and a finding fails the job.
+    - name: Save the build
+      if: steps.locate.outputs.key != '' && steps.restore.outputs.cache-hit != 'true'
+      uses: actions/cache/save@v4
+      with:
+        path: ${{ runner.temp }}/greenrot-install
+        key: ${{ steps.restore.outputs.cache-primary-key }}
     - name: Run greenrot
       shell: bash
       working-directory: ${{ inputs.directory }}

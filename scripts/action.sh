@@ -3,13 +3,14 @@
 set -euo pipefail
 home=$RUNNER_TEMP/greenrot-install
 
-# A greenrot on PATH is used as it is. Otherwise the build is cached by the sources' checksum.
+# A greenrot on PATH is used as it is. Otherwise the build is cached by the sources' checksum,
+# and by the runner's image, whose C library it links to.
 locate() {
   command -v greenrot >/dev/null && return
   cd "$GITHUB_ACTION_PATH"
   local sum
   sum=$(find Cargo.* build.rs src probes docs/kinds -type f -exec cksum {} + | sort | git hash-object --stdin)
-  echo "key=$sum" >>"$GITHUB_OUTPUT"
+  echo "key=$sum${ImageOS:+-$ImageOS}" >>"$GITHUB_OUTPUT"
 }
 
 install() {
@@ -39,6 +40,14 @@ also() {
   }
 }
 
+# Tries each of them, as greenrot removes an earlier report that it cannot bring up to date.
+write_files() {
+  local code=0
+  [[ -z $INPUT_HTML ]] || also "$@" --format html "--output=$INPUT_HTML" || code=2
+  [[ -z $INPUT_SARIF ]] || also "$@" --format sarif "--output=$INPUT_SARIF" || code=2
+  return $code
+}
+
 run() {
   if [[ -n $INPUT_RUNS && -n $INPUT_SAVE$INPUT_COMMAND ]]; then
     echo "::error::greenrot: 'runs' judges saved runs, and cannot go with 'save' or 'command'"
@@ -60,14 +69,18 @@ run() {
       done
     done <<<"$INPUT_RUNS"
   else
-    record "$RUNNER_TEMP/greenrot-run.json" || [[ $? == 3 ]] || return 2
-    report+=("$RUNNER_TEMP/greenrot-run.json")
+    path=$RUNNER_TEMP/greenrot-run.json
+    report+=("$path")
+    record "$path" || [[ $? == 3 ]] || {
+      rm -f "$path"
+      write_files "${report[@]}" 2>/dev/null || true
+      return 2
+    }
   fi
   [[ -z $INPUT_BASELINE ]] || report+=("--baseline=$INPUT_BASELINE")
 
+  write_files "${report[@]}"
   also "${report[@]}" --format markdown >>"$GITHUB_STEP_SUMMARY"
-  [[ -z $INPUT_HTML ]] || also "${report[@]}" --format html "--output=$INPUT_HTML"
-  [[ -z $INPUT_SARIF ]] || also "${report[@]}" --format sarif "--output=$INPUT_SARIF"
   [[ -z $INPUT_FAIL_ON ]] || report+=("--fail-on=$INPUT_FAIL_ON")
   greenrot "${report[@]}" --format github
 }

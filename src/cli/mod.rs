@@ -21,7 +21,7 @@ const EXIT_CODES: &str = "\
 Exit codes:
   0  nothing at or above --fail-on
   1  findings at or above it
-  2  greenrot could not do its job: bad usage, or no test was observed
+  2  greenrot could not do its job: bad usage, or no test passed or was observed
   3  the test command failed; the report still covers the green tests";
 
 /// Finds rotten green tests: tests that pass although an assertion in them never ran

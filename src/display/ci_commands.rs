@@ -43,12 +43,13 @@ pub fn log_safe_xml(xml: &str) -> String {
     escape(xml, "&#58;", "&#91;")
 }
 
-/// A patch has no escapes. So one that holds a command stands between two lines that make GitHub
-/// overlook it, and that `git apply` and `patch` skip. It is kept out of another runner's log.
-pub fn log_safe_patch(patch: &[u8], goes_to_file: bool) -> Result<Cow<'_, [u8]>> {
+/// A patch for standard output. A patch has no escapes, so one that holds a command stands between
+/// two lines that make GitHub overlook it, and that `git apply` and `patch` skip. It is kept out of
+/// another runner's log.
+pub fn log_safe_patch(patch: &[u8]) -> Result<Cow<'_, [u8]>> {
     let text = String::from_utf8_lossy(patch).to_ascii_lowercase();
     for (runner, variable, command) in UNSTOPPABLE {
-        if !goes_to_file && text.contains(command) && std::env::var_os(variable).is_some() {
+        if text.contains(command) && std::env::var_os(variable).is_some() && !stdout_is_a_file()? {
             bail!("{runner} would obey text in this patch as a command; redirect it to a file");
         }
     }
@@ -60,9 +61,18 @@ pub fn log_safe_patch(patch: &[u8], goes_to_file: bool) -> Result<Cow<'_, [u8]>>
     Ok([stop.as_bytes(), patch, resume.as_bytes()].concat().into())
 }
 
+fn stdout_is_a_file() -> std::io::Result<bool> {
+    #[cfg(unix)]
+    let copy = std::os::fd::AsFd::as_fd(&std::io::stdout()).try_clone_to_owned()?;
+    #[cfg(windows)]
+    let copy =
+        std::os::windows::io::AsHandle::as_handle(&std::io::stdout()).try_clone_to_owned()?;
+    Ok(std::fs::File::from(copy).metadata()?.is_file())
+}
+
 fn has_command(line: &str) -> bool {
     let holds = |line: &str| leading_colon(line).is_some() || brackets(line).next().is_some();
-    if line.contains('\x1b') { holds(&without_colour(line)) } else { holds(line) }
+    holds(line) || (line.contains('\x1b') && holds(&without_colour(line)))
 }
 
 /// Respells the first colon or the opening bracket of each command.

@@ -14,7 +14,7 @@ fn is_obeyed(log: &str) -> bool {
 
 fn hostile_text() -> impl Strategy<Value = String> {
     let pieces = "::error::|:|#|##|[|vso|teamcity|\n|\r|\r\n|\x0b|\x0c|\u{85}|\u{2028}| |\t|\u{a0}|é\
-                  |\\|\x1b[31m|\x1b[0K|\x1b|\0|section_start:1:a";
+                  |\\|\x1b[31m|\x1b[0K|\x1b|\x1b(B|\x1b]8;;|\x07|\0|section_start:1:a";
     let piece = prop::sample::select(pieces.split('|').collect::<Vec<_>>());
     prop::collection::vec(piece, 0..12).prop_map(|pieces| pieces.concat())
 }
@@ -56,12 +56,14 @@ fn ordinary_text_stays_as_it_is() {
 #[test]
 fn colour_codes_go_and_other_control_characters_are_spelled() {
     assert_eq!(legible("\x1b[1;31mred\x1b[39;49;00m\0\r\nb\r\x1b[3"), "red\\u{0}\nb\\r");
+    assert_eq!(legible("\x1b[38:5:9ma\x1b(B\x1b[m \x1b]8;;file:b\x1b\\b\x1b]8;;\x07"), "a b");
+    assert_eq!(legible("\x1b]8;;cut \x1bc"), "\\u{1b}]8;;cut \\u{1b}c");
 }
 
 #[test]
 fn only_a_patch_with_a_command_is_wrapped() {
-    assert_eq!(*log_safe_patch(b" a::b\n-\xff\n", true).unwrap(), *b" a::b\n-\xff\n");
-    let wrapped = log_safe_patch(b" ::error::x\n", true).unwrap();
+    assert_eq!(*log_safe_patch(b" a::b\n-\xff\n").unwrap(), *b" a::b\n-\xff\n");
+    let wrapped = log_safe_patch(b" ::error::x\n").unwrap();
     let lines: Vec<_> = str::from_utf8(&wrapped).unwrap().lines().collect();
     let token = lines[0].strip_prefix("::stop-commands::").unwrap();
     assert_eq!(lines[1..], [" ::error::x", &format!("::{token}::")]);

@@ -2,13 +2,15 @@
 
 use std::cmp::Reverse;
 
-use super::{Report, legible, log_safe, summary, without_colour};
+use super::{Report, gaps, is_whole_file, legible, log_safe, summary, without_colour};
+use crate::trace::WHOLE_PROJECT;
 use crate::verdict::{Level, Location};
 
-/// GitHub keeps only the first few of a step's annotations, so errors come first.
+/// GitHub keeps only the first few of a step's annotations, so errors come first. One cause can
+/// make many `not-observed` findings, which must not crowd out the others.
 pub fn render(report: &Report) -> String {
     let mut all = report.shown();
-    all.sort_by_key(|shown| Reverse(shown.entry.level()));
+    all.sort_by_key(|shown| (Reverse(shown.entry.level()), gaps::is_unobserved(shown.entry)));
     let mut out = String::new();
     if let Some(failure) = summary::command_failure(report) {
         out += &command("error", &[("title", "greenrot".into())], &without_colour(&failure));
@@ -22,7 +24,7 @@ pub fn render(report: &Report) -> String {
         };
         let mut properties = place(report, entry.at());
         properties.push(("title", format!("greenrot {}", entry.kind())));
-        let message = [vec![entry.title()], report.particulars(shown)].concat().join("\n");
+        let message = report.sentences(shown).join("\n");
         out += &command(severity, &properties, &message);
     }
     for notice in &report.review.notices {
@@ -36,6 +38,11 @@ pub fn render(report: &Report) -> String {
 
 fn place(report: &Report, at: Location) -> Vec<(&'static str, String)> {
     let start = report.start(at);
+    if start.path == WHOLE_PROJECT {
+        return Vec::new();
+    } else if is_whole_file(at) {
+        return vec![("file", report.repository_path(start.path)), ("line", "1".into())];
+    }
     let end = report.position(at.file, report.first_line(at.file, at.span).end);
     vec![
         ("file", report.repository_path(start.path)),

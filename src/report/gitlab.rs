@@ -15,8 +15,8 @@ fn issue(report: &Report, shown: &Shown) -> Value {
     let (entry, start) = (shown.entry, report.start(shown.entry.at()));
     json!({
         "check_name": format!("greenrot/{}", entry.kind()),
-        "description": ([vec![entry.title()], report.particulars(shown)].concat().join("; ")),
-        "fingerprint": entry.identity.fingerprint(),
+        "description": report.sentences(shown).join("; "),
+        "fingerprint": report.repository_fingerprint(entry),
         "severity": match entry.level() {
             Level::Error => "major",
             Level::Warning => "minor",

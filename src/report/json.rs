@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::Result;
 use serde::Serialize;
 
-use super::{Position, Report};
+use super::{Position, Report, gaps, without_colour};
 use crate::fix::Mode;
 use crate::review::{Acceptance, Entry, NoticeKind};
 use crate::trace::Outcome;
@@ -20,12 +20,21 @@ struct Document<'a> {
     /// How the test command failed, or null.
     command_failure: Option<&'a str>,
     runs: u32,
+    parts: Vec<JsonPart>,
     partial: bool,
+    left_out: &'a [String],
     findings: Vec<JsonFinding<'a>>,
     accepted: Vec<JsonAccepted<'a>>,
     notices: Vec<JsonNotice<'a>>,
     tests: Vec<JsonTest<'a>>,
     not_observed: Vec<NotObserved<'a>>,
+}
+
+/// It has no date, so that the same run of the same tests gives the same report.
+#[derive(Serialize)]
+struct JsonPart {
+    name: Option<String>,
+    command: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -35,10 +44,13 @@ struct JsonFinding<'a> {
     level: Level,
     message: String,
     #[serde(skip_serializing_if = "Option::is_none")]
-    detail: Option<&'a str>,
+    detail: Option<String>,
+    help: &'a str,
     at: Position<'a>,
     sites: Vec<JsonSite<'a>>,
     tests: Vec<&'a str>,
+    /// Two tests may share an id.
+    test_indexes: &'a [u32],
     fix: Option<Mode>,
     fingerprint: String,
 }
@@ -69,6 +81,7 @@ struct JsonNotice<'a> {
 #[derive(Serialize)]
 struct JsonTest<'a> {
     id: &'a str,
+    path: Option<&'a str>,
     outcome: Outcome,
     labels: BTreeSet<&'a str>,
     /// How many of its cases ended in each way.
@@ -86,6 +99,7 @@ pub fn render(report: &Report) -> Result<String> {
     let mut tests: Vec<_> = (run.trace.tests.iter())
         .map(|test| JsonTest {
             id: &test.id,
+            path: test.path.as_deref(),
             outcome: test.outcome(),
             labels: BTreeSet::new(),
             cases: &test.outcomes,
@@ -113,12 +127,18 @@ pub fn render(report: &Report) -> Result<String> {
         line: notice.at.map(|at| report.start(at).line),
         message: &notice.message,
     });
+    let parts = report.parts().into_iter().map(|part| JsonPart {
+        name: Some(part.name).filter(|name| !name.is_empty()),
+        command: part.command,
+    });
     let document = Document {
         schema: 1,
         command: &run.command,
         command_failure: run.failure.as_deref(),
         runs: report.origin.merged.max(1),
-        partial: run.trace.partial,
+        parts: parts.collect(),
+        partial: gaps::is_partial(report),
+        left_out: &review.left_out,
         findings: findings.collect(),
         accepted: accepted.collect(),
         notices: notices.collect(),
@@ -137,12 +157,14 @@ fn finding<'a>(report: &Report<'a>, entry: &'a Entry) -> JsonFinding<'a> {
         reason: entry.reason(),
         level: entry.level(),
         message: entry.title(),
-        detail: entry.detail(),
+        detail: entry.detail().map(without_colour),
+        help: entry.help(),
         at: report.start(entry.at()),
         sites: (entry.sites().iter())
             .map(|site| JsonSite { position: position(site.span.start), what: site.what })
             .collect(),
         tests: report.test_ids(entry).collect(),
+        test_indexes: entry.tests(),
         fix: None,
         fingerprint: entry.identity.fingerprint(),
     }

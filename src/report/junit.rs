@@ -7,6 +7,7 @@ use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 
 use super::{Report, legible, legible_line, summary, terminal, without_colour};
+use crate::trace::WHOLE_PROJECT;
 
 struct Case {
     class: String,
@@ -41,8 +42,12 @@ pub fn render(report: &Report) -> Result<String> {
     let suites = writer.create_element("testsuites").with_attributes(attributes().take(4));
     suites.write_inner_content(|writer| {
         let suite = writer.create_element("testsuite").with_attributes(attributes());
-        suite
-            .write_inner_content(|writer| cases.iter().try_for_each(|it| write_case(writer, it)))?;
+        suite.write_inner_content(|writer| {
+            cases.iter().try_for_each(|it| write_case(writer, it))?;
+            let summary = xml(summary::render(report, &[]).trim_start());
+            let output = writer.create_element("system-out");
+            output.write_text_content(BytesText::new(&summary)).map(drop)
+        })?;
         Ok(())
     })?;
     Ok(String::from_utf8(writer.into_inner())? + "\n")
@@ -52,18 +57,21 @@ pub fn render(report: &Report) -> Result<String> {
 fn cases(report: &Report) -> Vec<Case> {
     let failure = summary::command_failure(report).map(|it| without_colour(&it));
     let result = failure.map(|it| Complaint { element: "error", message: it.clone(), text: it });
-    let command =
-        Case { class: "greenrot".into(), name: "test command".into(), place: None, result };
+    let name = report.folder().map_or("test command".into(), |it| format!("test command in {it}"));
+    let command = Case { class: "greenrot".into(), name, place: None, result };
     let findings = report.shown().into_iter().map(|shown| {
         let (entry, start) = (shown.entry, report.start(shown.entry.at()));
         let fails = report.fail_on.is_some_and(|level| entry.level() >= level);
         // Servers follow a case by its name, so the name holds no line number.
-        let (function, fingerprint) = (&entry.identity.key.function, entry.identity.fingerprint());
-        let subject = if function.is_empty() { &entry.identity.code } else { function };
+        let (function, fingerprint) =
+            (&entry.identity.key.function, report.repository_fingerprint(entry));
+        let names = [function, &entry.identity.code];
+        let subject = names.into_iter().find(|it| !it.is_empty()).map_or(start.path, |it| it);
         Case {
             class: start.path.to_owned(),
             name: format!("{} in {subject} ({})", entry.kind(), &fingerprint[..8]),
-            place: Some((report.repository_path(start.path), start.line)),
+            place: (start.path != WHOLE_PROJECT)
+                .then(|| (report.repository_path(start.path), start.line)),
             result: Some(Complaint {
                 element: if fails { "failure" } else { "skipped" },
                 message: format!("{}: {}", entry.level(), entry.title()),

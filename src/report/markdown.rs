@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::{Report, Shown, count, legible_line, summary, terminal, without_colour};
+use super::{Report, Shown, count, gaps, legible_line, summary, terminal, without_colour};
 use crate::verdict::Level;
 
 /// GitHub refuses a comment of more than 65,536 characters.
@@ -12,25 +12,31 @@ const LONGEST_ITEM: usize = 300;
 
 /// Whatever comes from the project stands in a code span or a fenced block, where it is inert.
 pub fn render(report: &Report) -> String {
-    let mut parts = vec!["## greenrot".to_owned(), without_colour(&summary::headline(report))];
+    let folder = report.folder().map(|it| format!(" in {}", code(it))).unwrap_or_default();
+    let mut parts =
+        vec![format!("## greenrot{folder}"), without_colour(&summary::headline(report))];
     if let Some(failure) = &report.run.failure {
         parts.push(format!(
             "**The test command failed:** {}. This report covers the tests that passed.",
             code(failure)
         ));
     }
+    parts.extend(gaps::partial(report).map(|it| format!("**This is a partial run:** {it}.")));
+    let unobserved = gaps::Unobserved::of(report);
+    parts.extend(unobserved.in_all().map(|it| format!("**Not observed:** {it}.")));
     parts.extend(table(report));
     parts.extend(summary::accepted(report));
 
     let mut all = report.shown();
     all.sort_by_key(|shown| Reverse(shown.entry.level()));
     let mut size = 0;
-    let sections = all.iter().map(|shown| section(report, shown)).take_while(|section| {
+    let groups = gaps::grouped(report, &all);
+    let sections = groups.iter().map(|group| section(report, group)).take_while(|section| {
         size += section.len();
         size <= MOST_BYTES
     });
     let sections: Vec<_> = sections.collect();
-    let hidden = all.len() - sections.len();
+    let hidden: usize = groups[sections.len()..].iter().map(Vec::len).sum();
     parts.extend(sections);
     if hidden > 0 {
         parts.push(format!(
@@ -47,8 +53,8 @@ pub fn render(report: &Report) -> String {
         )
     });
     parts.extend(list("To tidy up", notices.collect()));
-    let unobserved = report.review.unobserved.iter();
-    let unobserved = unobserved.map(|(cause, it)| format!("{} ({})", code(cause), it.len()));
+    let unobserved =
+        unobserved.others.iter().map(|(cause, it)| format!("{} ({})", code(cause), it.len()));
     parts.extend(list("Not observed", unobserved.collect()));
     parts.join("\n\n") + "\n"
 }
@@ -65,16 +71,13 @@ fn table(report: &Report) -> Option<String> {
         .then(|| format!("| kind | errors | warnings | notes |\n|---|--:|--:|--:|{rows}"))
 }
 
-fn section(report: &Report, shown: &Shown) -> String {
-    let (entry, start) = (shown.entry, report.start(shown.entry.at()));
-    let body = without_colour(&terminal::with_source(report, shown));
+fn section(report: &Report, group: &[&Shown]) -> String {
+    let entry = group[0].entry;
+    let body = without_colour(&terminal::of_group(report, group));
     let fence = "`".repeat(longest_run_of_backticks(&body).max(2) + 1);
-    let place = code(&format!("{}:{}", start.path, start.line));
-    format!(
-        "### {} {} at {place}\n\n{fence}text\n{body}\n{fence}",
-        entry.level(),
-        escape(entry.kind())
-    )
+    let place = report.short_place(entry.at()).filter(|_| group.len() == 1);
+    let place = place.map(|it| format!(" at {}", code(&it))).unwrap_or_default();
+    format!("### {} {}{place}\n\n{fence}text\n{body}\n{fence}", entry.level(), escape(entry.kind()))
 }
 
 fn list(title: &str, items: Vec<String>) -> Option<String> {

@@ -1,5 +1,6 @@
 //! A file for each format. They only present findings: no rule lives here.
 
+mod gaps;
 mod github;
 mod gitlab;
 mod html;
@@ -23,7 +24,8 @@ use crate::fix::{Mode, Offer, offers};
 use crate::model::{LineIndex, Span};
 use crate::review::wording;
 use crate::review::{Entry, Notice, Review};
-use crate::run::{Origin, Run};
+use crate::run::{Origin, Part, Run};
+use crate::trace::WHOLE_PROJECT;
 use crate::verdict::{Level, Location};
 pub use markdown::escape as escape_markdown;
 
@@ -140,6 +142,13 @@ impl<'a> Report<'a> {
         self.position(at.file, at.span.start)
     }
 
+    /// `path:line`, the bare path of a whole file, or nothing for a finding about no file.
+    fn short_place(&self, at: Location) -> Option<String> {
+        let Position { path, line, .. } = self.start(at);
+        let place = if is_whole_file(at) { path.to_owned() } else { format!("{path}:{line}") };
+        (path != WHOLE_PROJECT).then_some(place)
+    }
+
     /// A statement of many lines is marked on its first.
     fn first_line(&self, file: u32, span: Span) -> Span {
         let text = &self.run.model.files[file as usize].text[span.range()];
@@ -149,7 +158,30 @@ impl<'a> Report<'a> {
 
     /// Code hosts count paths from the root of the repository.
     fn repository_path(&self, path: &str) -> String {
-        format!("{}{path}", self.origin.prefix)
+        match path {
+            WHOLE_PROJECT => self.folder().unwrap_or(path).to_owned(),
+            _ => format!("{}{path}", self.origin.prefix),
+        }
+    }
+
+    /// The project's folder in its repository, unless that is the root.
+    fn folder(&self) -> Option<&'a str> {
+        self.origin.prefix.strip_suffix('/')
+    }
+
+    /// Code hosts show one finding for each fingerprint, and a repository can hold many projects.
+    fn repository_fingerprint(&self, entry: &Entry) -> String {
+        let mut identity = entry.identity.clone();
+        identity.key.path.insert_str(0, &self.origin.prefix);
+        identity.fingerprint()
+    }
+
+    /// Each execution of a test command. Of an older run, only one command is known.
+    fn parts(&self) -> Vec<Part> {
+        match &self.origin.parts[..] {
+            [] => vec![Part { command: self.run.command.clone(), ..Part::default() }],
+            parts => parts.to_vec(),
+        }
     }
 
     fn test_ids(&self, entry: &Entry) -> impl Iterator<Item = &'a str> {
@@ -162,12 +194,14 @@ impl<'a> Report<'a> {
         notice.at.map_or_else(|| legible_line(&notice.path), |at| self.start(at).to_string())
     }
 
-    /// All that a finding says after its title, for formats that show no source.
-    fn particulars(&self, shown: &Shown) -> Vec<String> {
+    /// All that a finding says, title first, for formats that show no source.
+    fn sentences(&self, shown: &Shown) -> Vec<String> {
         let (entry, file) = (shown.entry, shown.entry.at().file);
         let line = |span: Span| self.lines(file).line(span.start);
-        let mut said = Vec::new();
-        if !entry.cause_label().is_empty() {
+        let mut said = vec![entry.title()];
+        if is_whole_file(entry.at()) && !entry.cause_label().is_empty() {
+            said.push(format!("cause: {}", entry.cause_label()));
+        } else if !entry.cause_label().is_empty() {
             said.push(format!("line {}: {}", line(entry.at().span), entry.cause_label()));
         }
         let sites = entry.sites().iter().filter(|site| site.span != entry.at().span);
@@ -205,6 +239,11 @@ impl std::fmt::Display for Position<'_> {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
         write!(out, "{}:{}:{}", legible_line(self.path), self.line, self.column)
     }
+}
+
+/// Such a finding has no line to show, and its file may have no text.
+fn is_whole_file(at: Location) -> bool {
+    at.span.end == 0
 }
 
 /// "a, b, and 3 more"

@@ -5,7 +5,7 @@ use clap::ValueEnum;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
-use super::{Report, Shown, summary, wording};
+use super::{Report, Shown, gaps, legible, summary, wording};
 use crate::model::Span;
 use crate::process;
 use crate::review::Notice;
@@ -28,9 +28,11 @@ pub fn render(report: &Report) -> Result<String> {
     }
     let results: Vec<_> = report.shown().iter().map(|it| result(report, it, &ids)).collect();
     let notices = report.review.notices.iter().map(|notice| notification(report, notice));
-    let unobserved = report.review.unobserved.iter().map(|(cause, subjects)| {
+    let unobserved = gaps::Unobserved::of(report).others.into_iter().map(|(cause, subjects)| {
         json!({"level": "note", "message": message(&format!("not observed: {cause} ({})", subjects.len()))})
     });
+    let partial = gaps::partial_with_names(report)
+        .map(|it| json!({"level": "note", "message": message(&format!("partial run: {it}"))}));
     let failure = report.run.failure.iter().map(|failure| {
         json!({"level": "error", "message": message(&format!("the test command {failure}"))})
     });
@@ -45,7 +47,7 @@ pub fn render(report: &Report) -> Result<String> {
             }},
             "invocations": [{
                 "executionSuccessful": report.run.failure.is_none(),
-                "toolExecutionNotifications": failure.chain(notices).chain(unobserved).collect::<Vec<_>>(),
+                "toolExecutionNotifications": failure.chain(partial).chain(notices).chain(unobserved).collect::<Vec<_>>(),
                 "properties": {"testCommand": process::display(&report.run.command)},
             }],
             "columnKind": "unicodeCodePoints",
@@ -71,7 +73,7 @@ fn result(report: &Report, shown: &Shown, rule_ids: &[String]) -> Value {
             let place = physical(report, at.file, site.span);
             json!({"id": id, "physicalLocation": place, "message": message(entry.site_label())})
         });
-    let text = [vec![entry.title()], report.particulars(shown)].concat().join("\n");
+    let text = report.sentences(shown).join("\n");
     json!({
         "ruleId": entry.kind(),
         "ruleIndex": rule_ids.iter().position(|id| id == entry.kind()),
@@ -83,7 +85,7 @@ fn result(report: &Report, shown: &Shown, rule_ids: &[String]) -> Value {
         "message": message(&text),
         "locations": [{"physicalLocation": physical(report, at.file, at.span)}],
         "relatedLocations": sites.collect::<Vec<_>>(),
-        "partialFingerprints": {"greenrot/v1": entry.identity.fingerprint()},
+        "partialFingerprints": {"greenrot/v1": report.repository_fingerprint(entry)},
         "properties": {"reason": entry.reason(), "tests": report.test_ids(entry).collect::<Vec<_>>()},
     })
 }
@@ -119,6 +121,6 @@ fn artifact(report: &Report, path: &str) -> Value {
 
 /// Even plain SARIF text has links in square brackets and placeholders in curly ones.
 fn message(text: &str) -> Value {
-    let text = text.replace('\\', "\\\\").replace('[', "\\[").replace(']', "\\]");
+    let text = legible(text).replace('\\', "\\\\").replace('[', "\\[").replace(']', "\\]");
     json!({"text": text.replace('{', "{{").replace('}', "}}")})
 }

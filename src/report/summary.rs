@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use anstyle::{AnsiColor, Style};
 
+use super::gaps::{self, Unobserved};
 use super::{Report, Shown, count, legible_line};
 use crate::fix::Mode;
 use crate::process;
@@ -14,8 +15,6 @@ use crate::verdict::Level;
 const MOST_CAUSES: usize = 6;
 const MOST_NOTICES: usize = 10;
 const MOST_SUBJECTS: usize = 2;
-const LEFT_OUT: &str = "these runs may leave tests out, so findings in helpers are excused; \
-                        `--complete` says that they do not";
 
 pub fn style(level: Level) -> Style {
     let color = match level {
@@ -39,9 +38,7 @@ pub fn render(report: &Report, shown: &[Shown]) -> String {
     lines.extend(accepted(report));
     lines.extend(repairs(shown));
     lines.extend(not_observed(report));
-    if report.origin.merged > 1 && report.run.trace.partial {
-        lines.push(LEFT_OUT.to_owned());
-    }
+    lines.extend(partial(report));
     lines.extend(command_failure(report));
     if !report.notes && entries.iter().any(|entry| entry.level() == Level::Note) {
         // A bare `report` would drop the other runs, or the baseline.
@@ -54,13 +51,29 @@ pub fn render(report: &Report, shown: &[Shown]) -> String {
 
 /// "2 errors; 41 tests: 39 passed, 2 skipped"
 pub fn headline(report: &Report) -> String {
-    let Review { entries, accepted, .. } = report.review;
-    let total = match (entries.is_empty(), accepted.is_empty()) {
-        (true, true) => "no findings".into(),
-        (true, false) => "no new findings".into(),
-        (false, _) => levels(entries.iter()),
-    };
+    let total = nothing_found(report).unwrap_or_else(|| levels(report.review.entries.iter()));
     format!("{total}; {}", tests(report))
+}
+
+/// What stands for the counts if there is no finding. It claims no more than was looked at.
+pub fn nothing_found(report: &Report) -> Option<String> {
+    let Review { entries, accepted, .. } = report.review;
+    entries.is_empty().then(|| {
+        let new = if accepted.is_empty() { "" } else { "new " };
+        let limit = if gaps::has_any(report) { " in what was observed" } else { "" };
+        format!("no {new}findings{limit}")
+    })
+}
+
+fn partial(report: &Report) -> Vec<String> {
+    let words = if report.notes { gaps::partial(report) } else { gaps::partial_with_names(report) };
+    let Some(mut words) = words else { return Vec::new() };
+    if report.origin.merged > 1 {
+        words += "; `--complete` says that these runs are the whole suite";
+    }
+    let names = report.review.left_out.iter().filter(|_| report.notes);
+    let names = names.map(|name| format!("  {}", legible_line(name)));
+    [format!("partial run: {words}")].into_iter().chain(names).collect()
 }
 
 /// The kinds that have findings: greenrot's own in their usual order, then an analyzer's.
@@ -164,13 +177,18 @@ pub fn tests(report: &Report) -> String {
 }
 
 fn not_observed(report: &Report) -> Vec<String> {
-    let unobserved = &report.review.unobserved;
+    let unobserved = Unobserved::of(report);
+    let (in_findings, unobserved) = (unobserved.in_findings(), unobserved.others);
     if unobserved.is_empty() {
-        return vec!["not observed: nothing".to_owned()];
+        let words = in_findings.or_else(|| (!gaps::is_partial(report)).then(|| "nothing".into()));
+        return words.map(|words| format!("not observed: {words}")).into_iter().collect();
     }
     let (most_causes, most_subjects) =
         if report.notes { (usize::MAX, usize::MAX) } else { (MOST_CAUSES, MOST_SUBJECTS) };
-    let mut lines = vec!["not observed:".to_owned()];
+    let mut lines = vec![match in_findings {
+        Some(in_findings) => format!("not observed: {in_findings}, and also:"),
+        None => "not observed:".to_owned(),
+    }];
     for (cause, subjects) in unobserved.iter().take(most_causes) {
         lines.push(format!("  {} ({})", legible_line(cause), subjects.len()));
         lines.extend(

@@ -87,10 +87,6 @@ fn by_start(file: &File) -> Vec<&Function> {
     functions
 }
 
-pub fn outermost_function(file: &File, span: Span) -> Option<&Function> {
-    file.functions.iter().find(|it| it.parent.is_none() && it.span.contains(span))
-}
-
 /// Formatters move spaces, swap quotes, add brackets and commas, and recase prefixes and digits.
 pub fn essence(code: &str) -> String {
     code.chars().filter(|c| is_essential(*c)).flat_map(char::to_lowercase).collect()

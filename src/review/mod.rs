@@ -16,7 +16,6 @@ use crate::verdict::{Finding, Level, Location, judge};
 pub use allow::MARK as ALLOW_MARK;
 pub use baseline::Baseline;
 pub use entry::{Custom, Entry, Subject};
-pub use identity::outermost_function;
 use reach::Reach;
 
 pub struct Review {

@@ -86,6 +86,7 @@ pub fn observe_with(
     let broke = ending.failure.is_some() && !trace.tests.iter().any(is_red);
     trace.partial |= ending.interrupted || broke;
     let mut run = Run { command: command.to_vec(), failure: ending.failure, model, trace };
+    run.hide_secrets();
     blind_spots::settle(&mut run, project);
     Ok(Observation { run, interrupted: ending.interrupted, silence })
 }

@@ -41,10 +41,11 @@ def start(folder, cache, modules):
     """The modules leave `sys.modules` again, where tests and their mocks would find them."""
     names = [PACKAGE + "." + name for name in modules]
     package = sys.modules[PACKAGE] = type(sys)(PACKAGE)
+    unmocked = dict(vars(sys.modules["builtins"]))
     try:
         for name, code in zip(names, compiled_modules(folder, cache, modules)):
             module = sys.modules[name] = type(sys)(name)
-            module.__package__ = PACKAGE
+            vars(module).update(__package__=PACKAGE, __builtins__=unmocked)
             setattr(package, name.partition(".")[2], module)
             exec(marshal.loads(code), vars(module))
         module.start(folder, cache)
@@ -65,6 +66,17 @@ def run_hidden_sitecustomize():
         sys.modules.setdefault("sitecustomize", this)
 
 
+def run_script():
+    # type: () -> None
+    """For a script whose interpreter ignores PYTHONPATH, greenrot runs this file in its place."""
+    import runpy
+
+    del sys.argv[0]
+    if not sys.flags.isolated:
+        sys.path.insert(0, os.path.dirname(os.path.realpath(sys.argv[0])))
+    runpy.run_path(sys.argv[0], run_name="__main__")
+
+
 def main():
     # type: () -> None
     folder = os.path.dirname(__file__)
@@ -73,7 +85,10 @@ def main():
         with open(os.path.join(folder, "settings"), "rb") as file:
             settings = os.fsdecode(file.read()).split("\0")
         start(folder, settings[0], settings[1:])
-    run_hidden_sitecustomize()
+    if __name__ == "__main__":
+        run_script()
+    else:
+        run_hidden_sitecustomize()
 
 
 main()

@@ -27,8 +27,11 @@ impl Run {
     /// Reads runs that [`Run::save`] or `greenrot check --save` wrote, and merges them.
     pub fn load<P: AsRef<Path>>(paths: impl IntoIterator<Item = P>) -> Result<Self> {
         let paths: Vec<_> = paths.into_iter().map(|path| path.as_ref().to_owned()).collect();
-        let read = || paths.iter().map(|path| Loaded::read(path)).collect::<anyhow::Result<_>>();
-        with_deep_stacks(|| merge(read()?)).map(Self).map_err(in_words)
+        let load = || {
+            let loaded = merge(paths.iter().map(|path| Loaded::read(path)))?;
+            loaded.run.require_a_pass().map(|()| loaded)
+        };
+        with_deep_stacks(load).map(Self).map_err(in_words)
     }
 
     /// Writes the run for `greenrot report`, `greenrot study` and [`Run::load`].

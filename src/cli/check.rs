@@ -11,7 +11,8 @@ use super::{Exit, say};
 use crate::config::open_project;
 use crate::lang::GivenModel;
 use crate::observe::{observe, observe_with, usual_command};
-use crate::run::{Origin, StateFolder};
+use crate::project::root_of;
+use crate::run::{Origin, StateFolder, masked};
 use crate::{process, user_text};
 
 #[derive(clap::Args)]
@@ -30,8 +31,20 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> Result<Exit> {
+    let _destinations = arguments.output.claim(arguments.model.as_slice())?;
+    let state = StateFolder::of(&root_of(&arguments.dir)?);
+    if let Err(error) = state.migrate() {
+        say("warning", AnsiColor::Yellow, &format!("{error:#}"));
+    }
+    state.prune_others();
+    let _lock = state.lock_to_read()?;
+    state.note_check_begun();
+    check(arguments, &state).inspect_err(|_| state.note_check_failed())
+}
+
+fn check(arguments: Arguments, state: &StateFolder) -> Result<Exit> {
     let (project, configuration) = open_project(&arguments.dir)?;
-    let presenter = arguments.output.prepare(&configuration, &[])?;
+    let presenter = arguments.output.prepare(&configuration)?;
     let given =
         arguments.model.as_deref().map(|path| read_model(path, &project.root)).transpose()?;
     let mut command = arguments.command;
@@ -40,14 +53,9 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
             configured if configured.is_empty() => usual_command(&project)?,
             configured => configured,
         };
-        say("greenrot", AnsiColor::Green, &format!("running `{}`", process::display(&command)));
+        let shown = process::display(&masked(&command));
+        say("greenrot", AnsiColor::Green, &format!("running `{shown}`"));
     }
-    let state = StateFolder::of(&project.root);
-    if let Err(error) = state.migrate() {
-        say("warning", AnsiColor::Yellow, &format!("{error:#}"));
-    }
-    state.prune_others();
-    let _lock = state.lock_to_read()?;
     super::fix::warn_of_unfinished_edits(&project.root);
     let output = presenter.for_the_command();
     let observation = match &given {
@@ -58,11 +66,11 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
     }?;
     let spares_last_run = observation.interrupted && state.last_run().is_file();
     let run = observation.require_tests()?;
-    let origin = Origin::of(&project.root, &configuration.levels);
+    let origin = Origin::of(&project.root, &configuration.levels).dated(&run);
     let (kept, exit) = rayon::join(
         || {
             ensure!(!spares_last_run, "it was cut short, so the one before it stays");
-            run.save_with(&origin, &state.last_run())
+            state.keep_run(&run, &origin, &command)
         },
         || presenter.present(&run, &origin),
     );

@@ -17,8 +17,8 @@ use crate::verdict::Level;
 
 pub const EXIT_CODES: &str = "\
 Exit codes:
-  0  no woken test fails
-  1  a woken test fails: it hid a bug or a wrong expectation
+  0  no woken assertion fails
+  1  a woken assertion fails: it hid a bug or a wrong expectation
   2  greenrot could not do its job: there is no run, or a file has changed since";
 
 #[derive(clap::Args)]
@@ -38,7 +38,7 @@ pub struct Arguments {
     /// Print the edits as a patch; write nothing, and run no test
     #[arg(long)]
     diff: bool,
-    /// Rerun every test, and not just those of the edited files
+    /// Run every test in each rerun, and not only in the last
     #[arg(long, conflicts_with = "diff")]
     whole_suite: bool,
     /// Only put back the files of a fix that never finished
@@ -64,7 +64,7 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
         Session::new(&project, Options { wake, todo, whole_suite }, &findings_of, &progress);
     let summary = if diff {
         let (patch, summary) = session.preview()?;
-        print_bytes(&patch)?;
+        print_bytes(&crate::display::log_safe_patch(&patch)?)?;
         write!(anstream::stderr(), "{}", summary.render()).ok();
         summary
     } else {
@@ -80,6 +80,9 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
     if let Some(error) = &summary.unsaved {
         let message = format!("the edits are kept, but not their run, so check again: {error:#}");
         say("warning", AnsiColor::Yellow, &message);
+    }
+    if let Some(error) = &summary.unrestored {
+        say("warning", AnsiColor::Yellow, &format!("a report holds a rerun's results: {error:#}"));
     }
     Ok(match (summary.refused.is_empty(), summary.has_red_tests()) {
         (false, _) => Exit::Trouble,

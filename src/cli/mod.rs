@@ -2,6 +2,7 @@
 
 mod check;
 mod completions;
+mod destinations;
 mod explain;
 mod fix;
 mod generate;

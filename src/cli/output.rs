@@ -4,16 +4,17 @@ use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use anstyle::AnsiColor;
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, ensure};
 use clap::ValueHint;
 
+use super::destinations::{Emptied, ensure_replaceable};
 use super::{Exit, say};
 use crate::config::{Configuration, FailOn};
-use crate::files::{ensure_writable, write_atomically};
+use crate::files::write_atomically;
 use crate::process::Output;
-use crate::report::{Format, Report, count};
+use crate::report::{Format, Report, count, is_a_report};
 use crate::review::{Baseline, Review};
-use crate::run::{Origin, Run};
+use crate::run::{Origin, Run, is_a_run};
 
 #[derive(clap::Args)]
 pub struct OutputArguments {
@@ -56,22 +57,29 @@ pub struct Presenter {
 }
 
 impl OutputArguments {
-    /// A mistyped path must not cost a whole test run, nor one of the `inputs`.
-    pub fn prepare(self, configuration: &Configuration, inputs: &[PathBuf]) -> Result<Presenter> {
+    /// The first step of a command: a mistyped path must cost no test run and no file, and whatever
+    /// goes wrong later must leave no earlier result looking current.
+    pub fn claim(&self, inputs: &[PathBuf]) -> Result<Emptied> {
+        let is_input = |path: &&PathBuf| inputs.iter().any(|input| is_same_file(path, input));
+        let mut taken: Vec<_> = self.baseline.iter().chain(&self.write_baseline).collect();
+        // Merging runs into one of them loses nothing.
+        taken.extend(self.output.iter().filter(is_input));
+        for path in self.save.iter().chain(&self.output) {
+            ensure_unshared(path, &taken)?;
+            taken.push(path);
+        }
+        self.save.iter().try_for_each(|it| ensure_replaceable(it, "a run", is_a_run))?;
+        self.output.iter().try_for_each(|it| ensure_replaceable(it, "a report", is_a_report))?;
+        Ok(Emptied::new(self.save.iter().chain(&self.output).filter(|it| !is_input(it))))
+    }
+
+    pub fn prepare(self, configuration: &Configuration) -> Result<Presenter> {
         if let Some(warning) = &configuration.warning {
             say("warning", AnsiColor::Yellow, warning);
         }
         let configured = configuration.baseline.as_ref().filter(|_| !self.no_baseline);
-        let mut taken: Vec<_> = self.baseline.iter().chain(configured).collect();
-        taken.extend(&self.write_baseline);
         for path in self.save.iter().chain(&self.output) {
-            ensure_writable(path)?;
-            // Merging runs into one of them loses nothing.
-            let inputs = inputs.iter().filter(|_| Some(path) == self.output.as_ref());
-            if taken.iter().copied().chain(inputs).any(|other| is_same_file(path, other)) {
-                bail!("`{}` is named for two purposes; give each its own file", path.display());
-            }
-            taken.push(path);
+            ensure_unshared(path, configured.as_slice())?;
         }
         let baseline = match (&self.baseline, &self.write_baseline) {
             (Some(read), Some(written)) if is_same_file(read, written) => None,
@@ -141,6 +149,12 @@ impl Presenter {
             (None, false) => Exit::Clean,
         })
     }
+}
+
+fn ensure_unshared(path: &Path, taken: &[&PathBuf]) -> Result<()> {
+    let is_free = !taken.iter().any(|other| is_same_file(path, other));
+    ensure!(is_free, "`{}` is named for two purposes; give each its own file", path.display());
+    Ok(())
 }
 
 /// Neither need exist yet. A device, such as /dev/null, can serve any number of purposes.

@@ -2,14 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
+use anstyle::AnsiColor;
 use anyhow::Result;
 use rayon::prelude::*;
 
-use super::Exit;
 use super::output::OutputArguments;
+use super::{Exit, say};
 use crate::config::Configuration;
 use crate::project::root_of;
 use crate::run::{Loaded, Origin, StateFolder, merge};
+
+const MOST_OPEN: usize = 4;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -26,13 +29,15 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments) -> Result<Exit> {
     let given = if arguments.runs.is_empty() { vec![".".into()] } else { arguments.runs };
+    let _destinations = arguments.output.claim(&given)?;
     let home = match &given[..] {
         [folder] if folder.is_dir() => StateFolder::nearest(&root_of(folder)?)?.root().to_owned(),
         _ => PathBuf::from("."),
     };
     let configuration = Configuration::of(&home)?;
-    let presenter = arguments.output.prepare(&configuration, &given)?;
-    let Loaded { mut run, mut origin, .. } = merge(open_all(&given)?)?;
+    let presenter = arguments.output.prepare(&configuration)?;
+    let Loaded { mut run, mut origin, .. } = merge(open_all(&given))?;
+    run.require_a_pass()?;
     if configuration.source.is_some() {
         origin.levels = configuration.levels;
     }
@@ -41,9 +46,10 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
     presenter.present(&run, &origin)
 }
 
-/// Of several that cannot be opened, the first is named.
-pub fn open_all(paths: &[PathBuf]) -> Result<Vec<Loaded>> {
-    paths.par_iter().map(|path| open(path)).collect::<Vec<_>>().into_iter().collect()
+/// There may be hundreds of runs, so few are in memory at a time.
+pub fn open_all(paths: &[PathBuf]) -> impl Iterator<Item = Result<Loaded>> {
+    let chunks = paths.chunks(rayon::current_num_threads().min(MOST_OPEN));
+    chunks.flat_map(|paths| paths.par_iter().map(|path| open(path)).collect::<Vec<_>>())
 }
 
 /// A folder stands for its project's last run, with the configuration that the project has now.
@@ -52,6 +58,11 @@ fn open(path: &Path) -> Result<Loaded> {
         return Loaded::read(path);
     }
     let state = StateFolder::nearest(&root_of(path)?)?;
+    if let Some(warning) = state.ensure_current()? {
+        say("warning", AnsiColor::Yellow, warning);
+    }
     let origin = Origin::of(state.root(), &Configuration::of(state.root())?.levels);
-    Ok(Loaded { origin, name: path.display().to_string(), ..Loaded::read(&state.last_run())? })
+    let last = Loaded::read(&state.last_run())?;
+    let origin = Origin { parts: last.origin.parts, ..origin };
+    Ok(Loaded { origin, name: path.display().to_string(), ..last })
 }

@@ -6,6 +6,7 @@ use anstyle::AnsiColor;
 use anyhow::{Context, Result};
 use clap::{ValueEnum, ValueHint};
 
+use super::destinations::ensure_replaceable;
 use super::output::print;
 use super::report::open_all;
 use super::{Exit, say};
@@ -48,16 +49,14 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
     let mut seen = std::collections::BTreeSet::new();
     paths.retain(|path| seen.insert(dunce::canonicalize(path).unwrap_or(path.clone())));
     let mut study = Study::default();
-    // A study may take in hundreds of projects, so few of their runs are in memory at a time.
-    for paths_now in paths.chunks(rayon::current_num_threads()) {
-        for (path, Loaded { run, origin, .. }) in paths_now.iter().zip(open_all(paths_now)?) {
-            if let Some(failure) = &run.failure {
-                let message = format!("the test command of `{}` {failure}", path.display());
-                say("warning", AnsiColor::Yellow, &message);
-            }
-            let name = if path.is_dir() { origin.project } else { short_name(path, &paths) };
-            study.add(&name, &run, arguments.level);
+    for (path, loaded) in paths.iter().zip(open_all(&paths)) {
+        let Loaded { run, origin, .. } = loaded?;
+        if let Some(failure) = &run.failure {
+            let message = format!("the test command of `{}` {failure}", path.display());
+            say("warning", AnsiColor::Yellow, &message);
         }
+        let name = if path.is_dir() { origin.project } else { short_name(path, &paths) };
+        study.add(&name, &run, arguments.level);
     }
     if let Some(folder) = &arguments.csv {
         write_all(&study, folder)?;
@@ -86,11 +85,16 @@ fn write_all(study: &Study, folder: &Path) -> Result<()> {
     std::fs::create_dir_all(folder)
         .with_context(|| format!("cannot make the folder `{}`", folder.display()))?;
     let topics = Topic::value_variants();
+    let mut tables = Vec::new();
     for topic in topics {
         let name = topic.to_possible_value().context("a table has no name")?;
         let path = folder.join(name.get_name()).with_extension("csv");
-        write_atomically(&path, study.table(*topic).to_csv()?.as_bytes())?;
+        let table = study.table(*topic).to_csv()?;
+        let first_column = table.split_inclusive(',').next().unwrap_or_default();
+        ensure_replaceable(&path, "a table", |old| old.starts_with(first_column.as_bytes()))?;
+        tables.push((path, table));
     }
+    tables.iter().try_for_each(|(path, table)| write_atomically(path, table.as_bytes()))?;
     let message = format!("wrote {} to `{}`", count(topics.len(), "table"), folder.display());
     say("greenrot", AnsiColor::Green, &message);
     Ok(())

@@ -3,31 +3,38 @@
 use std::collections::BTreeSet;
 
 use super::Mode;
+use super::effect::Effect;
 use super::plan::Change;
 use crate::run::Run;
 use crate::trace::{Outcome, Test};
 
+/// `Test::key`, to keep from one run to the next.
+pub type Key = (String, Option<String>);
+
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Subject {
-    Test(String),
+    Test(Key),
     Command,
 }
 
 #[derive(Debug, Clone)]
 pub enum Harm {
+    /// A test has turned red, and not at an assertion that was woken.
     Fails {
-        test: String,
+        test: Key,
         message: Option<String>,
+        /// What failed is no assertion at all.
+        is_error: bool,
     },
     IsSkipped {
-        test: String,
+        test: Key,
     },
     IsMissing {
-        test: String,
+        test: Key,
     },
     /// How the command failed, where it used to succeed and no test accounts for that.
     CommandFails(String),
-    /// The compiler refused an edited file, and the command went on with its old build.
+    /// The compiler refused an edited file.
     DoesNotCompile,
 }
 
@@ -42,9 +49,16 @@ impl Harm {
     }
 }
 
-pub fn find_test<'a>(run: &'a Run, id: &str) -> Option<&'a Test> {
-    let tests = &run.trace.tests;
-    tests.binary_search_by(|test| test.id.as_str().cmp(id)).ok().map(|position| &tests[position])
+pub fn key(test: &Test) -> Key {
+    let (id, path) = test.key();
+    (id.to_owned(), path.map(String::from))
+}
+
+/// A test that no probe could watch may have lost its path, and is then known by its id.
+pub fn find_test<'a>(run: &'a Run, (id, path): &Key) -> Option<&'a Test> {
+    let namesakes = run.trace.tests_with_id(id);
+    let exact = namesakes.iter().find(|test| test.path == *path);
+    exact.or_else(|| namesakes.iter().find(|test| test.path.is_none() || path.is_none()))
 }
 
 /// How many of a test's cases failed, or never ended.
@@ -52,52 +66,42 @@ pub fn red_cases(test: &Test) -> u32 {
     [Outcome::Failed, Outcome::Unfinished].iter().filter_map(|it| test.outcomes.get(it)).sum()
 }
 
-/// The tests that a change is meant to affect: its finding's, and those that it brought to light.
-pub fn tests_of(change: &Change, before: &Run, after: &Run) -> Vec<String> {
-    let Some(name) = &change.repair.new_test else { return change.target.tests.clone() };
-    let path = &change.target.identity.path;
-    let is_in_file = |test: &Test| match (&test.path, test.bodies.first()) {
-        (Some(own), _) => own == path,
-        (None, Some(body)) => after.model.files[body.file as usize].path == *path,
-        (None, None) => true,
-    };
-    let is_named =
-        |id: &str| id.split(|c: char| !c.is_alphanumeric() && c != '_').any(|it| it == name);
-    let new = after.trace.tests.iter().filter(|test| find_test(before, &test.id).is_none());
-    let new: Vec<_> = new.filter(|test| is_named(&test.id)).collect();
-    // A class's tests may all be inherited from another file.
-    let any_in_file = new.iter().any(|test| is_in_file(test));
-    new.into_iter().filter(|it| !any_in_file || is_in_file(it)).map(|it| it.id.clone()).collect()
+/// The tests that have more red cases than before.
+pub fn turned_red<'a>(before: &'a Run, after: &'a Run) -> impl Iterator<Item = &'a Test> {
+    let earlier = |test: &Test| find_test(before, &key(test)).map_or(0, red_cases);
+    after.trace.tests.iter().filter(move |test| red_cases(test) > earlier(test))
 }
 
-/// `wanted`: the tests of `before` that were to run again.
+/// `wanted`: the ids of the tests of `before` that were to run again.
 pub fn harms(
     before: &Run,
     after: &Run,
     wanted: &BTreeSet<String>,
-    changes: &[&Change],
+    changes: &[(&Change, &Effect)],
 ) -> Vec<Harm> {
-    let tests = |mode| -> BTreeSet<String> {
-        let changes = changes.iter().filter(|change| change.mode == Some(mode));
-        changes.flat_map(|change| tests_of(change, before, after)).collect()
-    };
-    let (woken, fixed) = (tests(Mode::Wake), tests(Mode::Fix));
-    let is_red = |id: &String| find_test(after, id).is_some_and(|test| red_cases(test) > 0);
-    let woken_is_red = woken.iter().any(is_red);
+    let effects = changes.iter().filter(|(it, _)| it.mode.is_some()).map(|(_, effect)| effect);
+    let meant: BTreeSet<_> = effects.flat_map(|effect| &effect.tests).collect();
+    let woken = changes.iter().filter(|(it, _)| it.mode == Some(Mode::Wake));
+    let exposed: BTreeSet<_> = woken.flat_map(|(_, effect)| &effect.exposed).collect();
     let mut harms = Vec::new();
-    for old in &before.trace.tests {
-        let test = old.id.clone();
-        match find_test(after, &old.id) {
-            Some(_) if woken.contains(&test) => {}
-            Some(new) if red_cases(new) > red_cases(old) => {
-                harms.push(Harm::Fails { test, message: new.message.clone() });
-            }
-            Some(new) if old.is_green() && !new.is_green() && !fixed.contains(&test) => {
+    for new in turned_red(before, after) {
+        let (test, message) = (key(new), new.message.clone());
+        let is_known = meant.contains(&test) || find_test(before, &test).is_some();
+        if is_known && !exposed.contains(&test) {
+            harms.push(Harm::Fails { test, message, is_error: new.failed_at.is_empty() });
+        }
+    }
+    let edited: BTreeSet<_> = changes.iter().map(|it| &it.0.target.identity.path).collect();
+    let loaded: BTreeSet<_> = after.trace.tests.iter().flat_map(|test| &test.path).collect();
+    for old in before.trace.tests.iter().filter(|test| test.is_green()) {
+        let test = key(old);
+        let lost_its_file = old.path.iter().any(|it| edited.contains(it) && !loaded.contains(it));
+        match find_test(after, &test) {
+            Some(new) if !new.is_green() && red_cases(new) == 0 && !meant.contains(&test) => {
                 harms.push(Harm::IsSkipped { test });
             }
             // A build may stop at its first red test, and that is no fault of the edit.
-            None if woken_is_red && !lost_its_file(old, after, changes) => {}
-            None if old.is_green() && wanted.contains(&test) => {
+            None if wanted.contains(&old.id) && (exposed.is_empty() || lost_its_file) => {
                 harms.push(Harm::IsMissing { test })
             }
             _ => {}
@@ -109,12 +113,6 @@ pub fn harms(
         harms.push(Harm::CommandFails(failure.clone()));
     }
     harms
-}
-
-/// Whether the test's file was edited, and none of its tests ran after that.
-fn lost_its_file(test: &Test, after: &Run, changes: &[&Change]) -> bool {
-    changes.iter().any(|change| test.path.as_ref() == Some(&change.target.identity.path))
-        && !after.trace.tests.iter().any(|other| other.path == test.path)
 }
 
 /// Whether the file's tests ran, but not from its present text: the command does not compile it.
@@ -135,4 +133,10 @@ pub fn error_lines(output: &[u8]) -> Vec<String> {
 /// Whether a line names the file as a compiler does, with a position after it.
 pub fn is_about(line: &str, path: &str) -> bool {
     line.contains(&format!("{}:", path.rsplit('/').next().unwrap_or(path)))
+}
+
+/// The number of the line of this file that a compiler's message is about.
+pub fn line_number(message: &str, path: &str) -> Option<u32> {
+    let (_, position) = message.split_once(&format!("{}:", path.rsplit('/').next()?))?;
+    position.trim_start_matches('[').split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
 }

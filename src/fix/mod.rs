@@ -1,5 +1,8 @@
 //! Edits rotten tests, reruns them, and rolls back what does harm. No language is named here.
 
+mod bisect;
+mod claims;
+mod effect;
 mod encoding;
 mod harm;
 mod journal;
@@ -8,9 +11,9 @@ mod narrowing;
 mod offers;
 mod patch;
 mod plan;
+mod report_files;
 mod rewrite;
 mod session;
-mod sift;
 mod splice;
 mod summary;
 mod todo;

@@ -2,10 +2,9 @@
 
 use serde::Serialize;
 
-use crate::mend::Overview;
-use crate::model::{Function, FunctionId, Helpers, Role, StepKind};
+use crate::model::{Function, FunctionId, Helpers, Step, StepKind};
 use crate::run::Run;
-use crate::verdict::{Blocker, Finding, Level, Reason};
+use crate::verdict::{Blocker, Finding, Kind, Reason};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -17,46 +16,38 @@ pub enum Mode {
 }
 
 impl Mode {
-    pub fn of(
-        finding: &Finding,
-        run: &Run,
-        overview: &Overview,
-        helpers: &Helpers,
-    ) -> Option<Self> {
+    /// The level that the project gives a kind plays no part.
+    pub fn of(finding: &Finding, run: &Run, helpers: &Helpers) -> Option<Self> {
         match finding.reason {
             Reason::ConstantFalse | Reason::EarlyReturn => Some(Self::Fix),
             Reason::Environment => {
                 guards_the_whole_test(finding, run, helpers).then_some(Self::Fix)
             }
-            _ if finding.level == Level::Error => Some(Self::Wake),
-            Reason::NoException => has_no_excuse(finding, run, overview).then_some(Self::Wake),
-            _ => None,
+            _ => (finding.certain && can_be_woken(finding)).then_some(Self::Wake),
         }
     }
 }
 
+pub fn can_be_woken(finding: &Finding) -> bool {
+    finding.reason != Reason::Constant
+        && matches!(
+            finding.kind(),
+            Kind::FullyRotten | Kind::CannotFail | Kind::SwallowedFailure | Kind::NeverRun
+        )
+}
+
 /// Whether the cause is a lone `if` at the end of a test that checks nothing before it.
 fn guards_the_whole_test(finding: &Finding, run: &Run, helpers: &Helpers) -> bool {
-    let Some((_, test)) = holding_test(finding, run) else { return false };
+    let Some((id, test)) = holding_test(finding, run) else { return false };
     let mut steps = test.body.steps.iter().rev();
     let is_the_cause = steps.next().is_some_and(|last| {
         matches!(&last.kind, StepKind::Choice { arms } if arms.len() == 1 && arms[0].span == finding.at.span)
     });
-    finding.blocker == Some(Blocker::Arm)
-        && finding.level > Level::Note
-        && is_the_cause
-        && !steps.any(|step| step.any(&|step| helpers.is_site(step)))
-}
-
-/// A handler that is a warning only because its test asserts something further down.
-fn has_no_excuse(finding: &Finding, run: &Run, overview: &Overview) -> bool {
-    let Some((id, test)) = holding_test(finding, run) else { return false };
-    let ran = test.body.any(&|step| {
-        let hit = |point| overview.some_test_hit((id.file, point));
-        finding.sites.iter().any(|site| site.span == step.span) && step.point.is_some_and(hit)
-    });
-    let cut_short = finding.tests.iter().any(|it| run.trace.tests[*it as usize].was_cut_short());
-    finding.level == Level::Warning && test.role == Role::Ordinary && !ran && !cut_short
+    let checks = |step: &Step| match step.kind {
+        StepKind::Define(index) => helpers.contains(id.sibling(index)),
+        _ => helpers.is_site(step),
+    };
+    finding.blocker == Some(Blocker::Arm) && is_the_cause && !steps.any(|step| step.any(&checks))
 }
 
 /// The test function in which the cause is written.

@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 
 use super::plan::Change;
-use crate::model::{Function, Role};
 use crate::run::Run;
 use crate::trace::Test;
 
@@ -24,19 +23,11 @@ pub fn is_opaque(test: &Test) -> bool {
 
 /// Whether the change is to code that runs on behalf of tests which the trace cannot name.
 pub fn reaches_any_test(run: &Run, change: &Change) -> bool {
-    holders(run, change).any(|function| {
-        let is_unowned = |point| run.trace.unowned.contains(&(change.target.file, point));
-        function.role == Role::SharedFixture || function.body.entry.is_some_and(is_unowned)
-    })
+    let is_unowned = |point| run.trace.unowned.contains(&(change.target.file, point));
+    change.target.is_in_shared_fixture || change.target.entry.is_some_and(is_unowned)
 }
 
-/// Whether the test entered a function that the change edits.
-pub fn entered(run: &Run, test: &Test, change: &Change) -> bool {
-    let mut entries = holders(run, change).filter_map(|function| function.body.entry);
-    entries.any(|point| test.hit((change.target.file, point)))
-}
-
-fn holders<'a>(run: &'a Run, change: &'a Change) -> impl Iterator<Item = &'a Function> {
-    let functions = &run.model.files[change.target.file as usize].functions;
-    functions.iter().filter(|function| function.span.contains(change.target.span))
+/// Whether the test entered the function that the change edits.
+pub fn entered(test: &Test, change: &Change) -> bool {
+    change.target.entry.is_some_and(|point| test.hit((change.target.file, point)))
 }

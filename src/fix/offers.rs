@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::Mode;
 use crate::lang::LANGUAGES;
-use crate::mend::{Fixer, Mend, Mender, Overview, Repair, Subject, Text};
+use crate::mend::{FileIndex, Fixer, Mend, Mender, Overview, Repair, Subject, Text};
 use crate::model::{File, Helpers};
 use crate::run::Run;
 use crate::verdict::Finding;
@@ -45,13 +45,14 @@ pub(super) fn advise(run: &Run, findings: &[Finding], parse_all: bool) -> Vec<Ad
     let (helpers, overview) = (Helpers::of(&run.model), &Overview::of(run));
     let mut by_file: BTreeMap<u32, Vec<(usize, Option<Mode>)>> = BTreeMap::new();
     for (position, finding) in findings.iter().enumerate() {
-        let mode = Mode::of(finding, run, overview, &helpers);
+        let mode = Mode::of(finding, run, &helpers);
         by_file.entry(finding.at.file).or_default().push((position, mode));
     }
     by_file.retain(|_, own| parse_all || own.iter().any(|(_, mode)| mode.is_some()));
     let advise_file = |(file, own): (u32, Vec<(usize, Option<Mode>)>)| {
         let file = &run.model.files[file as usize];
-        let subject = Subject { run, overview, file, text: Text(&file.text) };
+        let index = &FileIndex::of(file);
+        let subject = Subject { run, overview, file, index, text: Text(&file.text) };
         let mut mender = fixer_of(file).and_then(|fixer| fixer.open(subject));
         let advise_one = |(position, mode): (usize, Option<Mode>)| {
             let finding = &findings[position];
@@ -64,7 +65,8 @@ pub(super) fn advise(run: &Run, findings: &[Finding], parse_all: bool) -> Vec<Ad
             };
             let place = mender.comment_place(finding.at.span.start as usize);
             let mend = mode.map(|mode| {
-                (mode, mender.mend(finding).map(|repair| keep_comments(file, &**mender, repair)))
+                let mend = mender.mend(finding).map(|it| keep_comments(file, &**mender, it));
+                (if mend.as_ref().is_ok_and(|it| it.wakes) { Mode::Wake } else { mode }, mend)
             });
             (position, Advice { mend, comment_place: Some(place) })
         };
@@ -94,7 +96,7 @@ fn keep_comments(file: &File, mender: &dyn Mender, mut repair: Repair) -> Repair
         }
     }
     repair.edits.splice(..0, rescues);
-    repair.second_try = repair.second_try.map(|it| Box::new(keep_comments(file, mender, *it)));
+    repair.fallback = repair.fallback.map(|it| Box::new(keep_comments(file, mender, *it)));
     repair
 }
 

@@ -5,16 +5,17 @@ use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
 
-use super::harm::{Subject, find_test, ran_an_older_build, tests_of};
+use super::bisect::Fault;
+use super::harm::{Harm, Subject, find_test, key};
 use super::journal::Edited;
 use super::narrowing::touches;
 use super::patch;
 use super::plan::{GivenUp, Options, Plan};
-use super::sift::{Fault, Rejection};
+use super::report_files::ReportFiles;
 use super::summary::Summary;
 use super::workspace::{CHANGED, Texts, Workspace};
 use crate::project::Project;
-use crate::run::{Run, StateFolder};
+use crate::run::{Loaded, Origin, Run, StateFolder};
 use crate::verdict::Finding;
 
 /// An edit can lay bare another finding, as when a test that never ran has an empty loop.
@@ -30,13 +31,28 @@ pub struct Session<'a> {
     pub(super) texts: Texts,
     /// The files that someone has changed since the run.
     pub(super) stale: BTreeSet<String>,
-    /// What is known to break with no edit at all.
+    /// What is known to break with no edit at all, or rests on a stale file.
     pub(super) unreliable: BTreeSet<Subject>,
+    /// How each breaks that was seen to.
+    pub(super) broken: BTreeMap<Subject, Harm>,
     /// What has been run with no edit.
     pub(super) compared: BTreeSet<Subject>,
     pub(super) log: PathBuf,
-    last_run: PathBuf,
+    /// The last run's command, with its secrets.
+    pub(super) command: Vec<String>,
+    state: StateFolder,
     refused: BTreeMap<String, &'static str>,
+    reports: Option<ReportFiles>,
+}
+
+/// How the rounds of edits ended.
+struct Rounds {
+    /// The whole suite as it is with the edits, if any are kept.
+    run: Option<Run>,
+    /// Every test has run with them.
+    is_whole: bool,
+    /// What is left.
+    plan: Plan,
 }
 
 impl<'a> Session<'a> {
@@ -57,19 +73,22 @@ impl<'a> Session<'a> {
             texts: Texts::new(),
             stale: BTreeSet::new(),
             unreliable: BTreeSet::new(),
+            broken: BTreeMap::new(),
             compared: BTreeSet::new(),
             log: state.fix_log(),
-            last_run: state.last_run(),
+            command: Vec::new(),
+            state,
             refused: BTreeMap::new(),
+            reports: None,
         }
     }
 
     /// The first round's edits as a patch. Nothing is written, and no test runs.
     pub fn preview(mut self) -> Result<(Vec<u8>, Summary)> {
-        let run = Run::load(&self.last_run)?;
+        let run = Loaded::read(&self.state.last_run())?.run;
         let plan = self.plan(&run, &GivenUp::new());
         let mut patch = Vec::new();
-        for (path, text) in self.texts_with(&run, &plan.changes.iter().collect::<Vec<_>>())? {
+        for (path, text) in self.texts_with(&run, &plan.changes.iter().collect::<Vec<_>>())?.0 {
             let (old, new) = self.workspace.bytes(&path, &text)?;
             patch.extend(patch::of_file(&path, old, &new));
         }
@@ -82,7 +101,9 @@ impl<'a> Session<'a> {
     ///
     /// The caller holds the project's lock.
     pub fn fix(mut self) -> Result<Summary> {
-        let run = Run::load(&self.last_run)?;
+        let mut run = Loaded::read_as_it_is(&self.state.last_run())?.run;
+        self.command = self.state.command_of(&run);
+        run.hide_secrets();
         // Edits that a later check has seen are part of the project now.
         let is_unseen = |edited: &Edited| {
             run.model
@@ -95,11 +116,15 @@ impl<'a> Session<'a> {
         }
         self.stale = self.workspace.changed(&run.model);
         let doubtful = run.trace.tests.iter().filter(|test| touches(&run, test, &self.stale));
-        self.unreliable.extend(doubtful.map(|test| Subject::Test(test.id.clone())));
-        let (mut summary, run) = self.rounds(run).map_err(|error| self.give_up(&error))?;
+        self.unreliable.extend(doubtful.map(|test| Subject::Test(key(test))));
+        let outcome = self.edit_and_confirm(&run);
+        let restored = self.reports.take().map_or(Ok(()), ReportFiles::restore);
+        let (mut summary, edited) = outcome.map_err(|error| self.give_up(&error))?;
         self.workspace.journal.close()?;
-        if !summary.kept.is_empty() {
-            summary.unsaved = run.save(&self.last_run).err();
+        summary.unrestored = restored.err();
+        if let Some(run) = edited {
+            summary.unsaved =
+                self.state.keep_run(&run, &Origin::default().dated(&run), &self.command).err();
         }
         Ok(summary)
     }
@@ -113,46 +138,72 @@ impl<'a> Session<'a> {
         }
     }
 
-    /// Also gives the whole suite as it is with the edits.
-    fn rounds(&mut self, mut run: Run) -> Result<(Summary, Run)> {
+    /// Also gives the whole suite as it is with the edits, if any are kept.
+    fn edit_and_confirm(&mut self, first: &Run) -> Result<(Summary, Option<Run>)> {
         let (mut summary, mut given_up) = (Summary::default(), GivenUp::new());
-        let mut plan = self.plan(&run, &given_up);
+        let mut rounds = self.rounds(first, &mut summary, &mut given_up)?;
+        if let Some(expected) = rounds.run.as_ref().filter(|_| !rounds.is_whole) {
+            rounds.run = self.confirm(first, expected)?;
+            if rounds.run.is_none() {
+                (self.say)(
+                    "a test outside the edited files has changed its outcome; finding out why",
+                );
+                summary = Summary { rolled_back: summary.rolled_back, ..Summary::default() };
+                self.texts.clear();
+                self.workspace.write(&self.texts)?;
+                self.compared.clear();
+                rounds = self.rounds(first, &mut summary, &mut given_up)?;
+            }
+        }
+        let (run, tests) = (rounds.run.as_ref(), summary.kept.iter().flat_map(|(_, tests)| tests));
+        summary.tests =
+            tests.filter_map(|key| Some((key.clone(), find_test(run?, key)?.clone()))).collect();
+        let is_unreliable = |key: &&_| self.unreliable.contains(&Subject::Test(Clone::clone(*key)));
+        summary.unreliable = summary.tests.keys().filter(is_unreliable).cloned().collect();
+        summary.conclude(rounds.plan, self.refused.clone());
+        Ok((summary, rounds.run))
+    }
+
+    fn rounds(
+        &mut self,
+        first: &Run,
+        summary: &mut Summary,
+        given_up: &mut GivenUp,
+    ) -> Result<Rounds> {
+        let (mut latest, mut is_whole) = (None, true);
+        let mut plan = self.plan(first, given_up);
         for _ in 0..MOST_ROUNDS {
             if plan.changes.is_empty() {
                 break;
             }
-            let sifted = self.sift(&run, &plan.changes)?;
-            self.texts = self.texts_with(&run, &sifted.kept)?;
+            if self.reports.is_none() {
+                self.reports = Some(ReportFiles::set_aside(&self.project.root)?);
+            }
+            let run = latest.as_ref().unwrap_or(first);
+            let round = self.bisect(run, std::mem::take(&mut plan.changes))?;
+            self.texts = self.texts_with(run, &Vec::from_iter(&round.kept))?.0;
             self.workspace.write(&self.texts)?;
-            let has_changed_code = sifted.kept.iter().any(|change| change.mode.is_some());
-            for Rejection { change, why, fault } in sifted.rolled_back {
-                let tries_again = fault == Fault::Unbuilt && change.repair.second_try.is_some();
+            let has_changed_code = round.kept.iter().any(|change| change.mode.is_some());
+            for (change, rejection) in round.rolled_back {
                 // The round's other edits may have given it an effect, which a second fix would find.
-                if fault == Fault::Useless && has_changed_code {
+                if rejection.fault == Fault::Useless && has_changed_code {
+                    plan.waiting.push(change.target);
                     continue;
                 }
                 let identities = change.also_mends.iter().chain([&change.target.identity]);
-                given_up.extend(identities.map(|it| ((it.clone(), change.mode), tries_again)));
-                summary.rolled_back.extend((!tries_again).then(|| (change.clone(), why)));
+                given_up.extend(identities.map(|it| (it.clone(), change.mode)));
+                summary.rolled_back.push((change, rejection.why));
             }
-            if let Some(after) = sifted.run {
-                let paths = sifted.kept.iter().map(|it| &it.target.identity.path);
-                summary
-                    .untested
-                    .extend(paths.filter(|it| ran_an_older_build(&run, &after, it)).cloned());
-                let kept = sifted.kept.into_iter();
-                summary.kept.extend(kept.map(|it| (it.clone(), tests_of(it, &run, &after))));
-                summary.remember_findings_of_red_tests(&plan, &after);
-                run = after;
+            if let Some(success) = round.success {
+                let tests = success.effects.into_iter().map(|effect| effect.tests);
+                summary.kept.extend(round.kept.into_iter().zip(tests));
+                summary.remember_findings_of_red_tests(&plan, &success.run);
+                (latest, is_whole) = (Some(success.run), success.is_whole);
             }
-            plan = self.plan(&run, &given_up);
+            plan = self.plan(latest.as_ref().unwrap_or(first), given_up);
         }
-        let tests = summary.kept.iter().flat_map(|(_, tests)| tests);
-        summary.tests =
-            tests.filter_map(|id| Some((id.clone(), find_test(&run, id)?.clone()))).collect();
         plan.waiting.extend(plan.changes.drain(..).map(|change| change.target));
-        summary.conclude(plan, self.refused.clone());
-        Ok((summary, run))
+        Ok(Rounds { run: latest, is_whole, plan })
     }
 
     fn plan(&mut self, run: &Run, given_up: &GivenUp) -> Plan {

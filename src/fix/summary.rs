@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use anstyle::{AnsiColor, Style};
 
 use super::Mode;
-use super::harm::{find_test, red_cases};
+use super::harm::{Key, find_test, red_cases};
 use super::plan::{Change, Plan, Target};
-use crate::display::{count, printable};
+use crate::display::{count, one_line, printable};
 use crate::run::Run;
 use crate::trace::Test;
 
@@ -16,27 +16,30 @@ const MOST_MESSAGE_LINES: usize = 6;
 #[derive(Default)]
 pub struct Summary {
     /// Each with the tests that it is meant to affect.
-    pub(super) kept: Vec<(Change, Vec<String>)>,
+    pub(super) kept: Vec<(Change, Vec<Key>)>,
     pub(super) rolled_back: Vec<(Change, String)>,
     /// Those tests, as they ended up.
-    pub(super) tests: BTreeMap<String, Test>,
-    /// The edited files that the command ran from an older build.
-    pub(super) untested: BTreeSet<String>,
+    pub(super) tests: BTreeMap<Key, Test>,
+    /// Those of them whose outcome says nothing of the edits.
+    pub(super) unreliable: BTreeSet<Key>,
     /// How many edits a patch holds.
     pub(super) previewed: usize,
     pub(super) left_alone: Vec<(Target, String)>,
     pub(super) asleep: usize,
+    pub(super) without_edit: usize,
     /// The files that could not be edited, each with the reason why.
     pub refused: BTreeMap<String, &'static str>,
     /// Why the last run could not be brought up to date with the edits.
     pub unsaved: Option<anyhow::Error>,
+    /// Why a report that the reruns overwrote could not be put back.
+    pub unrestored: Option<anyhow::Error>,
 }
 
 impl Summary {
     /// A test that has turned red has no findings, so no later plan will account for these.
     pub(super) fn remember_findings_of_red_tests(&mut self, plan: &Plan, after: &Run) {
         let is_gone = |target: &Target| {
-            let mut tests = target.tests.iter().map(|id| find_test(after, id));
+            let mut tests = target.tests.iter().map(|key| find_test(after, key));
             !target.tests.is_empty()
                 && tests.all(|test| test.is_some_and(|it| !it.is_green() && red_cases(it) > 0))
         };
@@ -54,11 +57,11 @@ impl Summary {
         self.left_alone
             .sort_by(|(a, _), (b, _)| (&a.identity.path, a.line).cmp(&(&b.identity.path, b.line)));
         self.left_alone.retain(|(target, _)| !refused.contains_key(&target.identity.path));
-        (self.asleep, self.refused) = (plan.asleep, refused);
+        (self.asleep, self.without_edit, self.refused) = (plan.asleep, plan.without_edit, refused);
     }
 
     pub fn has_red_tests(&self) -> bool {
-        self.tests_of(Mode::Wake).iter().any(|test| red_cases(test) > 0)
+        self.woken_tests().iter().any(|test| red_cases(test) > 0)
     }
 
     /// It holds colour codes, for the writer to keep or strip.
@@ -80,20 +83,16 @@ impl Summary {
             out += &entry("rolled back", AnsiColor::Yellow, &change.target, &text);
         }
         let (red, rest): (Vec<_>, Vec<_>) =
-            self.tests_of(Mode::Wake).into_iter().partition(|test| red_cases(test) > 0);
+            self.woken_tests().into_iter().partition(|test| red_cases(test) > 0);
         let green: Vec<_> = rest.iter().copied().filter(|test| test.is_green()).collect();
         let mut skipped: Vec<_> = self.tests.values().collect();
         skipped.retain(|test| !test.is_green() && red_cases(test) == 0);
         out += &list("now skipped", AnsiColor::Yellow, &skipped);
         out += &list("now checks, and passes", AnsiColor::Green, &green);
         out += &list("now fails: it hid a bug or a wrong expectation", AnsiColor::Red, &red);
-        if !self.untested.is_empty() {
-            let style = AnsiColor::Yellow.on_default().bold();
-            out += &format!(
-                "\n{style}not tested, as the command does not compile them:{style:#} compile, and run `greenrot check`\n"
-            );
-            out.extend(self.untested.iter().map(|path| format!("  {}\n", printable(path))));
-        }
+        let mut broken: Vec<_> = self.unreliable.iter().map(|key| &self.tests[key]).collect();
+        broken.retain(|test| red_cases(test) > 0);
+        out += &list("fails, but no edit is known to be the cause", AnsiColor::Yellow, &broken);
         if !out.is_empty() {
             out.push('\n');
         }
@@ -118,6 +117,10 @@ impl Summary {
                 format!("{} woken: {green} passing, {red} failing", count(green + red, "test")),
             ),
             (
+                self.without_edit,
+                format!("no edit exists for {}", count(self.without_edit, "warning")),
+            ),
+            (
                 self.asleep,
                 format!("`greenrot fix --wake` has an edit for {}", count(self.asleep, "finding")),
             ),
@@ -130,12 +133,15 @@ impl Summary {
         )
     }
 
-    fn tests_of(&self, mode: Mode) -> Vec<&Test> {
-        let changes = self.kept.iter().filter(|(it, _)| {
-            it.mode == Some(mode) && !self.untested.contains(&it.target.identity.path)
-        });
-        let ids: BTreeSet<_> = changes.flat_map(|(_, tests)| tests).collect();
-        ids.into_iter().filter_map(|id| self.tests.get(id)).collect()
+    fn woken_tests(&self) -> Vec<&Test> {
+        let changes = self.kept.iter().filter(|(it, _)| it.mode == Some(Mode::Wake));
+        let keys: BTreeSet<_> = changes.flat_map(|(_, tests)| tests).collect();
+        let judged = |key: &Key| {
+            self.tests
+                .get(key)
+                .filter(|test| red_cases(test) == 0 || !self.unreliable.contains(key))
+        };
+        keys.into_iter().filter_map(judged).collect()
     }
 }
 
@@ -143,15 +149,20 @@ fn entry(label: &str, color: AnsiColor, target: &Target, text: &str) -> String {
     let (style, kind) = (color.on_default().bold(), target.identity.reason.kind());
     let (first, rest) = text.split_once('\n').unwrap_or((text, ""));
     let line = format!("{}:{}: {first}", target.identity.path, target.line);
-    format!("{style}{label}[{kind}]{style:#} {}\n{}", printable(&line), quoted(rest))
+    format!("{style}{label}[{kind}]{style:#} {}\n{}", one_line(&line), quoted(rest))
 }
 
 fn list(title: &str, color: AnsiColor, tests: &[&Test]) -> String {
     let style = color.on_default().bold();
+    let mut ids: BTreeMap<_, usize> = BTreeMap::new();
+    tests.iter().for_each(|test| *ids.entry(&test.id).or_default() += 1);
     let line = |test: &&Test| {
         let unfinished = "its process ended before it did";
         let message = (red_cases(test) > 0).then(|| test.message.as_deref().unwrap_or(unfinished));
-        format!("  {}\n{}", printable(&test.id), quoted(message.unwrap_or_default()))
+        let is_shared = ids.get(&test.id).is_some_and(|tests| *tests > 1);
+        let path = test.path.as_ref().filter(|_| is_shared).map(|path| format!(" in {path}"));
+        let name = one_line(&format!("{}{}", test.id, path.unwrap_or_default()));
+        format!("  {name}\n{}", quoted(message.unwrap_or_default()))
     };
     match tests {
         [] => String::new(),

@@ -2,14 +2,16 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, anyhow, ensure};
 
+use super::effect::{self, Effect};
 use super::harm::{
-    Harm, Subject, error_lines, find_test, harms, is_about, ran_an_older_build, red_cases, tests_of,
+    Harm, Subject, error_lines, find_test, harms, is_about, key, ran_an_older_build, red_cases,
+    turned_red,
 };
 use super::narrowing::{is_opaque, reaches_any_test, touches};
 use super::plan::Change;
-use super::rewrite::rewrite;
+use super::rewrite::{Placement, rewrite};
 use super::session::Session;
 use super::splice::{adopt_unwatched_files, splice};
 use super::workspace::Texts;
@@ -21,9 +23,17 @@ use crate::run::Run;
 use crate::trace::{Outcome, Test};
 
 pub enum Trial {
-    /// The whole suite as it is with the changes.
-    Harmless(Box<Run>),
+    Harmless(Box<Success>),
     Harmful(Damage),
+}
+
+pub struct Success {
+    /// The whole suite as it is with the changes.
+    pub run: Run,
+    /// Every test ran, and none is taken over from an earlier run.
+    pub is_whole: bool,
+    /// One for each change.
+    pub effects: Vec<Effect>,
 }
 
 #[derive(Clone)]
@@ -31,19 +41,28 @@ pub struct Damage {
     pub harms: Vec<Harm>,
     /// What the command said of errors.
     pub errors: Vec<String>,
+    /// One for each change.
+    pub effects: Vec<Effect>,
 }
 
 impl Session<'_> {
     /// `before` is the run that the changes were planned on.
     pub(super) fn try_out(&mut self, before: &Run, changes: &[&Change]) -> Result<Trial> {
         let rerun = self.rerun_for(before, changes);
-        self.workspace.write(&self.texts_with(before, changes)?)?;
+        // The plan has seen only the first form of each repair parse.
+        let Ok((texts, placements)) = self.texts_with(before, changes) else {
+            let (harms, effects) =
+                (vec![Harm::DoesNotCompile], vec![Effect::default(); changes.len()]);
+            return Ok(Trial::Harmful(Damage { harms, errors: Vec::new(), effects }));
+        };
+        self.workspace.write(&texts)?;
         let after =
             self.run_all(before, &rerun, &format!("with {}", count(changes.len(), "edit")))?;
         let errors = error_lines(&std::fs::read(&rerun.log).unwrap_or_default());
-        let mut harms = harms(before, &after, &rerun.wanted, changes);
-        let mut paths = changes.iter().map(|it| &it.target.identity.path);
-        if paths.any(|path| {
+        let effects = effect::of_all(before, &after, changes, placements);
+        let pairs: Vec<_> = changes.iter().copied().zip(&effects).collect();
+        let mut harms = harms(before, &after, &rerun.wanted, &pairs);
+        if texts.keys().any(|path| {
             ran_an_older_build(before, &after, path)
                 && errors.iter().any(|line| is_about(line, path))
         }) {
@@ -51,51 +70,71 @@ impl Session<'_> {
         }
 
         let is_narrowed = !rerun.left_out.is_empty();
-        let mut doubts: Vec<_> = harms.iter().map(Harm::subject).collect();
-        if is_narrowed {
-            let known = turned_red(before, &after).filter(|it| rerun.wanted.contains(&it.id));
-            doubts.extend(known.map(|test| Subject::Test(test.id.clone())));
-        }
-        let is_open = |it: &Subject| !self.compared.contains(it) && !self.unreliable.contains(it);
+        let red = turned_red(before, &after).map(key).filter(|it| find_test(before, it).is_some());
+        let doubts: Vec<_> =
+            harms.iter().map(Harm::subject).chain(red.map(Subject::Test)).collect();
+        let is_open = |it: &Subject| {
+            let is_new = matches!(it, Subject::Test(test) if find_test(before, test).is_none());
+            !is_new && !self.compared.contains(it) && !self.unreliable.contains(it)
+        };
         let holds = !doubts.iter().any(is_open) || self.holds_without_edits(before, &rerun)?;
         harms.retain(|harm| !self.unreliable.contains(&harm.subject()));
         if holds || !is_narrowed {
             if !harms.is_empty() {
-                return Ok(Trial::Harmful(Damage { harms, errors }));
+                return Ok(Trial::Harmful(Damage { harms, errors, effects }));
             }
-            if !(is_narrowed && self.has_foreign_tests(before, &after, changes))
+            let is_whole =
+                rerun.left_out.iter().all(|id| !after.trace.tests_with_id(id).is_empty());
+            if !(is_narrowed && self.has_foreign_tests(before, &after, &effects))
                 && let Some(run) = splice(before, after, &rerun.left_out)
             {
-                return Ok(Trial::Harmless(Box::new(conclude(before, run, &rerun))));
+                let run = conclude(before, run, &rerun);
+                return Ok(Trial::Harmless(Box::new(Success { run, is_whole, effects })));
             }
         }
         self.options.whole_suite = true;
         self.try_out(before, changes)
     }
 
-    /// A filter on classes can bring in tests that the user's own command leaves out.
-    fn has_foreign_tests(&self, before: &Run, after: &Run, changes: &[&Change]) -> bool {
-        let expected: BTreeSet<_> =
-            changes.iter().flat_map(|it| tests_of(it, before, after)).collect();
-        let mut new = after.trace.tests.iter().filter(|test| find_test(before, &test.id).is_none());
-        new.any(|test| !expected.contains(&test.id) && !touches(after, test, &self.stale))
+    /// Runs every test with the edits that were kept. `None` unless that bears out `expected`,
+    /// which narrowed reruns have made of `first`.
+    pub(super) fn confirm(&mut self, first: &Run, expected: &Run) -> Result<Option<Run>> {
+        self.options.whole_suite = true;
+        let rerun = self.rerun_for(expected, &[]);
+        let after = self.run_all(expected, &rerun, "to confirm that the edits break no other")?;
+        let mut harms = harms(expected, &after, &rerun.wanted, &[]).into_iter();
+        let holds = harms.all(|harm| self.unreliable.contains(&harm.subject()));
+        Ok(holds.then(|| conclude(first, after, &rerun)))
     }
 
-    /// The texts of all edited files: those of earlier rounds, and these changes on top.
-    pub(super) fn texts_with(&self, before: &Run, changes: &[&Change]) -> Result<Texts> {
-        let mut by_file: BTreeMap<u32, Vec<&Change>> = BTreeMap::new();
-        for change in changes {
-            by_file.entry(change.target.file).or_default().push(change);
+    /// A filter on classes can bring in tests that the user's own command leaves out.
+    fn has_foreign_tests(&self, before: &Run, after: &Run, effects: &[Effect]) -> bool {
+        let expected: BTreeSet<_> = effects.iter().flat_map(|effect| &effect.tests).collect();
+        let mut new = after.trace.tests.iter().filter(|it| find_test(before, &key(it)).is_none());
+        new.any(|test| !expected.contains(&key(test)) && !touches(after, test, &self.stale))
+    }
+
+    /// The texts of all edited files: those of earlier rounds, and these changes on top. It also
+    /// gives where each change is in them.
+    pub(super) fn texts_with(
+        &self,
+        before: &Run,
+        changes: &[&Change],
+    ) -> Result<(Texts, Vec<Placement>)> {
+        let mut by_file: BTreeMap<u32, Vec<usize>> = BTreeMap::new();
+        for (position, change) in changes.iter().enumerate() {
+            by_file.entry(change.target.file).or_default().push(position);
         }
         let mut texts = self.texts.clone();
+        let mut placements = vec![Placement::default(); changes.len()];
         for (file, own) in by_file {
             let file = &before.model.files[file as usize];
-            match rewrite(file, own) {
-                Ok(text) => texts.insert(file.path.clone(), text),
-                Err(why) => bail!("cannot edit `{}`: {why}", file.path),
-            };
+            let (text, places) = rewrite(file, own.iter().map(|it| changes[*it]))
+                .map_err(|why| anyhow!("cannot edit `{}`: {why}", file.path))?;
+            texts.insert(file.path.clone(), text);
+            own.into_iter().zip(places).for_each(|(position, it)| placements[position] = it);
         }
-        Ok(texts)
+        Ok((texts, placements))
     }
 
     /// No edit is blamed for what happens without it: a test may need the ones that were left
@@ -103,8 +142,8 @@ impl Session<'_> {
     fn holds_without_edits(&mut self, before: &Run, rerun: &Rerun) -> Result<bool> {
         self.workspace.write(&self.texts)?;
         let control = self.run_all(before, rerun, "without the edits, to compare")?;
-        let broken = harms(before, &control, &rerun.wanted, &[]);
-        let mut broken: BTreeSet<_> = broken.iter().map(Harm::subject).collect();
+        let harms = harms(before, &control, &rerun.wanted, &[]);
+        let mut broken: BTreeSet<_> = harms.iter().map(Harm::subject).collect();
         broken.retain(|subject| !self.unreliable.contains(subject));
         let holds = broken.is_empty();
         if rerun.left_out.is_empty() {
@@ -115,9 +154,10 @@ impl Session<'_> {
                 rerun.log.display()
             );
             self.unreliable.append(&mut broken);
+            self.broken.extend(harms.into_iter().map(|harm| (harm.subject(), harm)));
         }
         if holds || rerun.left_out.is_empty() {
-            let tests = control.trace.tests.iter().map(|test| Subject::Test(test.id.clone()));
+            let tests = control.trace.tests.iter().map(|test| Subject::Test(key(test)));
             self.compared.extend(tests.chain([Subject::Command]));
         }
         Ok(holds)
@@ -142,26 +182,31 @@ impl Session<'_> {
             let wanted = whole || is_opaque(test) || touches(before, test, &paths);
             if wanted { &mut rerun.wanted } else { &mut rerun.left_out }.insert(test.id.clone());
         }
+        // Runners know a test only by its id, which two tests may share.
+        rerun.left_out.retain(|id| !rerun.wanted.contains(id));
         rerun
     }
 
     /// Runs the wanted tests. Where the command stops at a red one, it is run again for the rest.
     fn run_all(&self, before: &Run, rerun: &Rerun, purpose: &str) -> Result<Run> {
-        let mut run = self.run_once(before, rerun, purpose)?;
+        let mut run = self.run_once(rerun, purpose)?;
         if run.trace.tests.iter().any(|test| has_died(before, test)) {
-            run = self.run_once(before, rerun, "again, as a test's process died")?;
+            run = self.run_once(rerun, "again, as a test's process died")?;
         }
         let mut stopped = run.trace.tests.iter().any(|test| red_cases(test) > 0);
         while stopped && run.failure.is_some() {
-            let is_missing = |id: &&String| find_test(&run, id).is_none();
-            let wanted: BTreeSet<_> = rerun.wanted.iter().filter(is_missing).cloned().collect();
-            if !wanted.iter().filter_map(|id| find_test(before, id)).any(|test| test.is_green()) {
+            let is_missing = |test: &&Test| find_test(&run, &key(test)).is_none();
+            let asked = before.trace.tests.iter().filter(|test| rerun.wanted.contains(&test.id));
+            let missing: Vec<_> = asked.filter(is_missing).collect();
+            if !missing.iter().any(|test| test.is_green()) {
                 break;
             }
             let ran = run.trace.tests.iter().map(|test| test.id.clone());
-            let left_out = ran.chain(rerun.left_out.clone()).collect();
+            let wanted: BTreeSet<_> = missing.iter().map(|test| test.id.clone()).collect();
+            let left_out = ran.chain(rerun.left_out.clone()).filter(|id| !wanted.contains(id));
+            let left_out = left_out.collect();
             let rest = Rerun { wanted, left_out, ..rerun.clone() };
-            let mut more = self.run_once(before, &rest, "that a failure kept from running")?;
+            let mut more = self.run_once(&rest, "that a failure kept from running")?;
             if !more.model.files.iter().map(|it| &it.hash).eq(run
                 .model
                 .files
@@ -171,14 +216,14 @@ impl Session<'_> {
                 break;
             }
             adopt_unwatched_files(&mut run, &more);
-            more.trace.tests.retain(|test| find_test(&run, &test.id).is_none());
+            more.trace.tests.retain(|test| find_test(&run, &key(test)).is_none());
             stopped = more.trace.tests.iter().any(|test| red_cases(test) > 0);
             run.trace.merge(more.trace);
         }
         Ok(run)
     }
 
-    fn run_once(&self, before: &Run, rerun: &Rerun, purpose: &str) -> Result<Run> {
+    fn run_once(&self, rerun: &Rerun, purpose: &str) -> Result<Run> {
         let tests = match rerun.left_out.len() {
             0 => "the tests".to_owned(),
             left_out => {
@@ -187,7 +232,7 @@ impl Session<'_> {
         };
         (self.say)(&format!("running {tests} {purpose}"));
         let seen =
-            observe_with(self.project, &before.command, LANGUAGES, Some(rerun), |launch, _| {
+            observe_with(self.project, &self.command, LANGUAGES, Some(rerun), |launch, _| {
                 process::run(launch, &self.project.root, Output::ToStderr)
             })?;
         ensure!(!seen.interrupted, "the run was interrupted");
@@ -205,17 +250,12 @@ fn conclude(before: &Run, mut run: Run, rerun: &Rerun) -> Run {
     let earlier = before.failure.clone().filter(|_| !rerun.left_out.is_empty() || turned_red);
     let implied = turned_red.then(|| "had failing tests".to_owned());
     run.failure = run.failure.or(earlier).or(implied);
-    run.trace.partial |= rerun.wanted.iter().any(|id| find_test(&run, id).is_none());
+    run.trace.partial |= rerun.wanted.iter().any(|id| run.trace.tests_with_id(id).is_empty());
     run
 }
 
 /// That may be an edit's doing, or that of whoever killed a worker. Only the first happens twice.
 fn has_died(before: &Run, test: &Test) -> bool {
     let is_unfinished = |test: &Test| test.outcomes.contains_key(&Outcome::Unfinished);
-    is_unfinished(test) && !find_test(before, &test.id).is_some_and(is_unfinished)
-}
-
-fn turned_red<'a>(before: &'a Run, after: &'a Run) -> impl Iterator<Item = &'a Test> {
-    let was_red = |id: &str| find_test(before, id).is_some_and(|test| red_cases(test) > 0);
-    after.trace.tests.iter().filter(move |test| red_cases(test) > 0 && !was_red(&test.id))
+    is_unfinished(test) && !find_test(before, &key(test)).is_some_and(is_unfinished)
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use anyhow::Result;
 
-use super::{Edit, Overview, Text};
+use super::{Edit, FileIndex, Overview, Text};
 use crate::model::{File, Span};
 use crate::process::{Folders, Launch, Rerun};
 use crate::run::Run;
@@ -18,9 +18,13 @@ pub trait Fixer: Sync {
     /// Parses a text before or after its edits. An error says why it does not parse.
     fn outline(&self, text: &str) -> Result<Outline, String>;
 
-    /// The edit that adds one of a repair's imports, unless the text has it.
-    fn add_import(&self, _text: &str, _import: &str) -> Option<Edit> {
-        None
+    /// The edits that add some of the repairs' imports to the text, which take those that they deal
+    /// with out of the list. It is called until the list is empty.
+    fn add_imports(&self, text: &str, imports: &mut Vec<&str>) -> Vec<Edit>;
+
+    /// Globs for the reports that the language's tools write when they run tests.
+    fn report_files(&self) -> &'static [&'static str] {
+        &[]
     }
 
     /// A comment of one line, without its indentation and its line end.
@@ -53,6 +57,7 @@ pub struct Subject<'a> {
     pub run: &'a Run,
     pub overview: &'a Overview<'a>,
     pub file: &'a File,
+    pub index: &'a FileIndex<'a>,
     pub text: Text<'a>,
 }
 
@@ -63,12 +68,19 @@ pub struct Repair {
     pub summary: String,
     /// They must not overlap. Insertions at one place keep their order.
     pub edits: Vec<Edit>,
-    /// What the edited text needs, in the form that `Fixer::add_import` takes.
+    /// What the edited text needs, in the form that `Fixer::add_imports` takes.
     pub imports: Vec<String>,
     /// The name of a test or test class that the runner will see for the first time.
     pub new_test: Option<String>,
-    /// What to try if it does not compile, where only the compiler knows which of two is right.
-    pub second_try: Option<Box<Repair>>,
+    /// It makes assertions count, although repairs for its finding's reason usually do not.
+    pub wakes: bool,
+    /// It adds a check that the last run has shown to be false, such as that a list has items. If
+    /// that check passes, it is the wrong one.
+    pub is_guard: bool,
+    /// It rests on a guess about a value, such as that it is no iterator, which only a run can test.
+    pub is_guess: bool,
+    /// What to try next if it does not compile, or if its guess is wrong.
+    pub fallback: Option<Box<Repair>>,
 }
 
 /// What a text imports and uses, so that an import which the edits orphan can be dropped.
@@ -90,11 +102,26 @@ impl Repair {
         self
     }
 
-    /// `more` edits make the second try.
-    pub fn or_else_with(self, more: impl IntoIterator<Item = Edit>) -> Self {
-        let mut second = self.clone();
-        second.edits.extend(more);
-        Self { second_try: (second != self).then(|| Box::new(second)), ..self }
+    pub fn guard(summary: impl Into<String>, edits: impl IntoIterator<Item = Edit>) -> Self {
+        Self { is_guard: true, ..Self::new(summary, edits) }
+    }
+
+    /// Adds a last fallback.
+    pub fn or_else(mut self, last: Option<Repair>) -> Self {
+        self.fallback = self.fallback.map(|it| it.or_else(last.clone())).or(last).map(Box::new);
+        self
+    }
+
+    /// The same with `more` edits is its fallback.
+    pub fn or_else_with(self, more: Option<Edit>) -> Self {
+        let edits = more.map(|more| [self.edits.clone(), vec![more]].concat());
+        let second = edits.map(|edits| Self { edits, ..self.clone() });
+        self.or_else(second)
+    }
+
+    /// Itself, then each fallback.
+    pub fn forms(&self) -> impl Iterator<Item = &Self> {
+        std::iter::successors(Some(self), |it| it.fallback.as_deref())
     }
 
     pub fn adding_test(self, name: impl Into<String>) -> Self {

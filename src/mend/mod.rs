@@ -2,17 +2,19 @@
 
 mod edit;
 mod fixer;
+mod index;
+pub mod names;
 pub mod obstacle;
 mod overview;
-mod queries;
 pub mod remedy;
 mod text;
 
-pub use edit::{Edit, apply};
+pub use edit::{Edit, Moves, apply};
 pub use fixer::{Fixer, Mend, Mender, Outline, Repair, Subject};
+pub use index::FileIndex;
+pub use names::Names;
 pub use overview::Overview;
-pub use queries::Names;
-pub use text::{Text, fresh_name, one_line};
+pub use text::{Text, one_line};
 
 #[cfg(test)]
 mod tests;

@@ -4,6 +4,11 @@ pub const SKIP_IS_CAUGHT: &str = "a handler around it would catch the skip";
 pub const RETURN_HAS_VALUE: &str = "the `return` has a value, which a skip would drop";
 pub const RETURN_IN_LOOP: &str =
     "a `return` from a loop may mean that the test found what it sought";
+pub const RETURN_ON_SUCCESS: &str =
+    "the `return` is reached when nothing is raised, which may mean that the test has passed";
+pub const RETURN_IS_ALL: &str = "the `return` is all that its block holds";
+pub const MESSAGE_IS_CODE: &str =
+    "its message may run code or be a condition, and the edit would drop it";
 pub const NO_IF: &str = "its condition is not that of an `if`";
 pub const CONDITION_RUNS_CODE: &str = "its condition runs code, which `fail` would not";
 pub const NO_PLAIN_ASSERTION: &str = "it is no plain assertion";

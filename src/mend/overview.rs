@@ -7,7 +7,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::model::{Catches, Class, File, FunctionId, Handler, StepKind};
 use crate::run::Run;
-use crate::trace::Place;
 
 type Answers = Mutex<FxHashMap<&'static str, bool>>;
 
@@ -15,16 +14,17 @@ pub struct Overview<'a> {
     run: &'a Run,
     in_code: Answers,
     in_ids: Answers,
-    hits: OnceLock<FxHashSet<Place>>,
     /// By name, the positions of its file and of each part of it there.
     classes: OnceLock<FxHashMap<String, Vec<(usize, usize)>>>,
     guarded: OnceLock<FxHashSet<FunctionId>>,
+    called: OnceLock<FxHashSet<(String, usize)>>,
+    function_names: OnceLock<FxHashSet<String>>,
 }
 
 impl<'a> Overview<'a> {
     pub fn of(run: &'a Run) -> Self {
-        let (in_code, in_ids, hits, classes, guarded) = Default::default();
-        Self { run, in_code, in_ids, hits, classes, guarded }
+        let (in_code, in_ids, classes, guarded, called, function_names) = Default::default();
+        Self { run, in_code, in_ids, classes, guarded, called, function_names }
     }
 
     pub fn some_file_holds(&self, text: &'static str) -> bool {
@@ -37,8 +37,28 @@ impl<'a> Overview<'a> {
         remember(&self.in_ids, text, || tests.iter().any(|test| test.id.contains(text)))
     }
 
-    pub fn some_test_hit(&self, place: Place) -> bool {
-        self.hits.get_or_init(|| self.run.trace.hits_of_tests().collect()).contains(&place)
+    /// Whether some function's name ends in this one, after any class or module.
+    pub fn has_function(&self, name: &str) -> bool {
+        let own = |name: &str| name.rsplit(['#', '.']).next().unwrap_or(name).to_owned();
+        let names = || self.run.model.functions().map(|(_, it)| own(&it.name)).collect();
+        self.function_names.get_or_init(names).contains(name)
+    }
+
+    /// Whether test code calls the file's function of this index.
+    pub fn is_called(&self, file: &File, function: usize) -> bool {
+        let called = self.called.get_or_init(|| {
+            let path = |id: &FunctionId| self.run.model.files[id.file as usize].path.clone();
+            let mut called = FxHashSet::default();
+            for (_, function) in self.run.model.functions() {
+                function.body.visit(&mut |step| {
+                    if let StepKind::Call { targets } = &step.kind {
+                        called.extend(targets.iter().map(|id| (path(id), id.index as usize)));
+                    }
+                });
+            }
+            called
+        });
+        called.contains(&(file.path.clone(), function))
     }
 
     pub fn classes_named(&self, name: &str) -> impl Iterator<Item = (&'a File, &'a Class)> {

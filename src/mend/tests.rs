@@ -7,9 +7,9 @@ const TEXT: &str = "([a-cé ]{0,6}(\n|\r\n|\r)){0,6}[a-c ]{0,3}";
 
 #[test]
 fn overlapping_edits_are_refused() {
-    assert_eq!(apply("abc", &[Edit::delete(0..2), Edit::insert(1, "x")]), None);
+    assert!(apply("abc", &[Edit::delete(0..2), Edit::insert(1, "x")]).is_none());
     assert_eq!(
-        apply("abc", &[Edit::delete(0..2), Edit::insert(0, "x"), Edit::insert(2, "y")]).unwrap(),
+        apply("abc", &[Edit::delete(0..2), Edit::insert(0, "x"), Edit::insert(2, "y")]).unwrap().0,
         "xyc"
     );
 }
@@ -19,7 +19,7 @@ fn of_two_new_lines_below_one_the_deeper_comes_first() {
     let text = Text("a\r\n");
     let below = |lines| text.insert_below(0, "", lines);
     let edits = [below("\nouter"), below("else:").into_clause(), below("  inner")];
-    assert_eq!(apply(text.0, &edits).unwrap(), "a\r\n  inner\r\nelse:\r\n\r\nouter\r\n");
+    assert_eq!(apply(text.0, &edits).unwrap().0, "a\r\n  inner\r\nelse:\r\n\r\nouter\r\n");
 }
 
 proptest! {

@@ -2,11 +2,16 @@
 
 use std::ops::Range;
 
+use rustc_hash::FxHashSet;
+
 use super::Edit;
 use crate::model::Span;
 
 const LINE_ENDS: [char; 2] = ['\n', '\r'];
 const BLANKS: [char; 3] = [' ', '\t', '\x0c'];
+
+/// How many lines are searched for a step of indentation.
+const NEARBY_LINES: usize = 100;
 
 /// A source whose lines end in LF, CRLF or a lone CR.
 #[derive(Debug, Clone, Copy)]
@@ -95,13 +100,18 @@ impl<'a> Text<'a> {
         !self.0[range].contains(LINE_ENDS)
     }
 
-    /// One level of indentation, as the nearest line above with less of it shows.
+    /// One level of indentation, as the nearest line above with less of it shows, or else the
+    /// file's first line with any.
     pub fn indent_unit(self, at: usize) -> &'a str {
         let own = self.indent(at);
         let above = std::iter::successors(self.previous_line(at), |at| self.previous_line(*at));
-        let mut outer = above.filter(|at| !self.line(*at).trim().is_empty());
+        let mut outer = above.take(NEARBY_LINES).filter(|at| !self.line(*at).trim().is_empty());
         let unit = outer.find_map(|at| own.strip_prefix(self.indent(at)).filter(|it| it.len() > 1));
-        if own.ends_with('\t') { "\t" } else { unit.unwrap_or("    ") }
+        let first = || {
+            let lines = self.0.split(LINE_ENDS).filter(|line| !line.trim().is_empty());
+            lines.map(|line| Text(line).indent(0)).find(|it| it.len() > 1 && own.starts_with(it))
+        };
+        if own.ends_with('\t') { "\t" } else { unit.or_else(first).unwrap_or("    ") }
     }
 
     /// New lines above the line that holds `at`, each with this indentation.
@@ -151,9 +161,9 @@ impl<'a> Text<'a> {
         copy
     }
 
-    /// Whether the range holds this word, and not just as part of a longer name.
-    pub fn has_word(self, range: Range<usize>, word: &str) -> bool {
-        self.0[range].split(|c: char| !c.is_alphanumeric() && c != '_').any(|it| it == word)
+    /// The names, keywords and other words of a range.
+    pub fn words(self, range: Range<usize>) -> FxHashSet<&'a str> {
+        self.0[range].split(|c: char| !c.is_alphanumeric() && c != '_').collect()
     }
 }
 
@@ -165,15 +175,4 @@ fn indented(indent: &str, line: &str) -> String {
 pub fn one_line(code: &str) -> String {
     let lines = code.split(LINE_ENDS).map(|line| line.trim().trim_end_matches('\\').trim_end());
     lines.filter(|line| !line.is_empty()).collect::<Vec<_>>().join(" ")
-}
-
-/// The first of `name`, `name2`, `name3` and so on that is free, with `joint` before the number.
-pub fn fresh_name(name: &str, joint: &str, is_taken: impl Fn(&str) -> bool) -> String {
-    let mut candidate = name.to_owned();
-    let mut number = 1;
-    while is_taken(&candidate) {
-        number += 1;
-        candidate = format!("{name}{joint}{number}");
-    }
-    candidate
 }

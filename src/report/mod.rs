@@ -7,6 +7,7 @@ mod html;
 mod json;
 mod junit;
 mod markdown;
+mod recognition;
 mod sarif;
 mod summary;
 mod terminal;
@@ -28,6 +29,7 @@ use crate::run::{Origin, Part, Run};
 use crate::trace::WHOLE_PROJECT;
 use crate::verdict::{Level, Location};
 pub use markdown::escape as escape_markdown;
+pub use recognition::is_a_report;
 
 const MOST_NAMED: usize = 3;
 

@@ -4,9 +4,9 @@
 use rustc_hash::FxHashMap;
 
 use super::Subject;
-use crate::model::{File, Function, Model, Span};
+use crate::model::{File, Function, Model, Span, StepKind};
 use crate::trace::WHOLE_PROJECT;
-use crate::verdict::Reason;
+use crate::verdict::{Blocker, Reason};
 
 /// Enough to tell causes apart, and short enough for a line of a baseline.
 const MOST_CHARACTERS: usize = 120;
@@ -51,7 +51,10 @@ pub fn identify(model: &Model, subjects: &[Subject]) -> Vec<Identity> {
                     outermost.entry(subject.at().file).or_insert_with(|| by_start(file));
                 let earlier = functions.partition_point(|it| it.span.start <= span.start);
                 let function = functions[..earlier].last().filter(|it| it.span.contains(span));
-                (function.copied(), on_one_line(file, span))
+                (
+                    function.copied(),
+                    on_one_line(file, whole_statement(model, subject).unwrap_or(span)),
+                )
             }
         };
         let key = Key {
@@ -65,6 +68,23 @@ pub fn identify(model: &Model, subjects: &[Subject]) -> Vec<Identity> {
         Identity { key, code, ordinal: *count - 1 }
     });
     identities.collect()
+}
+
+/// Which call of a statement raises may differ from run to run.
+fn whole_statement(model: &Model, subject: &Subject) -> Option<Span> {
+    let Subject::Builtin(finding) = subject else { return None };
+    let site = finding.sites.first().filter(|_| finding.blocker == Some(Blocker::Raise))?;
+    let mut whole = finding.at.span;
+    for function in model.enclosing(site.function).map(|id| model.function(id)) {
+        function.body.visit(&mut |step| {
+            let is_wider = step.span.contains(whole) && step.blocks().is_empty();
+            whole = if is_wider && step.kind == StepKind::Plain { step.span } else { whole };
+        });
+        if function.span.contains(whole) {
+            break;
+        }
+    }
+    Some(whole)
 }
 
 /// What stands for the code of a finding that is about a whole file.

@@ -69,9 +69,9 @@ proptest! {
         let expected: Vec<_> = nowhere.map(|it| (format!("test_{it}.py"), "assert y".to_owned())).collect();
         let runs: Vec<_> = plans.iter().map(|(files, windows)| run(files, *windows)).collect();
         let reversed = runs.iter().rev().cloned().collect();
-        let grouped = vec![runs[0].clone(), merge(runs[1..].to_vec()).unwrap()];
+        let grouped = vec![runs[0].clone(), merge(runs[1..].iter().cloned().map(Ok)).unwrap()];
         for runs in [runs, reversed, grouped] {
-            prop_assert_eq!(&accused(merge(runs).unwrap()), &expected);
+            prop_assert_eq!(&accused(merge(runs.into_iter().map(Ok)).unwrap()), &expected);
         }
     }
 }
@@ -81,7 +81,7 @@ fn points_of_another_release_are_refused() {
     let (old, mut new) = (run(&[(0, false)], false), run(&[(0, true)], false));
     new.version = "2".into();
     new.run.model.files[0].functions[0].body.entry = Some(1);
-    let message = merge(vec![old, new]).unwrap_err().to_string();
+    let message = merge([Ok(old), Ok(new)]).unwrap_err().to_string();
     assert!(
         message.contains("greenrot 1 made one and 2 the other\n  test_0.py differs"),
         "{message}"

@@ -1,24 +1,26 @@
 //! A run: all that is needed to judge a test command again, on any machine.
 
 mod merge;
+mod secrets;
 mod shards;
 mod state;
 mod stored;
 
 use std::path::Path;
 
-use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use crate::config::Levels;
 use crate::model::Model;
 use crate::trace::Trace;
 pub use merge::merge;
+pub use secrets::masked;
 pub use state::{Lock, StateFolder};
+pub use stored::is_a_run;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Run {
-    /// The test command, as the user gave it or as it was detected.
+    /// The test command, as the user gave it or as it was detected, without its secrets.
     pub command: Vec<String>,
     /// How the command failed, if it did: "exited with status 1".
     pub failure: Option<String>,
@@ -77,15 +79,11 @@ impl Origin {
             parts: Vec::new(),
         }
     }
-}
 
-impl Run {
-    /// For the project's own folder, where the origin can be looked up.
-    pub fn save(&self, path: &Path) -> Result<()> {
-        self.save_with(&Origin::default(), path)
-    }
-
-    pub fn load(path: &Path) -> Result<Self> {
-        Ok(Loaded::read(path)?.run)
+    /// The same for a run that has just ended.
+    pub fn dated(self, run: &Run) -> Self {
+        let date = humantime::format_rfc3339_seconds(std::time::SystemTime::now()).to_string();
+        let part = Part { name: String::new(), command: run.command.clone(), date: Some(date) };
+        Self { parts: vec![part], ..self }
     }
 }

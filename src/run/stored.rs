@@ -45,13 +45,26 @@ impl Run {
 }
 
 impl Loaded {
+    /// A run of greenrot 0.1.0 holds its command's secrets, which must not reach a report.
     pub fn read(path: &Path) -> Result<Self> {
+        let mut loaded = Self::read_as_it_is(path)?;
+        loaded.run.hide_secrets();
+        Ok(loaded)
+    }
+
+    pub fn read_as_it_is(path: &Path) -> Result<Self> {
         let name = path.display().to_string();
         let read = || parse(&read_at_most(path, LARGEST_MIB)?);
         let Stored { version, origin, run, .. } =
             read().with_context(|| format!("cannot open the run `{name}`"))?;
         Ok(Self { name, version, origin, run })
     }
+}
+
+pub fn is_a_run(bytes: &[u8]) -> bool {
+    bytes
+        .strip_prefix(b"{")
+        .is_some_and(|it| it.trim_ascii_start().starts_with(b"\"greenrot-run\""))
 }
 
 fn parse(bytes: &[u8]) -> Result<Stored<Origin, Run>> {
@@ -64,7 +77,7 @@ fn parse(bytes: &[u8]) -> Result<Stored<Origin, Run>> {
                 "it has format {format}, and this greenrot reads up to {FORMAT}: upgrade greenrot"
             ),
             Ok(Header { format: FORMAT }) => other.context("the file is damaged")?,
-            Err(error) if bytes.starts_with(b"{\"greenrot-run\"") => {
+            Err(error) if is_a_run(bytes) => {
                 bail!("the file is damaged: {}", other.err().unwrap_or(error))
             }
             _ => bail!("it is not a run that `greenrot check --save` wrote"),

@@ -95,7 +95,7 @@ impl<'a> Progress<'a> {
         let last = last.unwrap_or(steps.len() - 1);
         match self.best_jump(steps, last) {
             Some(jump) => self.jump_cause(jump),
-            None => self.raised_at(&steps[last]),
+            None => self.raised_at(self.culprit(&steps[..=last])),
         }
     }
 
@@ -215,10 +215,18 @@ impl<'a> Progress<'a> {
     }
 
     fn raised_in(self, block: &Block) -> Option<Cause> {
-        let reached = block.steps.iter().zip(self.reached(block)).filter(|(_, it)| *it);
-        let mut steps = reached.map(|(step, _)| step).rev();
-        let last = steps.find(|step| !matches!(step.kind, StepKind::Define(_)))?;
-        self.entered(block).then(|| self.raised_at(last))
+        let mut steps = block.steps.iter().zip(self.reached(block));
+        let last = steps.rposition(|(step, it)| it && !matches!(step.kind, StepKind::Define(_)))?;
+        self.entered(block).then(|| self.raised_at(self.culprit(&block.steps[..=last])))
+    }
+
+    /// Which step raised, where the last of these is the last that was reached. A site is hit before
+    /// its operands, and may have returned since, so then only its whole statement is certain.
+    fn culprit(self, steps: &[Step]) -> &Step {
+        let last = &steps[steps.len() - 1];
+        let is_exact = last.kind == StepKind::Plain && self.saw(last.point) == Some(true);
+        let whole = steps.iter().find(|step| !is_exact && step.span.contains(last.span));
+        whole.filter(|whole| whole.span != last.span).unwrap_or(last)
     }
 
     /// The innermost statement of this step at which control was last seen.

@@ -64,7 +64,8 @@ pub fn message_is_checked(
 pub fn may_be_a_sample(evidence: &Evidence, id: FunctionId, step: &Step) -> bool {
     let function = evidence.function(id);
     let calls_it = |(_, call): (FunctionId, &Step)| matches!(&call.kind, StepKind::Call { targets } if targets.contains(&id));
-    function.raised_failures.contains(&step.span)
+    (function.raised_failures.contains(&step.span) || step.kind != StepKind::Fail)
+        && step.always_fails()
         && function.body.steps.iter().any(|outermost| outermost.span == step.span)
         && !evidence.survey.helpers.contains(id)
         && !evidence.steps_run().into_iter().any(calls_it)

@@ -24,7 +24,9 @@ def body_hints(plan: Plan, holder: Any, name: str, function: Any) -> list[dict[s
         if code.co_name == name:
             return by_position
     # A decorator has hidden the function, or a factory has made it.
-    return by_name(plan, holder, name) + by_position
+    hints = by_name(plan, holder, name) + by_position
+    original = None if hints or code is None else plan.original_of(code.co_filename)
+    return [{"path": original, "installed": True}] if original else hints
 
 
 def innermost_code(function: Any) -> CodeType | None:

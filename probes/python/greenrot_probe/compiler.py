@@ -6,10 +6,10 @@ for such a file, so no plain run sees a probe, and no stale cache hides one.
 
 from __future__ import annotations
 
-import marshal
 import sys
 from _ast import PyCF_ONLY_AST
 from binascii import crc32
+from marshal import dumps, loads
 
 from .instrument import bind, instrument
 from .system import join, read, write_whole
@@ -68,7 +68,7 @@ class Compiler:
 
 def load(path: str, filename: str) -> tuple[bool, list[int], CodeType] | None:
     try:
-        header, entry = marshal.loads(read(path))
+        header, entry = loads(read(path))
     except (OSError, EOFError, ValueError, TypeError):
         return None
     return entry if header == (sys.version, filename) else None
@@ -88,7 +88,7 @@ def build(
         code = compile(tree, filename, "exec", dont_inherit=True)
     entry = bool(caught), unwatched, code
     try:
-        write_whole(path, marshal.dumps(((sys.version, filename), entry)))
+        write_whole(path, dumps(((sys.version, filename), entry)))
     except OSError:
         pass
     return entry

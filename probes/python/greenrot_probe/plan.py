@@ -7,16 +7,14 @@ import os
 from .rerun import tests_left_out
 from .system import basename, join, read, realpath, sleep
 
-FIELDS = 8
+FIELDS = 7
 POLL_SECONDS = 0.002
 
 
 class PlannedFile:
     def __init__(self, fields: list[str], edits_path: str) -> None:
         self.path, self.hash, self.cache_key = fields[:3]
-        self.checksum, self.base, self.edits_start, self.edits_size, self.tests = map(
-            int, fields[3:]
-        )
+        self.checksum, self.base, self.edits_start, self.edits_size = map(int, fields[3:])
         self.edits_path = edits_path
 
     def edits(self) -> list[tuple[str, tuple[int, ...], int]]:
@@ -37,6 +35,7 @@ class Plan:
         self.left_out = tests_left_out(folder)
         self.prefix = join(self.root, "")
         self.relative_paths: dict[str, str | None] = {}
+        self.originals: dict[str, str | None] = {}
         self.fields: list[str] = []
         self.positions: dict[str, int] | None = None
 
@@ -68,9 +67,13 @@ class Plan:
         start = position * FIELDS
         return PlannedFile(self.fields[start : start + FIELDS], self.edits_path)
 
-    def files_with_tests(self) -> list[str]:
-        files = map(self.file_at, range(len(self.index())))
-        return [join(self.root, *file.path.split("/")) for file in files if file.tests]
+    def original_of(self, filename: str) -> str | None:
+        """The project's file of test code that an installed one is a copy of."""
+        if filename not in self.originals:
+            _, installed, ending = filename.replace(os.sep, "/").rpartition("site-packages")
+            paths = (path for path in self.index() if installed and f"/{path}".endswith(ending))
+            self.originals[filename] = next(paths, None)
+        return self.originals[filename]
 
 
 def await_index(folder: str) -> bytes:

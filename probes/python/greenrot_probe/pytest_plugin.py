@@ -9,7 +9,7 @@ from .bodies import body_hints
 from .caution import Caution
 from .recorder import test_fields
 from .rerun import PytestRerun
-from .system import get_ident, getpid, realpath
+from .system import get_ident, getpid, join, relpath
 from .trace_file import shorten
 
 TYPE_CHECKING = False
@@ -20,8 +20,6 @@ if TYPE_CHECKING:
     from .environment import Environment
     from .recorder import Case, Recorder
 
-FILTERS = ("lf", "ignore", "ignore_glob", "stepwise")
-
 
 def hook(config_module: Any, recorder: Recorder, environment: Environment) -> None:
     """Joins every session, with no variable or entry point that a child could inherit."""
@@ -29,10 +27,11 @@ def hook(config_module: Any, recorder: Recorder, environment: Environment) -> No
 
     import pluggy
 
-    style: dict[str, Any] = {"tryfirst": True}
     modern = "wrapper" in pluggy.HookimplMarker.__call__.__code__.co_varnames
-    style["wrapper" if modern else "hookwrapper"] = True
-    pluggy.HookimplMarker("pytest")(**style)(Plugin.pytest_runtest_protocol)
+    wrapper: dict[str, Any] = {"wrapper" if modern else "hookwrapper": True}
+    pluggy.HookimplMarker("pytest")(tryfirst=True, **wrapper)(Plugin.pytest_runtest_protocol)
+    # The innermost wrapper sees the items before `--last-failed` drops any.
+    pluggy.HookimplMarker("pytest")(trylast=True, **wrapper)(Plugin.pytest_make_collect_report)
     pluggy.HookimplMarker("pytest")(tryfirst=True)(Plugin.pytest_collection)
     pluggy.HookimplMarker("pytest")(tryfirst=True)(Plugin.pytest_runtest_setup)
     # A plugin that shards the suite must see all of it, to deal it out as it did before.
@@ -87,6 +86,7 @@ class Plugin:
         self.caution = Caution(recorder, "pytest")
         self.running: dict[str, Progress] = {}
         self.collectors: set[tuple[object, str]] = set()
+        self.collected: list[Any] = []
         self.tests: dict[tuple[object, str], tuple[str, str]] = {}
 
     def pytest_collection(self, session: Any) -> None:
@@ -94,18 +94,21 @@ class Plugin:
             # xdist's controller runs no test, and its workers need the probe.
             if not session.config.pluginmanager.has_plugin("dsession"):
                 self.environment.hide()
-            if self.is_narrowed(session.config):
-                self.recorder.partial()
 
-    def pytest_deselected(self, items: list[Any]) -> None:
-        if items:
-            self.recorder.partial()
+    def pytest_make_collect_report(self) -> Generator[None, Any, object]:
+        outcome = yield
+        with self.caution:
+            # Old releases of pluggy hand over a holder of the report.
+            report = outcome.get_result() if hasattr(outcome, "get_result") else outcome
+            function = sys.modules["_pytest.python"].Function
+            self.collected += [node for node in report.result if isinstance(node, function)]
+        return outcome
 
     def pytest_collectreport(self, report: Any) -> None:
         with self.caution:
             if report.failed:
                 self.recorder.partial()
-                self.recorder.unobserved(report.nodeid, "pytest could not collect it")
+                self.recorder.unobserved(report.nodeid, "pytest could not collect it", True)
 
     def pytest_collectstart(self, collector: Any) -> None:
         with self.caution:
@@ -113,6 +116,7 @@ class Plugin:
 
     def pytest_collection_finish(self, session: Any) -> None:
         with self.caution:
+            self.note_left_out(session.items)
             # Where tests are picked by id, pytest does not look at the other classes.
             if any("::" in argument for argument in session.config.args):
                 return
@@ -171,17 +175,13 @@ class Plugin:
             )
         return self.tests[item.parent, name]
 
-    def is_narrowed(self, config: Any) -> bool:
-        if any(getattr(config.option, name, None) for name in FILTERS):
-            return True
-        chosen = [realpath(argument) for argument in config.args]
-        files = self.recorder.plan.files_with_tests()
-        rootdir = str(getattr(config, "rootpath", None) or config.rootdir)
-        usual = [realpath(os.path.join(rootdir, path)) for path in config.getini("testpaths")]
-        return any(
-            is_within(file, usual or [self.recorder.plan.root]) and not is_within(file, chosen)
-            for file in files
-        )
+    def note_left_out(self, items: list[Any]) -> None:
+        """Whatever dropped them: an option, a test's id on the command line, or a plugin."""
+        chosen = {item.nodeid for item in items}
+        dropped = [item for item in self.collected if item.nodeid not in chosen]
+        for fields in {self.describe(item)[1] for item in dropped}:
+            self.recorder.left_out(fields)
+        self.collected.clear()
 
     def note_uncollected(self, module: Any) -> None:
         loaded: Any = getattr(module, "_obj", None)
@@ -217,11 +217,7 @@ def from_invocation_dir(config: Any, nodeid: str) -> str:
     if start == root:
         return nodeid
     path, colons, names = nodeid.partition("::")
-    return os.path.relpath(os.path.join(root, path), start).replace(os.sep, "/") + colons + names
-
-
-def is_within(file: str, places: list[str]) -> bool:
-    return any(file == place or file.startswith(os.path.join(place, "")) for place in places)
+    return relpath(join(root, path), start).replace(os.sep, "/") + colons + names
 
 
 def failure_message(report: Any) -> str:

@@ -21,8 +21,8 @@ def hook(rewriter: Any, compiler: Compiler) -> None:
         return
 
     def read_instrumented(path: Any, *args: Any, **options: Any) -> Any:
-        config = getattr(sys._getframe(1).f_locals.get("self"), "config", None)
-        if config is None or compiler.recorder.plan.find(str(path)) is None:
+        config = compiler.recorder.plan.find(str(path)) and config_of_caller(rewriter)
+        if config is None:
             return read_cache(path, *args, **options)
 
         def rewrite(tree: Any, source: bytes) -> None:
@@ -39,6 +39,14 @@ def hook(rewriter: Any, compiler: Compiler) -> None:
         return read_cache(path, *args, **options) if code is None else code
 
     rewriter._read_pyc = read_instrumented
+
+
+def config_of_caller(rewriter: Any) -> Any:
+    """A plugin's own wrapper may stand between the import hook and the probe."""
+    frame: Any = sys._getframe(2)
+    while frame is not None and frame.f_globals is not vars(rewriter):
+        frame = frame.f_back
+    return frame and getattr(frame.f_locals.get("self"), "config", None)
 
 
 def version() -> str:

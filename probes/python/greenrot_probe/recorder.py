@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import sys
+from sys import exc_info, modules
 
 from .failures import IN_CALL, describe, is_own_failure
 from .system import child_activity, get_ident, getpid
@@ -75,9 +75,9 @@ class Case:
         self.name = name
         self.owner = (getpid(), get_ident())
         self.failures: dict[int, dict[str, object]] = {}
-        # How many runs of `unittest.TestCase` it is inside; those beyond the allowance are a
-        # test's own subject, and are meant to fail at times.
-        self.inner_runs = 0
+        # Each `unittest.TestCase` whose run it is inside. Those beyond the allowance are a test's
+        # own subject, and are meant to fail at times.
+        self.tests: list[object] = []
         self.allowed_runs = 0
         # The file and the hits of each function whose source it has read.
         self.copied: list[tuple[str, set[int]]] = []
@@ -88,12 +88,16 @@ class Case:
 
 def test_fields(test: str, body: list[dict[str, object]]) -> str:
     """The part of a `start` record that all the cases of a test share."""
-    return encode({"test": test, "body": body})[1:-1]
+    fields: dict[str, object] = {"test": test, "body": body}
+    if body and body[0].pop("installed", False):
+        fields["unwatched"] = "the runner loaded an installed copy of this file"
+        fields["help"] = "run the tests from the project's own files, as after `pip install -e .`"
+    return encode(fields)[1:-1]
 
 
 def children() -> tuple[float, str]:
     """A fork server reaps its own children, so `multiprocessing`'s count is needed as well."""
-    counter = getattr(sys.modules.get("multiprocessing.process"), "_process_counter", None)
+    counter = getattr(modules.get("multiprocessing.process"), "_process_counter", None)
     return child_activity(), "count(1)" if counter is None else repr(counter)
 
 
@@ -120,8 +124,13 @@ class Recorder:
         self.files.append(record)
         self.trace.queue(record)
 
-    def unobserved(self, subject: str, cause: str) -> None:
-        self.trace.write({"type": "unobserved", "subject": subject, "cause": cause})
+    def unobserved(self, subject: str, cause: str, harmless: bool = False) -> None:
+        record = {"type": "unobserved", "subject": subject, "cause": cause, "harmless": harmless}
+        self.trace.write(record)
+
+    def left_out(self, test: str) -> None:
+        """`test` comes from `test_fields`."""
+        self.trace.queue_line(f'{{"type":"left-out",{test}}}')
 
     def partial(self) -> None:
         self.trace.write({"type": "partial"})
@@ -189,12 +198,12 @@ class Recorder:
             self.trace.write({"type": "hits", "hits": list(self.drain())})
 
     def note_exception(self, hit: int, fails_in: str) -> None:
-        _, error, traceback = sys.exc_info()
+        _, error, traceback = exc_info()
         try:
             if error is None or traceback is None or self.overlapping or len(self.running) != 1:
                 return
             case = self.running[0]
-            if case.inner_runs > case.allowed_runs or hit not in self.hits:
+            if len(case.tests) > case.allowed_runs or hit not in self.hits:
                 return
             if is_own_failure(error, traceback, self.plan, fails_in):
                 self.note_failure(case, hit, describe(error))

@@ -7,7 +7,6 @@ from _io import FileIO
 from _thread import get_ident
 from os import O_APPEND, O_CREAT, O_WRONLY, close, getpid, replace, urandom, write
 from os import open as open_descriptor
-from os.path import basename, join, realpath
 from time import sleep
 
 __all__ = [
@@ -19,10 +18,33 @@ __all__ = [
     "join",
     "read",
     "realpath",
+    "relpath",
     "sleep",
     "unique_name",
     "write_whole",
 ]
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from types import ModuleType
+    from typing import Any
+
+
+def private_copy(module: ModuleType) -> Any:
+    """A module whose own functions look their names up in the copy, where no mock can get."""
+    copy = type(module)(module.__name__)
+    names = vars(copy)
+    names.update(vars(module))
+    for name, value in vars(module).items():
+        if type(value) is type(private_copy) and value.__globals__ is vars(module):
+            names[name] = type(value)(value.__code__, names, name, value.__defaults__, value.__closure__)
+            names[name].__kwdefaults__ = value.__kwdefaults__
+    return copy
+
+
+paths = private_copy(os.path)
+paths.os = private_copy(os)
+basename, join, realpath, relpath = paths.basename, paths.join, paths.realpath, paths.relpath
 
 try:
     from resource import RUSAGE_CHILDREN, getrusage

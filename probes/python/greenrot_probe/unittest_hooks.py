@@ -1,4 +1,4 @@
-"""Follows tests that any runner starts through `unittest.TestCase.run`."""
+"""Follows tests that any runner starts through the `run` of a `unittest.TestCase`."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ import sys
 from .bodies import body_hints
 from .caution import Caution
 from .recorder import test_fields
-from .system import get_ident
+from .system import get_ident, getpid
 from .trace_file import shorten
 
 TYPE_CHECKING = False
@@ -30,38 +30,34 @@ OUTCOMES = {
 
 
 def hook(case_module: Any, recorder: Recorder, environment: Environment) -> None:
+    """A class with a `run` of its own, as testtools and Twisted have, need not call unittest's."""
     import functools
 
-    run = case_module.TestCase.run
-    runner = Runner(recorder, environment)
+    runner, base = Runner(recorder, environment), case_module.TestCase
+    create = base.__init__
+    watched: set[object] = set()
 
-    @functools.wraps(run)
-    def run_watched(test: Any, result: Any = None) -> Any:
-        outer = runner.outer_case()
-        if outer is not None:
-            outer.inner_runs += 1
-            try:
-                return run(test, result)
-            finally:
-                outer.inner_runs -= 1
-        if not hasattr(result, "__dict__"):
-            return run(test, result)
-        if recorder.plan.left_out is not None:
-            result.failfast = False
-            if test.id() in recorder.plan.left_out:
-                return result
-        listener = Listener(test, result)
-        case = runner.begin(test)
-        outcome = None
-        try:
-            returned = run(test, result)
-            outcome = listener.result()
-            return returned
-        finally:
-            listener.detach()
-            runner.end(case, outcome, result)
+    def watch(owner: Any, run: Callable[..., object]) -> None:
+        @functools.wraps(run)
+        def run_watched(test: Any, *args: Any, **options: Any) -> object:
+            if not isinstance(test, base):
+                return run(test, *args, **options)
+            result = args[0] if args else options.get("result")
+            return runner.run(test, result, lambda: run(test, *args, **options))
 
-    case_module.TestCase.run = run_watched
+        watched.add(run_watched)
+        owner.run = run_watched
+
+    @functools.wraps(create)
+    def create_watched(test: Any, *args: Any, **options: Any) -> None:
+        for owner in type(test).__mro__:
+            run = vars(owner).get("run")
+            if type(run) is type(hook) and run not in watched:
+                watch(owner, run)
+        create(test, *args, **options)
+
+    watch(base, base.run)
+    base.__init__ = create_watched
 
 
 class Runner:
@@ -71,6 +67,37 @@ class Runner:
         self.own_cases: list[Any] = []
         self.modules: set[str] = set()
         self.started = False
+
+    def run(self, test: Any, result: Any, run: Callable[[], object]) -> object:
+        for case in list(self.recorder.running):
+            if any(other is test for other in case.tests):
+                # A class's own `run` may have moved the test to another thread.
+                case.owner = (getpid(), get_ident())
+                return run()
+        outer = self.outer_case()
+        if outer is not None:
+            outer.tests.append(test)
+            try:
+                return run()
+            finally:
+                outer.tests.pop()
+        if not hasattr(result, "__dict__"):
+            return run()
+        if self.recorder.plan.left_out is not None:
+            result.failfast = False
+            if test.id() in self.recorder.plan.left_out:
+                return result
+        listener = Listener(test, result)
+        case = self.begin(test)
+        case.tests, case.allowed_runs = [test], 1
+        outcome = None
+        try:
+            returned = run()
+            outcome = listener.result()
+            return returned
+        finally:
+            listener.detach()
+            self.end(case, outcome, result)
 
     def outer_case(self) -> Any:
         """The case that this run is a part of. Another thread's is a neighbour, not that."""
@@ -84,8 +111,6 @@ class Runner:
         if not self.started:
             self.started = True
             self.environment.hide()
-            if is_narrowed(sys.argv[1:]):
-                self.recorder.partial()
         test_id: str = type(test).__qualname__
         hints: list[dict[str, object]] = []
         with Caution(self.recorder, "unittest"):
@@ -138,6 +163,9 @@ class Listener:
 
     def hear(self, name: str, test: Any, details: tuple[Any, ...]) -> None:
         error = details[-1] if details and isinstance(details[-1], tuple) else None
+        if details and isinstance(getattr(details[-1], "value", None), BaseException):
+            # Twisted's `Failure`.
+            error = (type(details[-1].value), details[-1].value)
         outcome = "failed" if name == "addSubTest" and error else OUTCOMES[name]
         self.outcomes.add(outcome)
         self.partly_skipped |= name == "addSkip" and test is not self.test
@@ -179,11 +207,3 @@ class Relay:
     def __reduce__(self) -> tuple[Any, ...]:
         """Django's parallel runner pickles a subtest, and with it the result."""
         return type(None), ()
-
-
-def is_narrowed(arguments: list[str]) -> bool:
-    """Whether a runner's command line picks tests by name or by pattern."""
-    if any(argument.startswith(("-k", "-p", "--pattern", "--tag")) for argument in arguments):
-        return True
-    words = [argument for argument in arguments if not argument.startswith("-")]
-    return bool(words) and words[0] != "discover" and words != ["test"]

@@ -8,8 +8,8 @@ use serde_json::{Value, json};
 
 use super::lost::Framework;
 use super::sources::Sources;
-use super::targets;
-use crate::model::{FunctionId, Point, StepKind};
+use super::{targets, unread};
+use crate::model::{File, FunctionId, Point, StepKind};
 
 const VINTAGE_ENGINE: &str = "org/junit/vintage/engine/VintageTestEngine.class";
 const JUPITER_ENGINE: &str = "org/junit/jupiter/engine/JupiterTestEngine.class";
@@ -154,10 +154,17 @@ impl Facts {
         records
     }
 
-    /// Whether some file of tests was never loaded.
-    pub fn left_tests_out(&self, sources: &Sources) -> bool {
-        let is_loaded = |file: u32| self.processes.iter().any(|it| it.files.contains(&file));
-        (0..).zip(&sources.open).any(|(file, open)| open.has_tests && !is_loaded(file))
+    /// An `unobserved` record for each Java file that was loaded, and that could not be read.
+    pub fn unread(&self, sources: &Sources) -> Vec<Value> {
+        let is_loaded = |file: &u32| self.processes.iter().any(|it| it.files.contains(file));
+        let loaded = (0..).zip(&sources.model.files).filter(|(file, _)| is_loaded(file));
+        let record = |(_, File { path, problem, .. }): (u32, &File)| {
+            let cause = problem.as_ref().filter(|_| unread::other_language(path).is_none())?;
+            Some(
+                json!({"type": "unobserved", "subject": path, "cause": cause, "help": unread::HELP}),
+            )
+        };
+        loaded.filter_map(record).collect()
     }
 }
 

@@ -13,7 +13,7 @@ use crate::model::Flaw;
 pub fn of_chain(scope: &Scope, known: Known, links: &[Node], is_statement: bool) -> Option<Flaw> {
     let source = scope.source;
     let names: Vec<&str> = links.iter().map(|link| link.name(source)).collect();
-    if known.library == Library::Configured {
+    if known.library == Library::Other {
         return None;
     }
     if links[0].field("object").is_some_and(|it| is_never_reported(scope, it)) {
@@ -29,7 +29,7 @@ pub fn of_chain(scope: &Scope, known: Known, links: &[Node], is_statement: bool)
     let (last, before) = links.split_last()?;
     let holds_subject = |link: &&Node| ["assertThat", "then", "that"].contains(&link.name(source));
     let subject = *before.iter().rfind(holds_subject)?.arguments().first()?;
-    if library::completes(known.library, names[0], &names[1..before.len()])
+    if !names[1..before.len()].iter().all(|name| library::only_describes(name))
         || known.library == Library::Mockito
     {
         return None;

@@ -89,7 +89,7 @@ impl Hierarchy {
                 name: self.unique_name(id)?,
                 span: self.class(id).body,
                 bases,
-                runs_tests: false,
+                runs_tests: super::collection::runs_tests(self, id),
             })
         };
         self.classes_of(file).filter_map(outline).collect()

@@ -6,20 +6,17 @@ use encoding_rs::Encoding;
 use memchr::memmem;
 
 use super::builds::Builds;
+use super::unread::other_language;
 use crate::lang::limits::read_source;
 use crate::project::Project;
 
 const FRAMEWORK_IMPORTS: [&str; 3] = [" org.junit.", " junit.framework.", " org.testng."];
-const OTHER_LANGUAGES: [(&str, &str); 3] =
-    [(".kt", "Kotlin"), (".groovy", "Groovy"), (".scala", "Scala")];
 
 pub struct Layout {
-    /// Relative to the root, sorted.
+    /// Relative to the root, sorted. Those in other JVM languages are among them.
     pub files: Vec<String>,
     /// The encoding that the build declares for its sources.
     pub encoding: Option<&'static Encoding>,
-    /// The other JVM languages that have files in the test folders.
-    pub other_languages: Vec<&'static str>,
 }
 
 #[derive(PartialEq)]
@@ -32,11 +29,12 @@ enum Place {
 
 impl Layout {
     pub fn of(project: &Project) -> Self {
-        let is_java = |path: &&String| path.ends_with(".java") && !path.ends_with("-info.java");
-        let is_other =
-            |path: &str| OTHER_LANGUAGES.iter().any(|(ending, _)| path.ends_with(ending));
-        if !project.files.iter().any(|path| is_java(&path) || is_other(path)) {
-            return Self { files: Vec::new(), encoding: None, other_languages: Vec::new() };
+        let is_source = |path: &&String| {
+            (path.ends_with(".java") && !path.ends_with("-info.java"))
+                || other_language(path).is_some()
+        };
+        if !project.files.iter().any(|path| is_source(&path)) {
+            return Self { files: Vec::new(), encoding: None };
         }
         let builds = Builds::of(project);
         let place = |path: &str| match project.in_test_roots(path) {
@@ -48,13 +46,8 @@ impl Layout {
             Place::Unclear => imports_a_framework(&project.root.join(path)),
             place => place == Place::Tests,
         };
-        let files = project.files.iter().filter(is_java).filter(is_test_code).cloned().collect();
-        let has_tests_in = |(ending, _): &(&str, &str)| {
-            project.files.iter().any(|path| path.ends_with(ending) && place(path) == Place::Tests)
-        };
-        let other_languages =
-            OTHER_LANGUAGES.into_iter().filter(has_tests_in).map(|(_, name)| name).collect();
-        Self { files, encoding: builds.encoding, other_languages }
+        let files = project.files.iter().filter(is_source).filter(is_test_code).cloned().collect();
+        Self { files, encoding: builds.encoding }
     }
 }
 

@@ -16,6 +16,8 @@ const INERT: [&str; 5] = ["SuppressWarnings", "DisplayName", "Order", "Tag", "Ti
 pub mod why {
     pub const NOT_NESTED: &str = "it is an inner class with no @Nested annotation";
     pub const PRIVATE_CLASS: &str = "it is private, and JUnit runs no private class";
+    pub const STATIC_CLASS: &str = "it is static, and JUnit runs no static class as @Nested";
+    pub const TESTNG_VALUE: &str = "it returns a value, and TestNG leaves out such a method";
     pub const PRIVATE_METHOD: &str = "it is private, and JUnit runs no private method";
     pub const STATIC_METHOD: &str = "it is static, and JUnit runs no static method";
     pub const RETURNS_A_VALUE: &str = "it returns a value, and JUnit runs only void @Test methods";
@@ -88,14 +90,6 @@ impl<'a> Survey<'a> {
         found
     }
 
-    /// Whether the file has a class that a runner would take for a test class.
-    pub fn has_tests(&self, file: u32) -> bool {
-        self.hierarchy.classes_of(file).any(|id| {
-            !self.hierarchy.class(id).is_abstract
-                && (self.is_test_case(id) || !self.frameworks(id).is_empty())
-        })
-    }
-
     /// The tests of one framework in a class, as one loss.
     fn class_of_tests(&self, id: ClassId, framework: Framework, loss: Loss) -> LostTest {
         let class = self.hierarchy.class(id);
@@ -129,8 +123,12 @@ impl<'a> Survey<'a> {
             .iter()
             .any(|it| self.framework_of(id, &it.annotations) == Some(Framework::Jupiter));
         let is_base = !self.hierarchy.descendants(id).is_empty();
-        if !is_inner || !has_tests || is_base || self.mentioned.contains(class.name.as_str()) {
+        let is_nested = class.annotations.iter().any(|it| simple_name(it) == "Nested");
+        if !has_tests || is_base || self.mentioned.contains(class.name.as_str()) {
             return None;
+        } else if !is_inner {
+            let is_static = class.outer.is_some() && is_nested && !class.is_abstract;
+            return is_static.then_some(why::STATIC_CLASS);
         }
         // Any other annotation may be one that is itself annotated `@Nested`.
         if self
@@ -155,6 +153,9 @@ impl<'a> Survey<'a> {
             Some(Framework::Jupiter) if method.is_static => Some(why::STATIC_METHOD),
             Some(Framework::Jupiter) if is_plain_test && method.returns != "void" => {
                 Some(why::RETURNS_A_VALUE)
+            }
+            Some(Framework::TestNg) if method.returns != "void" && is_only_a_test(method) => {
+                Some(why::TESTNG_VALUE)
             }
             Some(Framework::JUnit4)
                 if !method.name.starts_with("test")
@@ -237,6 +238,11 @@ impl<'a> Survey<'a> {
                 || class.methods.iter().any(|it| it.name == "suite")
         })
     }
+}
+
+/// A factory or a data provider is meant to return something.
+fn is_only_a_test(method: &Method) -> bool {
+    !method.annotations.iter().any(|it| ["Factory", "DataProvider"].contains(&simple_name(it)))
 }
 
 fn are_inert(annotations: &[String]) -> bool {

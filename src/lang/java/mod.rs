@@ -5,6 +5,8 @@
 
 mod agent;
 mod builds;
+mod cases;
+mod collection;
 mod conditions;
 mod declarations;
 mod facts;
@@ -26,6 +28,7 @@ mod targets;
 #[cfg(test)]
 mod tests;
 mod tool;
+mod unread;
 
 use anyhow::{Context, Result};
 use serde_json::json;
@@ -82,9 +85,8 @@ impl Language for Java {
         std::fs::create_dir(&folder)
             .with_context(|| format!("cannot make the folder `{}`", folder.display()))?;
         tool.inject(&agent::option(&folders.cache, &folder)?, &folder, &command, launch)?;
-        let other_languages = layout.other_languages.clone();
         let traces = folders.traces.clone();
         let reading = handover::start_reading(project, layout, tool, &folder, folders)?;
-        Ok(Box::new(Running { tool, command, folder, traces, other_languages, reading }))
+        Ok(Box::new(Running { tool, command, folder, traces, reading }))
     }
 }

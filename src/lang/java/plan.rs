@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::sources::{Sources, Text};
 use crate::model::{File, Model, Point};
 
-const FORMAT: u32 = 2;
+const FORMAT: u32 = 3;
 
 pub const FUNCTION: &str = "<function>";
 pub const ASSERT: &str = "<assert>";
@@ -58,6 +58,8 @@ pub struct Anchor {
     pub point: Option<Point>,
     /// Hit when its statement begins.
     pub statement: Option<Point>,
+    /// Hit when its operands have been evaluated, just before the call itself.
+    pub call: Option<Point>,
     /// The site that has failed if it throws.
     pub site: Option<Point>,
     /// The lambda or method reference that it makes.
@@ -211,7 +213,7 @@ impl Output {
         let flags = [anchor.finally > 0, anchor.spills, anchor.wants_target];
         let flags = (2..).zip(flags).map(|(bit, flag)| u32::from(flag) << bit).sum::<u32>();
         self.number(anchor.absence as u32 | flags | anchor.finally << 5);
-        for number in [anchor.point, anchor.statement, anchor.site, anchor.function] {
+        for number in [anchor.point, anchor.statement, anchor.call, anchor.site, anchor.function] {
             self.optional(number);
         }
     }

@@ -1,5 +1,6 @@
 //! What is left to do when the command has ended: settle the model, and add to the trace.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -8,6 +9,7 @@ use serde_json::{Value, json};
 use super::facts::Facts;
 use super::sources::Sources;
 use super::tool::Tool;
+use super::unread;
 use crate::files::write_atomically;
 use crate::lang::reading::Reading;
 use crate::lang::{Finished, Prepared};
@@ -18,37 +20,33 @@ pub struct Running {
     /// Where the agents write their facts.
     pub folder: PathBuf,
     pub traces: PathBuf,
-    pub other_languages: Vec<&'static str>,
     pub reading: Reading<Sources>,
 }
 
 impl Prepared for Running {
     fn finish(self: Box<Self>) -> Result<Finished> {
-        let Self { tool, command, folder, traces, other_languages, reading } = *self;
+        let Self { tool, command, folder, traces, reading } = *self;
         let mut sources = reading.wait()?;
         let facts = Facts::read(&folder)?;
         facts.settle_calls(&mut sources);
         facts.note_features(&mut sources);
         let mut records = facts.uncollected(&sources);
-        // Maven and Gradle leave out integration tests as a matter of course.
-        let picks_classes =
-            matches!(tool, Tool::Java | Tool::Other) && facts.left_tests_out(&sources);
-        if !facts.processes.is_empty() && (picks_classes || tool.filters(&command)) {
-            records.push(json!({"type": "partial"}));
-        }
+        records.extend(facts.unread(&sources));
         write_records(&traces, records)?;
-        let silence = likely_silence(&facts, &sources, &other_languages)
+        let silence = likely_silence(&facts, &sources)
             .unwrap_or_else(|| tool.why_silent(&command).to_owned());
         Ok(Finished { model: sources.model, silence })
     }
 }
 
 /// Why no test was observed, should that be so. `None` leaves the answer to the tool.
-fn likely_silence(facts: &Facts, sources: &Sources, other_languages: &[&str]) -> Option<String> {
+fn likely_silence(facts: &Facts, sources: &Sources) -> Option<String> {
     let saw_a_framework = facts.processes.iter().any(|it| !it.frameworks.is_empty());
-    let has_no_code = sources.model.files.is_empty();
+    let languages = || sources.model.files.iter().map(|file| unread::other_language(&file.path));
+    let has_no_code = languages().all(|other| other.is_some());
+    let other_languages: BTreeSet<_> = languages().flatten().collect();
     if !other_languages.is_empty() && (saw_a_framework || has_no_code) {
-        let languages = other_languages.join(" and ");
+        let languages = Vec::from_iter(other_languages).join(" and ");
         return Some(format!("greenrot judges tests in Java, and these are in {languages}"));
     }
     let cause = if has_no_code {

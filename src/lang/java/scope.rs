@@ -6,7 +6,7 @@ use tree_sitter::Node;
 use super::declarations::{CONSTRUCTOR, Field, Method};
 use super::hierarchy::{ClassId, Hierarchy, Type};
 use super::library::{self, Known, Library, Meaning};
-use super::syntax::{NodeExt, simple_name, type_name};
+use super::syntax::{NodeExt, chain, simple_name, type_name};
 use super::targets;
 use crate::model::FunctionId;
 
@@ -34,6 +34,8 @@ pub struct Local<'a> {
     pub is_final: bool,
     /// The parameter of a `catch`.
     pub is_caught: bool,
+    /// The functions that are written in its first value.
+    pub functions: std::ops::Range<u32>,
 }
 
 pub enum Callee {
@@ -68,7 +70,25 @@ impl<'a> Scope<'a> {
 
     /// What a `method_invocation` calls.
     pub fn callee(&self, call: Node) -> Callee {
-        self.callee_named(call.name(self.source), call.field("object"), Some(call))
+        let (name, object) = (call.name(self.source), call.field("object"));
+        match self.callee_named(name, object, Some(call)) {
+            Callee::TestCode(targets) if !targets.is_empty() => Callee::TestCode(targets),
+            Callee::TestCode(_) | Callee::Other
+                if object.is_some() && self.is_chained_check(call) =>
+            {
+                let known = Known { library: Library::Other, meaning: Meaning::Checks };
+                Callee::Library { known, certain: false }
+            }
+            callee => callee,
+        }
+    }
+
+    fn is_chained_check(&self, call: Node) -> bool {
+        let imports = self.context.hierarchy.file(self.class.file).imports.iter();
+        library::chains::may_know(call.name(self.source)) && {
+            let names: Vec<_> = chain(call).iter().map(|link| link.name(self.source)).collect();
+            library::chains::ends_in_a_check(&names, imports.map(|import| import.path.as_str()))
+        }
     }
 
     /// What a `method_reference` refers to.
@@ -105,7 +125,9 @@ impl<'a> Scope<'a> {
                     return (!local.type_name.is_empty()).then(|| here(&local.type_name));
                 }
                 let class = || name.starts_with(char::is_uppercase).then(|| here(name));
-                self.field(name).map(of_field).or_else(class)
+                // AssertJ has `and.then(...)` for files in which `then` is Mockito's.
+                let bdd = || (name == "and").then(|| Type::Foreign(self.imported(name).foreign));
+                self.field(name).map(of_field).or_else(class).or_else(bdd)
             }
             "field_access" => {
                 let (object, name) =
@@ -168,7 +190,7 @@ impl<'a> Scope<'a> {
                 .chain(foreign.clone())
                 .collect();
             if configured.iter().any(|entry| library::is_configured(entry, name, &classes)) {
-                let known = Known { library: Library::Configured, meaning: Meaning::Checks };
+                let known = Known { library: Library::Other, meaning: Meaning::Checks };
                 return Callee::Library { known, certain: true };
             }
         }

@@ -16,6 +16,7 @@ use super::plan::{self, Part};
 use super::scope::Context;
 use super::syntax::{comments, decode, parse};
 use super::targets::possible_helpers;
+use super::unread;
 use crate::lang::limits::read_source;
 use crate::model::{File, Model, content_hash};
 
@@ -47,7 +48,6 @@ pub struct Open {
     pub calls: Vec<OpenCall>,
     /// Tests by name, each with the framework that has to be there to run it.
     pub suspects: Vec<(String, Framework)>,
-    pub has_tests: bool,
 }
 
 impl Text {
@@ -71,6 +71,9 @@ impl Text {
 
     fn declarations(&self) -> Result<(Declarations, Tree), String> {
         let File { path, text, problem, .. } = &self.file;
+        if let Some(language) = unread::other_language(path) {
+            return Err(format!("it is in {language}, and greenrot judges only tests in Java"));
+        }
         problem.clone().map_or(Ok(()), Err)?;
         let tree = parse(text)?;
         let stem = Path::new(path).file_stem().unwrap_or_default().to_string_lossy();
@@ -102,7 +105,11 @@ impl Sources {
             let file = File { path, language, hash, ..File::default() };
             match tree.and_then(|kept| kept.map_or_else(|| parse(text), Ok)) {
                 Ok(tree) => lower_file(&context, &survey, index as u32, file, text, &tree),
-                Err(problem) => (File { problem: Some(problem), ..file }, Default::default()),
+                Err(problem) => {
+                    let part =
+                        Part { classes: unread::classes(&file.path, text), units: Vec::new() };
+                    (File { problem: Some(problem), ..file }, (part, Open::default()))
+                }
             }
         });
         let (files, (parts, open)) = lowered.unzip();
@@ -129,8 +136,7 @@ fn lower_file(
     file.shrink_to_fit();
     file.classes = context.hierarchy.outline(index);
     file.comments = comments(tree, text);
-    let mut open =
-        Open { calls: lowered.calls, suspects: Vec::new(), has_tests: survey.has_tests(index) };
+    let mut open = Open { calls: lowered.calls, suspects: Vec::new() };
     for (lost, needs) in survey.lost_tests(index) {
         open.suspects.extend(needs.map(|framework| (lost.name.clone(), framework)));
         file.lost_tests.push(lost);

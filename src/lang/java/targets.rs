@@ -32,6 +32,7 @@ pub fn possible_helpers(hierarchy: &Hierarchy, configured: &[String]) -> FxHashS
     }
     let checks = |name: &&str| {
         library::may_know(name)
+            || library::chains::may_know(name)
             || library::is_failure_type(name)
             || configured.iter().any(|it| library::configured_method(it) == *name)
     };

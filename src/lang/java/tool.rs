@@ -95,45 +95,6 @@ impl Tool {
         Ok(())
     }
 
-    /// Whether the command line asks for only some of the tests.
-    pub fn filters(self, command: &[String]) -> bool {
-        let options: &[&str] = match self {
-            Self::Maven => &[
-                "-Dtest=",
-                "-Dit.test=",
-                "-Dgroups=",
-                "-DexcludedGroups=",
-                "-Dsurefire.includes",
-                "-Dsurefire.excludes",
-                "test=",
-                "-pl",
-                "--projects",
-                "-rf",
-                "--resume-from",
-            ],
-            Self::Gradle => &["--tests", "--fail-fast", ":"],
-            Self::Java => &[
-                "--select-method",
-                "--method",
-                "--include-tag",
-                "--exclude-tag",
-                "--include-methodname",
-                "--exclude-methodname",
-                "--filter",
-                "-methods",
-                "-groups",
-                "-excludegroups",
-            ],
-            Self::Other => &[],
-        };
-        let is_short = |word: &String| {
-            self == Self::Java && (["-t", "-T"].contains(&word.as_str()) || word.contains('#'))
-        };
-        command[1..]
-            .iter()
-            .any(|word| is_short(word) || options.iter().any(|it| word.starts_with(it)))
-    }
-
     /// The likely cause where no JVM with the agent in it touched a test.
     pub fn why_silent(self, command: &[String]) -> &'static str {
         let has = |start: &str| command.iter().any(|word| word.starts_with(start));

@@ -20,17 +20,51 @@ pub enum Callee {
 }
 
 /// The checks of libraries that are not named `assert...`, by the library's top-level name.
-const LIBRARY_CHECKS: [(&str, &[&str]); 6] = [
-    ("pytest", &["raises", "warns", "deprecated_call", "RaisesGroup"]),
+#[rustfmt::skip]
+const LIBRARY_CHECKS: &[(&str, &[&str])] = &[
+    ("pytest", &["raises", "warns", "deprecated_call", "RaisesGroup", "assume"]),
+    ("trio", &["RaisesGroup"]),
+    ("testtools", &["ExpectedException"]),
+    ("pytest_regressions", &["check"]),
+    ("approvaltests", &["verify", "verify_all", "verify_as_json", "verify_file", "verify_all_combinations"]),
+    ("mockito", &["verify", "verifyNoMoreInteractions", "verifyZeroInteractions", "verifyStubbedInvocationsAreUsed"]),
+    ("playwright", &["expect"]),
+    ("expects", &["expect"]),
+    ("sure", &["expect"]),
+    ("delayed_assert", &["expect"]),
     ("nose", &["eq_", "ok_"]),
     ("testfixtures", &["compare", "ShouldRaise", "ShouldWarn", "ShouldNotWarn"]),
-    ("pytest_check", &["equal", "not_equal", "is_true", "is_false", "is_in", "is_none", "raises"]),
+    ("pytest_check", &[
+        "equal", "not_equal", "is_", "is_not", "is_true", "is_false", "is_none", "is_not_none", "is_nan", "is_not_nan",
+        "is_in", "is_not_in", "is_instance", "is_not_instance", "almost_equal", "not_almost_equal", "greater",
+        "greater_equal", "less", "less_equal", "between", "between_equal", "raises",
+    ]),
     ("hamcrest", &["assert_that"]),
     ("assertpy", &["assert_that"]),
 ];
 
+/// The fixtures of plugins that are checks or have some, each with its library's name for it.
+#[rustfmt::skip]
+const PLUGIN_FIXTURES: &[(&str, &[&str])] = &[
+    ("pytest_check", &["check"]),
+    ("pytest_regressions", &["data_regression", "dataframe_regression", "file_regression", "image_regression",
+                             "ndarrays_regression", "num_regression"]),
+];
+
+/// Checks whose names tell them on any receiver: those of pytester's `LineMatcher`.
+#[rustfmt::skip]
+const DISTINCT_CHECKS: [&str; 6] = [
+    "fnmatch_lines", "fnmatch_lines_random", "no_fnmatch_line", "re_match_lines", "re_match_lines_random", "no_re_match_line",
+];
+
 const INHERITED_CHECKS: [&str; 4] =
     ["successResultOf", "failureResultOf", "expectThat", "expectFailure"];
+
+/// What a fixture of this name is, where no test code defines one.
+pub fn plugin_fixture(name: &str) -> Option<Value> {
+    let (library, _) = PLUGIN_FIXTURES.iter().find(|(_, fixtures)| fixtures.contains(&name))?;
+    Some(Value::Library(format!("{library}.{name}")))
+}
 
 pub fn is_test_library(module: &str) -> bool {
     let top = module.split('.').next().unwrap_or_default();
@@ -45,6 +79,7 @@ pub fn is_in_library(module: &str, name: &str) -> bool {
 
 pub fn is_named_like_an_assertion(name: &str) -> bool {
     let follows = |rest: &str| rest.starts_with(|c: char| c == '_' || c.is_ascii_uppercase());
+    let name = name.trim_start_matches("django_");
     name.strip_prefix("assert").is_some_and(follows)
         || name.starts_with("failUnless")
         || name.starts_with("failIf")
@@ -112,7 +147,8 @@ impl Resolver<'_> {
                 Callee::Skip
             }
             Value::Library(_) if is_in_library(top, name) => assertion(),
-
+            Value::Library(_) if top == "pytest_check" && name == "fail" => Callee::Fail,
+            Value::Unknown if DISTINCT_CHECKS.contains(&name) => assertion(),
             Value::Production(_) if is_test_support(module) && self.is_shipped_check(name) => {
                 assertion()
             }

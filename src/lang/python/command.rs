@@ -1,6 +1,7 @@
 //! The command that runs a Python project's tests.
 
 use std::ffi::OsString;
+use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
@@ -18,8 +19,13 @@ pub const TOOLS: [&str; 12] = [
 ];
 
 /// Tools that keep a project's environment outside it, each with the file that shows its use.
-const MANAGERS: [(&str, &str); 3] =
-    [("poetry.lock", "poetry"), ("pdm.lock", "pdm"), ("Pipfile", "pipenv")];
+/// Without `--frozen`, uv may rewrite the lock file.
+const MANAGERS: [(&str, &[&str]); 4] = [
+    ("uv.lock", &["uv", "run", "--frozen", "python"]),
+    ("poetry.lock", &["poetry", "run", "python"]),
+    ("pdm.lock", &["pdm", "run", "python"]),
+    ("Pipfile", &["pipenv", "run", "python"]),
+];
 
 pub const PROBE_LOST: &str = "Python: the probe saw no test code run; it needs pytest or unittest, \
  Python 3.8 or later, and a command that keeps PYTHONPATH";
@@ -76,6 +82,14 @@ pub fn reach_into_environment(project: &Project, launch: &mut Launch) -> Result<
     Ok(())
 }
 
+/// The interpreter and options of a script that starts Python with `-E` or `-I`, as pipx's do.
+pub fn isolating_interpreter(script: &Path) -> Option<Vec<String>> {
+    let head = BufReader::new(std::fs::File::open(script).ok()?.take(1024)).lines().next()?.ok()?;
+    let words: Vec<_> = head.strip_prefix("#!")?.split_whitespace().map(String::from).collect();
+    let isolates = |word: &String| word.starts_with('-') && word.contains(['E', 'I']);
+    (is_python_tool(&words) && words.iter().any(isolates)).then_some(words)
+}
+
 pub fn likely_silence(command: &[OsString], files: &[PlannedFile]) -> String {
     let words: Vec<_> = command.iter().map(|word| word.to_string_lossy()).collect();
     let options = || words.iter().skip(1).take_while(|word| word.starts_with('-') && *word != "-m");
@@ -111,9 +125,9 @@ fn interpreter(project: &Project) -> Vec<String> {
     let is_installed = |tool: &str| which::which(tool).is_ok();
     match MANAGERS
         .iter()
-        .find(|(mark, tool)| active.is_none() && project.has(mark) && is_installed(tool))
+        .find(|(mark, words)| active.is_none() && project.has(mark) && is_installed(words[0]))
     {
-        Some((_, tool)) => [tool, "run", "python"].map(String::from).into(),
+        Some((_, words)) => words.iter().copied().map(String::from).collect(),
         None => vec![if is_installed("python") { "python" } else { "python3" }.to_owned()],
     }
 }

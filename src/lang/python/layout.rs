@@ -5,6 +5,7 @@ use rayon::prelude::*;
 use ruff_python_ast::{Stmt, StmtClassDef};
 use rustc_hash::FxHashSet;
 
+use super::collection::extends_a_test_case;
 use super::conventions::Conventions;
 use super::flaws::MOCK_SLIPS;
 use super::source::Source;
@@ -24,7 +25,12 @@ pub struct Layout {
 
 enum Sighting {
     TestCode(Box<Source>),
-    Other { path: String, names: Vec<String> },
+    /// `mixins` are the classes that may have tests for others to inherit.
+    Other {
+        path: String,
+        names: Vec<String>,
+        mixins: Vec<String>,
+    },
 }
 
 impl Layout {
@@ -39,11 +45,17 @@ impl Layout {
             project.in_test_roots(path).unwrap_or_else(by_folder)
         };
         let (mut sources, mut companions, mut support) = (Vec::new(), Vec::new(), Vec::new());
-        let mut production_names = FxHashSet::default();
+        let (mut production_names, bases) = (FxHashSet::default(), bases_of_tests(&sightings));
         for sighting in sightings {
             match sighting {
                 Sighting::TestCode(source) => sources.push(*source),
                 Sighting::Other { path, .. } if in_test_folder(&path) => companions.push(path),
+                Sighting::Other { path, mixins, .. }
+                    if mixins.iter().any(|it| bases.contains(it))
+                        && project.in_test_roots(&path) != Some(false) =>
+                {
+                    companions.push(path)
+                }
                 Sighting::Other { path, .. } if is_test_support(&path) => support.push(path),
                 Sighting::Other { names, .. } => production_names.extend(names),
             }
@@ -91,7 +103,8 @@ fn sight(project: &Project, conventions: &Conventions, budget: &Budget, path: &s
     let promising = named
         || is_conftest
         || (mentions("def test") && (mentions("TestCase") || mentions("import pytest")))
-        || (mentions("fixture") && mentions("pytest"));
+        || (mentions("fixture") && mentions("pytest"))
+        || mentions("from pytest_bdd import");
     if promising && project.in_test_roots(path) != Some(false) {
         let mut source = Source::of(path, bytes.as_deref());
         let statements = statements_of_scope(source.body());
@@ -100,24 +113,56 @@ fn sight(project: &Project, conventions: &Conventions, budget: &Budget, path: &s
                 (named || mentions("import pytest"))
                     && conventions.is_named_like_a_test(&function.name)
             }
-            Stmt::ClassDef(class) => holds_tests(class, named, conventions),
+            Stmt::ClassDef(class) => {
+                holds_tests(class, named, conventions)
+                    || (is_plainly_named(path) && inherits_tests(class, conventions))
+            }
             _ => false,
         };
         let is_fixture = |statement: &&Stmt| {
             statement.as_function_def_stmt().is_some_and(|it| fixture_decorator(it).is_some())
         };
         // A plugin's fixtures are the product, when they sit in a package of no test's.
-        let holds_fixtures = statements.iter().any(is_fixture) && !mentions("def pytest_");
-        let holds_tests = statements.iter().any(is_test) || (named && source.tree.is_err());
+        let holds_fixtures =
+            (statements.iter().any(is_fixture) || mentions("@then(")) && !mentions("def pytest_");
+        let holds_tests = statements.iter().any(is_test)
+            || (named && (source.tree.is_err() || mentions("pytest_bdd")));
         if holds_tests || holds_fixtures || is_conftest {
             source.holds_tests = holds_tests;
             return Sighting::TestCode(Box::new(budget.admit(source)));
         }
     }
+    let source = mentions("    def test").then(|| Source::of(path, bytes.as_deref()));
+    let classes = source.iter().flat_map(Source::body).filter_map(Stmt::as_class_def_stmt);
+    let mixins = classes.filter(|class| holds_tests(class, true, conventions));
     Sighting::Other {
         path: path.to_owned(),
+        mixins: mixins.map(|class| class.name.to_string()).collect(),
         names: assertion_like_names(&bytes.unwrap_or_default()),
     }
+}
+
+/// Unlike `testing.py` and `testcases.py`, which a library may ship.
+fn is_plainly_named(path: &str) -> bool {
+    let name = file_name(path);
+    name.starts_with("test_") || name == "tests.py" || !name.starts_with("test")
+}
+
+fn inherits_tests(class: &StmtClassDef, conventions: &Conventions) -> bool {
+    let is_named_so = conventions.is_named_like_a_test_class(&class.name)
+        || ["Test", "Tests"].iter().any(|end| class.name.ends_with(end));
+    !class.bases().is_empty()
+        && (is_named_so || (extends_a_test_case(class) && class.bases().len() > 1))
+}
+
+/// The names of what the test classes derive from. Any other class's base may be production code.
+fn bases_of_tests(sightings: &[Sighting]) -> FxHashSet<String> {
+    let bodies = sightings.iter().flat_map(|sighting| match sighting {
+        Sighting::TestCode(source) => source.body(),
+        Sighting::Other { .. } => &[],
+    });
+    let classes = bodies.filter_map(Stmt::as_class_def_stmt).filter(|it| it.name.contains("Test"));
+    classes.flat_map(|class| class.bases()).filter_map(last_name).map(String::from).collect()
 }
 
 fn holds_tests(class: &StmtClassDef, in_test_file: bool, conventions: &Conventions) -> bool {

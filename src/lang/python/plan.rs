@@ -87,9 +87,8 @@ impl Plan {
             let base = number << POINT_BITS;
             let PlannedFile { path, hash, checksum, .. } = file;
             let key = content_hash(format!("{hash} {base} {}", file.edits).as_bytes());
-            let (start, size, tests) = (edits.len(), file.edits.len(), u8::from(file.holds_tests));
-            write!(index, "{path}\0{hash}\0{key}\0{checksum}\0{base}\0{start}\0{size}\0{tests}\0")
-                .ok();
+            let (start, size) = (edits.len(), file.edits.len());
+            write!(index, "{path}\0{hash}\0{key}\0{checksum}\0{base}\0{start}\0{size}\0").ok();
             edits += &file.edits;
             cache_keys.insert(key);
         }

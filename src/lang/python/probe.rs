@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
+use super::command::isolating_interpreter;
 use super::plan::{Plan, PlannedFile};
 use crate::files::write_atomically;
 use crate::lang::cache;
@@ -70,6 +71,12 @@ impl Probe {
         }
         launch.prepend_path("PYTHONPATH", &probe.folder)?;
         let is_tox = launch.command.iter().any(|word| word.to_string_lossy().ends_with("tox"));
+        let program = launch.command.first();
+        let script =
+            program.and_then(|it| which::which_in(it, launch.var("PATH"), &project.root).ok());
+        if let Some(words) = script.and_then(|script| through_loader(&probe.folder, script)) {
+            launch.command.splice(..1, words);
+        }
         if through_a_script || is_tox {
             let_through_tox(launch);
         }
@@ -109,6 +116,12 @@ impl Probe {
     }
 }
 
+/// The words that start a script with the probe, if its own interpreter would ignore PYTHONPATH.
+fn through_loader(probe: &Path, script: PathBuf) -> Option<Vec<OsString>> {
+    let interpreter = isolating_interpreter(&script)?.into_iter().map(OsString::from);
+    Some(interpreter.chain([probe.join("sitecustomize.py").into(), script.into()]).collect())
+}
+
 /// tox passes on only the variables that it is told to.
 fn let_through_tox(launch: &mut Launch) {
     let mut overrides = launch.var("TOX_OVERRIDE").map_or(OsString::new(), |mut own| {
@@ -127,16 +140,26 @@ fn add_shims(probe: &Path, launch: &mut Launch) -> Result<()> {
     let quote = |path: &Path| {
         Ok::<_, anyhow::Error>(shlex::try_quote(&path.to_string_lossy())?.into_owned())
     };
-    let (probe, shims) = (quote(probe)?, quote(&folder)?);
+    let (loader, probe, shims) = (probe, quote(probe)?, quote(&folder)?);
     for tool in super::command::TOOLS {
-        if which::which_in(tool, launch.var("PATH"), &folder).is_ok() {
+        if let Ok(found) = which::which_in(tool, launch.var("PATH"), &folder) {
+            // A recipe may put another environment first on PATH.
+            let isolated = match through_loader(loader, found.clone()) {
+                Some(words) => {
+                    let words = words.iter().map(|word| quote(word.as_ref()));
+                    let (words, found) =
+                        (words.collect::<Result<Vec<_>>>()?.join(" "), quote(&found)?);
+                    format!("[ \"$(command -v {tool})\" != {found} ] || exec {words} \"$@\"\n")
+                }
+                None => String::new(),
+            };
             let script = format!(
                 "#!/bin/sh\n\
                  probe={probe} shims={shims}\n\
                  PATH=${{PATH%%\"$shims\":*}}${{PATH#*\"$shims\":}}\n\
                  case :$PYTHONPATH: in *:\"$probe\":*) ;; *) PYTHONPATH=$probe${{PYTHONPATH:+:$PYTHONPATH}} ;; esac\n\
                  export PYTHONPATH\n\
-                 exec {tool} \"$@\"\n"
+                 {isolated}exec {tool} \"$@\"\n"
             );
             write_script(&folder.join(tool), &script)?;
         }

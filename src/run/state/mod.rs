@@ -2,6 +2,7 @@
 //!
 //! It lies outside the project, where no licence check finds it and no `git clean` removes it.
 
+mod last_run;
 mod location;
 mod migration;
 mod pruning;
@@ -110,10 +111,6 @@ impl StateFolder {
 
     pub fn fix_log(&self) -> PathBuf {
         self.folder.join("fix.log")
-    }
-
-    pub fn last_run(&self) -> PathBuf {
-        self.folder.join("last-run.json")
     }
 
     pub fn cache(&self) -> PathBuf {

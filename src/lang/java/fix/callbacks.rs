@@ -4,7 +4,7 @@ use tree_sitter::Node;
 
 use super::super::syntax::NodeExt;
 use super::idiom::Writer;
-use super::tree::{Ancestry, holds, is_function, is_jump};
+use super::tree::{Ancestry, is_function, is_jump};
 use super::unit::Unit;
 use crate::mend::{Edit, Mend, Repair, obstacle, one_line, remedy};
 use crate::verdict::Finding;
@@ -14,11 +14,24 @@ pub fn mend(unit: &Unit, node: Node, finding: &Finding) -> Mend {
     let callback = node.outwards().find(is_callback).filter(|it| it.functions().next().is_some());
     let callback =
         callback.ok_or("a rule, an extension or the runner never calls the test's body")?;
+    let flag = with_a_flag(unit, callback, finding);
+    match super::loops::of_callback(unit, callback) {
+        Some(repair) => Ok(repair.or_else(flag.ok())),
+        None => flag,
+    }
+}
+
+fn with_a_flag(unit: &Unit, callback: Node, finding: &Finding) -> Mend {
     if callback.outwards().any(|it| matches!(it.kind(), "if_statement" | "switch_expression")) {
         return Err(obstacle::UNDER_A_CONDITION.into());
     }
     let (start, end) = ends_of_test(unit, callback, finding)?;
-    let (mut writer, flag) = (Writer::at(unit, end), unit.new_name("called", callback));
+    let taker = callback.parent().and_then(|it| it.parent()).map_or("", |it| it.name(unit.source));
+    let own =
+        if callback.kind() == "method_declaration" { callback.name(unit.source) } else { taker };
+    let own = if own.is_empty() { String::new() } else { format!("{own}Called") };
+    let (mut writer, flag) =
+        (Writer::at(unit, end), unit.new_name(&["called", &own, "ran"], callback));
     let (class, mark) =
         (writer.class("java.util.concurrent.atomic.AtomicBoolean"), format!("{flag}.set(true);"));
     let modifier = if unit.has("lambdas") { "" } else { "final " };
@@ -46,7 +59,7 @@ pub fn mend(unit: &Unit, node: Node, finding: &Finding) -> Mend {
     edits.push(
         unit.after(end, &writer.check(&format!("{flag}.get()"), &remedy::never_called(&what)))?,
     );
-    Ok(writer.finish(Repair::new(remedy::GUARD_CALLBACK, edits)))
+    Ok(writer.finish(Repair::guard(remedy::GUARD_CALLBACK, edits)))
 }
 
 /// In the test method around this node: the statement that holds it, and the last one.
@@ -67,17 +80,10 @@ pub fn ends_of_test<'t>(
 
 /// A method reference as a lambda, which needs to know how many arguments there are.
 fn expand(unit: &Unit, reference: Node, mark: &str) -> Result<Edit, &'static str> {
-    let (source, parts) = (unit.source, reference.parts());
+    let parts = reference.parts();
     let [receiver, .., name] = parts[..] else { return Err("it refers to no method") };
     let (receiver, name) = (unit.code(receiver), unit.code(name));
-    let mut counts = Vec::new();
-    holds(unit.root(), |it| {
-        if it.kind() == "method_declaration" && it.name(source) == name {
-            counts.extend(it.field("parameters").map(|list| list.parts().len()));
-        }
-        false
-    });
-    let wishes: &[&str] = match (name, &counts[..]) {
+    let wishes: &[&str] = match (name, unit.arities(name)) {
         (_, [0]) => &[],
         (_, [1]) | ("assertTrue" | "assertFalse" | "assertNull" | "assertNotNull", []) => {
             &["value"]
@@ -91,8 +97,11 @@ fn expand(unit: &Unit, reference: Node, mark: &str) -> Result<Edit, &'static str
             );
         }
     };
-    let names =
-        wishes.iter().map(|wish| unit.new_name(wish, reference)).collect::<Vec<_>>().join(", ");
+    let names = wishes
+        .iter()
+        .map(|wish| unit.new_parameter(&[wish], reference))
+        .collect::<Vec<_>>()
+        .join(", ");
     let head = if wishes.len() == 1 { names.clone() } else { format!("({names})") };
     let lambda = format!("{head} -> {{\n\t{mark}\n\t{receiver}.{name}({names});\n}}");
     Ok(Edit::replace(reference.byte_range(), unit.laid_out(reference, &lambda)))

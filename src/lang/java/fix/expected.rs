@@ -34,7 +34,7 @@ pub fn mend(unit: &Unit, raising: Node, method: Node, finding: &Finding) -> Mend
     }
     let mut writer = Writer::at(unit, raising);
     let name = class.parts().first().map_or("", |it| unit.code(*it));
-    let caught = unit.new_name("caught", raising);
+    let caught = unit.new_name(&["thrown", "expected", "caught"], raising);
     let check = message.map(|it| {
         writer.assert_true(&format!("{caught}.getMessage().contains({})", unit.code(it)), None)
             + ";"
@@ -118,9 +118,8 @@ fn by_rule<'t>(unit: &Unit, raising: Node<'t>) -> Option<Result<Expectation<'t>,
         call.field("object").is_some()
             && ["expect", "expectMessage", "expectCause"].contains(&call.name(unit.source))
     };
-    let calls: Vec<_> = calls
-        .filter(|(_, call)| unit.source.contains("ExpectedException") && is_of_the_rule(call))
-        .collect();
+    let has_a_rule = unit.overview.some_file_holds("ExpectedException");
+    let calls: Vec<_> = calls.filter(|(_, call)| has_a_rule && is_of_the_rule(call)).collect();
     let argument = |name: &str, kind: &str| {
         let mut own = calls.iter().filter(|(_, call)| call.name(unit.source) == name);
         own.find_map(|(_, call)| call.arguments().pop().filter(|it| it.kind() == kind))

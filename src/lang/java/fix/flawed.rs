@@ -2,7 +2,7 @@
 
 use tree_sitter::Node;
 
-use super::super::library::is_soft;
+use super::super::library::{is_soft, only_describes};
 use super::super::syntax::{NodeExt, chain};
 use super::idiom::{Writer, as_text};
 use super::tree::{Ancestry, declared, holds, is_jump};
@@ -40,6 +40,11 @@ pub fn unfinished(unit: &Unit, site: Node) -> Mend {
         .rfind(|it| ["assertThat", "that", "then", "verify"].contains(&it.name(source)));
     let (call, subject) =
         subject.and_then(|call| Some((*call, *call.arguments().first()?))).ok_or(UNKNOWN)?;
+    // After a call such as `extracting`, an ending would be about something else.
+    if !links.iter().skip_while(|it| **it != call).skip(1).all(|it| only_describes(it.name(source)))
+    {
+        return Err(UNKNOWN.into());
+    }
     match (call.name(source), subject.field("object")) {
         ("verify", Some(mock)) if subject.kind() == "method_invocation" => {
             let method = mock.end_byte()..subject.end_byte();
@@ -87,7 +92,7 @@ pub fn always_true(unit: &Unit, site: Node) -> Mend {
     let mut arguments = links[0].arguments();
     if let [first, .., last] = links[..] {
         let is_comparison =
-            first.arguments().first().is_some_and(|it| it.bare().kind() == "binary_expression");
+            first.arguments().first().is_some_and(|it| is_a_condition(unit, it.bare()));
         let name = last.field("name").filter(|_| is_comparison).ok_or(UNKNOWN)?;
         return Ok(Repair::new(
             "check the comparison with `isTrue`",
@@ -98,7 +103,7 @@ pub fn always_true(unit: &Unit, site: Node) -> Mend {
         arguments.reverse();
     }
     match arguments[..] {
-        [value, ..] if value.bare().kind() == "binary_expression" => {
+        [value, ..] if is_a_condition(unit, value.bare()) => {
             let check =
                 writer.assert_true(unit.code(value), arguments.get(1).map(|it| unit.code(*it)));
             Ok(writer.finish(Repair::new(

@@ -1,41 +1,16 @@
-//! A test fails unless its loop runs, or unless its exception comes.
+//! A test fails unless its exception comes.
 
 use tree_sitter::Node;
 
 use super::super::library::catches;
 use super::super::syntax::NodeExt;
 use super::idiom::Writer;
-use super::tree::{Ancestry, caught_types, handlers_of, is_jump, is_loop, statements_of};
+use super::tree::{caught_types, handlers_of, is_jump, statements_of};
 use super::unit::Unit;
-use crate::mend::{Edit, Mend, Repair, obstacle, one_line, remedy};
+use crate::mend::{Edit, Mend, Repair, obstacle, remedy};
 use crate::model::Catches;
 
-/// A flag is right for every loop, where a look at its source could consume or compute it again.
-pub fn empty_loop(unit: &Unit, node: Node) -> Mend {
-    let (mut writer, code) = (Writer::at(unit, node), |it: Node| one_line(unit.code(it.bare())));
-    let message = match (node.field("value"), node.field("condition")) {
-        (Some(value), _) if is_loop(node) => remedy::is_empty(&code(value)),
-        (_, Some(condition)) if is_loop(node) => remedy::never_held(&code(condition)),
-        _ => return Err("it is no loop statement".into()),
-    };
-    // In nested loops, one round of the inner one is all that the assertions need.
-    let is_part = |it: &Node| is_loop(*it) || it.kind() == "labeled_statement";
-    let around =
-        node.around().map(|(outer, _)| outer).take_while(|it| is_part(it) || it.kind() == "block");
-    // The guard has to be out of the reach of any handler that would swallow it.
-    let catchers = node
-        .handlers()
-        .into_iter()
-        .filter(|it| takes_a_failure(unit, *it))
-        .filter_map(|it| it.parent());
-    let outermost =
-        around.filter(is_part).chain(catchers).min_by_key(Node::start_byte).unwrap_or(node);
-    let flag = unit.new_name("looped", node);
-    let mut edits = vec![unit.before(outermost, &format!("boolean {flag} = false;"))?];
-    edits.extend(unit.prepend(node, &format!("{flag} = true;"))?);
-    edits.push(unit.after(outermost, &writer.check(&flag, &message))?);
-    Ok(writer.finish(Repair::new(remedy::GUARD_LOOP, edits)))
-}
+pub const THROWN: [&str; 3] = ["thrown", "caught", "failed"];
 
 pub fn no_exception(unit: &Unit, handler: Node) -> Mend {
     let (source, mut writer) = (unit.source, Writer::at(unit, handler));
@@ -57,7 +32,7 @@ pub fn no_exception(unit: &Unit, handler: Node) -> Mend {
     let names: Vec<_> = expected.iter().flat_map(|it| caught_types(*it, source)).collect();
     let message = format!("{} was not thrown", names.join(" or "));
     let edits = if all.iter().any(|it| takes_a_failure(unit, *it)) {
-        let flag = unit.shared_name("thrown", attempt);
+        let flag = unit.new_name(&THROWN, attempt);
         let mut edits = flag_handlers(unit, attempt, expected, &flag)?;
         edits.push(unit.after(attempt, &writer.check(&flag, &message))?);
         edits
@@ -86,7 +61,7 @@ pub fn flag_handlers(
     Ok(edits)
 }
 
-fn takes_a_failure(unit: &Unit, handler: Node) -> bool {
+pub fn takes_a_failure(unit: &Unit, handler: Node) -> bool {
     let mut reach = caught_types(handler, unit.source).into_iter().map(catches);
     reach.any(|it| matches!(it, Catches::Everything | Catches::FailureByName))
 }

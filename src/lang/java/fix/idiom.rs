@@ -3,6 +3,7 @@
 use tree_sitter::Node;
 
 use super::super::syntax::{NodeExt, annotations, simple_name};
+use super::loops::Shape;
 use super::tree::Ancestry;
 use super::unit::{Unit, string};
 use crate::mend::Repair;
@@ -119,10 +120,10 @@ impl<'a> Writer<'a> {
     pub fn member(&mut self, class: &str, name: &str) -> String {
         let unit = self.unit;
         let is_classic = CLASSIC.iter().any(|(it, _)| *it == class);
-        if self.inherits && is_classic && matches!(name, "fail" | "assertTrue") {
+        if self.inherits && is_classic && matches!(name, "fail" | "assertTrue" | "assertFalse") {
             return name.to_owned();
         }
-        let is_hidden = unit.source.contains(&format!("void {name}("));
+        let is_hidden = !unit.arities(name).is_empty();
         if !is_hidden && unit.origins(name, true).any(|owner| owner == class) {
             return name.to_owned();
         }
@@ -166,13 +167,32 @@ impl<'a> Writer<'a> {
 
     /// An assertion, without its semicolon. `message` is code.
     pub fn assert_true(&mut self, condition: &str, message: Option<&str>) -> String {
-        let imported = self
-            .unit
-            .origins("assertTrue", true)
-            .find_map(|owner| CLASSIC.iter().find(|(it, _)| *it == owner));
-        let class = imported
-            .filter(|_| !self.inherits)
-            .map_or_else(|| self.assertions(), |(class, _)| *class);
+        self.assert_with("assertTrue", condition, message)
+    }
+
+    /// The class whose method of this name the file has already, or else `assertions`.
+    fn class_with(&self, method: &str) -> &'static str {
+        let mut owners = self.unit.origins(method, true);
+        let imported = owners.find_map(|owner| CLASSIC.iter().find(|(it, _)| *it == owner));
+        imported.filter(|_| !self.inherits).map_or_else(|| self.assertions(), |(class, _)| *class)
+    }
+
+    /// A statement that fails with these words unless there are items.
+    pub fn check_has_items(&mut self, items: &str, shape: Shape, words: &str) -> String {
+        let likes_assertj = self.unit.origins("assertThat", true).any(|owner| owner == ASSERTJ);
+        if likes_assertj || self.assertions() == ASSERTJ {
+            return format!("{}({items}).isNotEmpty();", self.member(ASSERTJ, "assertThat"));
+        }
+        let (method, condition) = match shape {
+            Shape::Collection => ("assertFalse", format!("{items}.isEmpty()")),
+            Shape::Array => ("assertTrue", format!("{items}.length > 0")),
+            Shape::Iterable => ("assertTrue", format!("{items}.iterator().hasNext()")),
+        };
+        self.assert_with(method, &condition, Some(&string(words))) + ";"
+    }
+
+    fn assert_with(&mut self, method: &str, condition: &str, message: Option<&str>) -> String {
+        let class = self.class_with(method);
         if class == ASSERTJ {
             let description = message.map(|it| format!(".as({it})")).unwrap_or_default();
             return format!(
@@ -187,7 +207,7 @@ impl<'a> Writer<'a> {
             Some(message) => format!("{condition}, {message}"),
             None => condition.to_owned(),
         };
-        format!("{}({arguments})", self.member(class, "assertTrue"))
+        format!("{}({arguments})", self.member(class, method))
     }
 
     /// A statement that fails with these words unless the condition holds.

@@ -6,7 +6,8 @@ use super::super::lost::why;
 use super::super::syntax::{NodeExt, annotations, simple_name};
 use super::idiom::{Framework, Writer};
 use super::unit::Unit;
-use crate::mend::{Edit, Mend, Repair, fresh_name, obstacle};
+use crate::mend::names::capitalized;
+use crate::mend::{Edit, Mend, Repair, obstacle};
 use crate::verdict::Finding;
 
 pub fn mend(unit: &Unit, name: Node, finding: &Finding) -> Mend {
@@ -49,13 +50,13 @@ pub fn mend(unit: &Unit, name: Node, finding: &Finding) -> Mend {
             _ => "org.junit.Test",
         })
     } else if cause == why::NOT_NAMED_TEST {
-        let (first, rest) = test.split_at(test.chars().next().map_or(0, char::len_utf8));
-        test = fresh_name(&format!("test{}{rest}", first.to_uppercase()), "", |it| {
-            unit.text.has_word(0..source.len(), it)
-        });
+        let wish = format!("test{}", capitalized(&test));
+        test = unit.names.pick_for_scope(&[&wish], 0..source.len(), name.start_byte());
         edits = vec![Edit::replace(name.byte_range(), &test)];
         format!("rename it `{test}`")
-    } else if [why::PRIVATE_CLASS, why::PRIVATE_METHOD, why::STATIC_METHOD].contains(&cause) {
+    } else if [why::PRIVATE_CLASS, why::STATIC_CLASS, why::PRIVATE_METHOD, why::STATIC_METHOD]
+        .contains(&cause)
+    {
         format!(
             "drop its `{}`",
             hiding.iter().map(|it| it.text(source)).collect::<Vec<_>>().join(" ")

@@ -7,6 +7,7 @@ mod flawed;
 mod guards;
 mod idiom;
 mod imports;
+mod loops;
 mod lost;
 mod narrowing;
 mod raising;
@@ -34,8 +35,12 @@ impl Fixer for JavaFixer {
         imports::outline(text)
     }
 
-    fn add_import(&self, text: &str, import: &str) -> Option<Edit> {
-        imports::add(text, import)
+    fn add_imports(&self, text: &str, imports: &mut Vec<&str>) -> Vec<Edit> {
+        imports.pop().and_then(|import| imports::add(text, import)).into_iter().collect()
+    }
+
+    fn report_files(&self) -> &'static [&'static str] {
+        &["surefire-reports/**", "failsafe-reports/**", "build/reports/tests/**", "jacoco*.exec"]
     }
 
     fn comment(&self, words: &str) -> String {
@@ -54,7 +59,7 @@ impl Mender for Unit<'_> {
             Reason::ConstantFalse => fails::mend(self, node),
             Reason::EarlyReturn => skips::early_return(self, node),
             Reason::Environment => skips::whole_body(self, node),
-            Reason::EmptyLoop => guards::empty_loop(self, node),
+            Reason::EmptyLoop => loops::mend(self, node),
             Reason::NoException => guards::no_exception(self, node),
             Reason::AfterException => raising::mend(self, node, finding),
             Reason::NeverCalled => callbacks::mend(self, node, finding),

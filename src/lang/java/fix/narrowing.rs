@@ -9,8 +9,6 @@ use super::super::tool::Tool;
 use crate::files::write_atomically;
 use crate::process::{Folders, Launch, Rerun};
 
-const RERUN_SCRIPT: &str = include_str!("rerun.gradle");
-
 /// Windows allows a command of 8191 characters.
 const LONGEST_FILTER: usize = 6000;
 
@@ -59,13 +57,11 @@ pub fn narrow(rerun: &Rerun, folders: &Folders, launch: &mut Launch) -> Result<(
                     && !wanted.contains(it)
                     && !stems().any(|stem| stem == simple_name(it))
             });
-            let script = folders.scratch.join("rerun.gradle");
+            // The init script that brings in the agent reads it.
             write_atomically(
-                &folders.scratch.join("left-out"),
+                &folders.scratch.join("java/left-out"),
                 Vec::from_iter(left_out).join("\n").as_bytes(),
             )?;
-            write_atomically(&script, RERUN_SCRIPT.as_bytes())?;
-            launch.command.extend(["--init-script".into(), script.into()]);
         }
         Tool::Java | Tool::Other => {}
     }

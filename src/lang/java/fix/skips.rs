@@ -13,22 +13,25 @@ const NO_SKIP: &str = "JUnit 3 has no way to skip a test";
 pub fn early_return(unit: &Unit, exit: Node) -> Mend {
     let (source, mut writer) = (unit.source, Writer::at(unit, exit));
     let mut caught = exit.handlers().into_iter().flat_map(|handler| caught_types(handler, source));
-    if writer.framework == Framework::JUnit3 {
-        return Err(NO_SKIP.into());
-    } else if exit.kind() != "return_statement" || !exit.parts().is_empty() {
-        return Err(obstacle::RETURN_HAS_VALUE.into());
-    } else if caught.any(|name| matches!(name, "RuntimeException" | "Exception" | "Throwable")) {
-        return Err(obstacle::SKIP_IS_CAUGHT.into());
-    } else if exit.around().any(|(outer, _)| is_loop(outer)) {
-        return Err(obstacle::RETURN_IN_LOOP.into());
-    }
     let mut conditions: Vec<_> =
         exit.around().filter_map(|(outer, inner)| what_holds(unit, outer, inner)).collect();
+    conditions.retain(|condition| condition != "true");
     conditions.reverse();
-    let reason = remedy::skip_reason(&conditions, " && ", "||");
     let lone = exit.around().map(|(outer, _)| outer).take(2).find(|it| is_lone_if(*it));
     let lone = lone
         .filter(|it| it.field("consequence").map(statements_of) == Some(vec![exit]) && !binds(*it));
+    if exit.kind() != "return_statement" || !exit.parts().is_empty() {
+        return Err(obstacle::RETURN_HAS_VALUE.into());
+    } else if exit.around().any(|(outer, _)| is_loop(outer)) {
+        return Err(obstacle::RETURN_IN_LOOP.into());
+    } else if conditions.is_empty() {
+        return remove_stray(unit, exit, lone);
+    } else if writer.framework == Framework::JUnit3 {
+        return Err(NO_SKIP.into());
+    } else if caught.any(|name| matches!(name, "RuntimeException" | "Exception" | "Throwable")) {
+        return Err(obstacle::SKIP_IS_CAUGHT.into());
+    }
+    let reason = remedy::skip_reason(&conditions, ["!", " && ", "||"]);
     let edit =
         match (writer.framework, lone.and_then(|it| Some((it, it.field("condition")?.bare())))) {
             (Framework::TestNg, _) => {
@@ -52,6 +55,21 @@ pub fn early_return(unit: &Unit, exit: Node) -> Mend {
         "use an assumption"
     };
     Ok(writer.finish(Repair::new(summary, [edit])))
+}
+
+/// `if (true) return;` says nothing of where the test cannot run. A bare `return` with code behind
+/// it compiles only in a `try`.
+fn remove_stray(unit: &Unit, exit: Node, lone_if: Option<Node>) -> Mend {
+    if !exit.handlers().is_empty() {
+        return Err(obstacle::RETURN_ON_SUCCESS.into());
+    }
+    let stray = lone_if.unwrap_or(exit);
+    unit.before(stray, "")?;
+    let has_its_lines =
+        unit.text.starts_line(stray.start_byte()) && unit.ends_line(stray.end_byte());
+    let own = stray.byte_range();
+    let edit = Edit::delete(if has_its_lines { unit.text.lines_to_drop(own) } else { own });
+    Ok(Repair { wakes: true, ..Repair::new(remedy::DROP_RETURN, [edit]) })
 }
 
 pub fn whole_body(unit: &Unit, choice: Node) -> Mend {

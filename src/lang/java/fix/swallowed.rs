@@ -5,9 +5,9 @@ use tree_sitter::Node;
 use super::super::library::catches;
 use super::super::syntax::NodeExt;
 use super::callbacks::ends_of_test;
-use super::guards::flag_handlers;
+use super::guards::{THROWN, flag_handlers};
 use super::idiom::Writer;
-use super::tree::{Ancestry, caught_types, following, handlers_of, holds};
+use super::tree::{Ancestry, caught_types, following, handlers_of};
 use super::unit::Unit;
 use crate::mend::{Edit, Mend, Repair, obstacle, one_line, remedy};
 use crate::model::Catches;
@@ -30,7 +30,8 @@ pub fn mend(unit: &Unit, site: Node, finding: &Finding) -> Mend {
         }
         Some(handler) => {
             let mut writer = Writer::at(unit, site);
-            let (class, name) = (writer.failure_type(site), unit.shared_name("failure", handler));
+            let (class, name) =
+                (writer.failure_type(site), unit.new_parameter(&["failure", "error"], handler));
             let clause =
                 unit.laid_out(handler, &format!("catch ({class} {name}) {{\n\tthrow {name};\n}}"));
             let gap = if unit.text.starts_line(handler.start_byte()) {
@@ -51,13 +52,16 @@ pub fn mend(unit: &Unit, site: Node, finding: &Finding) -> Mend {
 fn calls_in_tests<'t>(unit: &'t Unit, site: Node, finding: &Finding) -> Vec<Node<'t>> {
     let name = site.functions().next().map_or("", |method| method.name(unit.source));
     let mut calls = Vec::new();
-    holds(unit.root(), |it| {
-        let is_a_call = it.kind() == "method_invocation" && it.name(unit.source) == name;
-        if is_a_call && it.functions().any(|method| unit.run.is_test_of(finding, method.span())) {
-            calls.push(it);
-        }
-        false
-    });
+    let bodies = finding.tests.iter().flat_map(|it| &unit.run.trace.tests[*it as usize].bodies);
+    let own = bodies.filter(|id| id.file == finding.at.file);
+    for test in own.filter_map(|id| unit.node_at(unit.run.model.function(*id).span)) {
+        test.descend(|it| {
+            calls.extend(
+                (it.kind() == "method_invocation" && it.name(unit.source) == name).then_some(it),
+            );
+            true
+        });
+    }
     calls
 }
 
@@ -72,7 +76,7 @@ fn fail_outside(unit: &Unit, site: Node, handler: Node) -> Mend {
     {
         return Err(obstacle::HANDLER_WANTS_FAILURE.into());
     }
-    let flag = unit.new_name("thrown", attempt);
+    let flag = unit.new_name(&THROWN, attempt);
     let mut edits = flag_handlers(unit, attempt, &handlers_of(attempt), &flag)?;
     edits.push(unit.cut(&[statement], "")?.0);
     let fail = one_line(unit.code(statement));
@@ -93,7 +97,8 @@ fn hand_back(unit: &Unit, site: Node, finding: &Finding) -> Mend {
     let mut writer = Writer::at(unit, end);
     let (class, holder) =
         (writer.failure_type(site), writer.class("java.util.concurrent.atomic.AtomicReference"));
-    let [failure, error] = ["failure", "error"].map(|wish| unit.new_name(wish, site));
+    let failure = unit.new_name(&["failure", "otherFailure"], site);
+    let error = unit.new_parameter(&["error", "caught"], site);
     let (modifier, argument) =
         if unit.has("lambdas") { ("", "") } else { ("final ", class.as_str()) };
     let mut edits = vec![unit.before(

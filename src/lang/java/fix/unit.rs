@@ -1,15 +1,15 @@
 //! A parsed file, and the small edits that all its repairs are made of.
 
-use std::cell::RefCell;
-use std::collections::BTreeMap;
+use std::cell::OnceCell;
 use std::ops::Range;
 
+use rustc_hash::FxHashMap;
 use tree_sitter::{Node, Tree};
 
 use super::super::syntax::{self, NodeExt};
 use super::imports::{self, Import};
 use super::tree::Ancestry;
-use crate::mend::{Edit, Names, Overview, Subject, Text};
+use crate::mend::{Edit, FileIndex, Names, Overview, Subject, Text};
 use crate::model::{File, Span, Step};
 use crate::run::Run;
 
@@ -21,16 +21,50 @@ pub struct Unit<'a> {
     pub source: &'a str,
     pub imports: Vec<Import>,
     tree: Tree,
-    names: Names,
-    shared_names: RefCell<BTreeMap<usize, String>>,
+    index: &'a FileIndex<'a>,
+    pub names: Names<'a>,
+    /// How many parameters each method of a name has.
+    methods: OnceCell<FxHashMap<String, Vec<usize>>>,
+    breaks_before_else: OnceCell<bool>,
 }
 
 impl<'a> Unit<'a> {
-    pub fn parse(Subject { run, overview, file, text }: Subject<'a>) -> Result<Self, String> {
+    pub fn parse(
+        Subject { run, overview, file, index, text }: Subject<'a>,
+    ) -> Result<Self, String> {
         let tree = syntax::parse(text.0)?;
         let imports = imports::of(&tree, text.0);
-        let (names, shared_names) = Default::default();
-        Ok(Self { run, overview, file, text, source: text.0, imports, tree, names, shared_names })
+        Ok(Self {
+            run,
+            overview,
+            file,
+            text,
+            source: text.0,
+            imports,
+            tree,
+            index,
+            names: Names::new(text),
+            methods: OnceCell::new(),
+            breaks_before_else: OnceCell::new(),
+        })
+    }
+
+    /// The number of parameters of each method of this name that the file declares.
+    pub fn arities(&self, method: &str) -> &[usize] {
+        let methods = self.methods.get_or_init(|| {
+            let mut methods: FxHashMap<_, Vec<_>> = FxHashMap::default();
+            self.root().descend(|it| {
+                if let ("method_declaration", Some(list)) = (it.kind(), it.field("parameters")) {
+                    methods
+                        .entry(it.name(self.source).to_owned())
+                        .or_default()
+                        .push(list.parts().len());
+                }
+                true
+            });
+            methods
+        });
+        methods.get(method).map_or(&[], Vec::as_slice)
     }
 
     pub fn root(&self) -> Node<'_> {
@@ -51,16 +85,19 @@ impl<'a> Unit<'a> {
         self.file.features.iter().any(|it| it == feature)
     }
 
-    /// A name for a new variable of the method around this node.
-    pub fn new_name(&self, wish: &str, node: Node) -> String {
-        let within = node.functions().last().unwrap_or(self.root()).byte_range();
-        self.names.fresh(self.text, within, wish, "")
+    /// A name for a new variable of the method around this node. One node gets the same name each
+    /// time, so that all the findings there get one repair.
+    pub fn new_name(&self, wishes: &[&str], node: Node) -> String {
+        self.names.pick_for_scope(wishes, self.scope(node), node.start_byte())
     }
 
-    /// The same name each time for one node, so that all the findings there get one repair.
-    pub fn shared_name(&self, wish: &str, node: Node) -> String {
-        let mut shared = self.shared_names.borrow_mut();
-        shared.entry(node.start_byte()).or_insert_with(|| self.new_name(wish, node)).clone()
+    /// The same for a parameter, which is seen only inside this node.
+    pub fn new_parameter(&self, wishes: &[&str], node: Node) -> String {
+        self.names.pick(wishes, self.scope(node), node.byte_range())
+    }
+
+    fn scope(&self, node: Node) -> Range<usize> {
+        node.functions().last().unwrap_or(self.root()).byte_range()
     }
 
     pub fn indent(&self, node: Node) -> &'a str {
@@ -198,7 +235,8 @@ impl<'a> Unit<'a> {
         let count = |starts: [&str; 2]| {
             lines().filter(|it| starts.iter().any(|start| it.starts_with(start))).count()
         };
-        if count(["catch", "else"]) > count(["} catch", "} else"]) {
+        let breaks = || count(["catch", "else"]) > count(["} catch", "} else"]);
+        if *self.breaks_before_else.get_or_init(breaks) {
             self.laid_out(node, "\n")
         } else {
             " ".into()
@@ -207,7 +245,7 @@ impl<'a> Unit<'a> {
 
     /// Whether the model has such a step in this node.
     pub fn has_step(&self, node: Node, test: impl Fn(&Step) -> bool) -> bool {
-        self.file.has_step(node.span(), test)
+        self.index.has_step(node.span(), test)
     }
 
     /// Whether the statement is a `fail`, or stands in for one.

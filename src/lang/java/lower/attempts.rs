@@ -15,6 +15,8 @@ impl Lowering<'_> {
         let may_be_skipped = self.frame.is_test && self.frame.has_returned;
         let (mut body, anchors) = (Block::default(), self.frame.anchors.len());
         let block = node.field("body")?;
+        let was_attempted = self.frame.is_attempted;
+        self.frame.is_attempted |= node.part("catch_clause").is_some();
         if let Some(resources) = node.field("resources") {
             let declared = resources.parts().into_iter().filter(|it| it.field("value").is_some());
             let mut values = Vec::new();
@@ -32,6 +34,7 @@ impl Lowering<'_> {
         }
         let has_resources = !body.steps.is_empty();
         let first = self.statement(block, &mut body.steps);
+        self.frame.is_attempted = was_attempted;
         body.entry = if has_resources { body.entry } else { first };
         // The handlers of a `try` without code are dropped, and only a call is sure to be code.
         self.frame.droppable |=
@@ -73,8 +76,8 @@ impl Lowering<'_> {
         self.scope.locals.push(Local {
             name: parameter.name(self.source),
             type_name,
-            is_final: false,
             is_caught: true,
+            ..Local::default()
         });
         let block = Block { entry: Some(point), ..self.block(Some(body)) };
         self.scope.locals.pop();

@@ -5,9 +5,9 @@ use tree_sitter::Node;
 use super::{Lowering, Outline, step};
 use crate::lang::java::declarations::{self, Method, is_class, is_field, is_method};
 use crate::lang::java::hierarchy::ClassId;
-use crate::lang::java::library;
 use crate::lang::java::plan::{INSTANCE_INITIALIZER, STATIC_INITIALIZER, Unit};
 use crate::lang::java::syntax::{NodeExt, annotations, has_modifier, simple_name};
+use crate::lang::java::{cases, collection, library};
 use crate::model::{Assertion, Block, Function, Role, Step, StepKind};
 
 impl<'a> Lowering<'a> {
@@ -45,6 +45,7 @@ impl<'a> Lowering<'a> {
     fn method(&mut self, node: Node, method: &Method, wraps_tests: bool, steps: &mut Vec<Step>) {
         let (Some(index), Some(body)) = (method.function, node.field("body")) else { return };
         let is_fake = self.owner().is_empty() && method.name != declarations::CONSTRUCTOR;
+        let is_test = collection::is_test(self.scope.context.hierarchy, self.scope.class, method);
         let function = Function {
             name: self.qualified(node.name(self.source)),
             name_span: method.name_span,
@@ -52,6 +53,12 @@ impl<'a> Lowering<'a> {
             role: self.role(method, wraps_tests),
             fake: is_fake.then_some(self.scope.class.index),
             empty: body.parts().is_empty(),
+            test: is_test,
+            same_in_all_cases: if is_test {
+                cases::same_in_all(&self.scope, node)
+            } else {
+                Vec::new()
+            },
             ..Function::default()
         };
         let unit =
@@ -97,6 +104,7 @@ impl<'a> Lowering<'a> {
                     StepKind::Assertion(Assertion::default()),
                 ));
                 self.expression(expected, &mut Vec::new());
+                self.frame.is_attempted = true;
             }
         }
     }

@@ -2,16 +2,17 @@
 
 use tree_sitter::Node;
 
-use super::{Lowering, OpenCall, Outline, matters, step};
+use super::{Lowering, OpenCall, Outline, between, matters, step};
 use crate::lang::java::conditions::is_environment;
 use crate::lang::java::declarations::{CONSTRUCTOR, created_class};
 use crate::lang::java::flaws;
 use crate::lang::java::library::{self, Known, Meaning};
-use crate::lang::java::plan::{FUNCTION, LAMBDA, REFERENCE, Unit};
+use crate::lang::java::plan::{Absence, FUNCTION, LAMBDA, REFERENCE, Unit};
 use crate::lang::java::scope::Callee;
 use crate::lang::java::syntax::{NodeExt, chain, type_name};
 use crate::model::{
-    Arm, Assertion, Block, Catches, Flaw, Function, FunctionId, Point, Span, Step, StepKind,
+    Arm, Assertion, Block, Callback, Catches, Flaw, Function, FunctionId, Point, Span, Step,
+    StepKind,
 };
 
 impl Lowering<'_> {
@@ -50,7 +51,7 @@ impl Lowering<'_> {
                 self.calls(node, None, steps);
             }
             "object_creation_expression" => self.creation(node, steps),
-            "lambda_expression" => self.lambda(node, None, steps),
+            "lambda_expression" => self.lambda(node, "", steps),
             "method_reference" => self.reference(node, steps),
             "switch_expression" => self.switch_value(node, steps),
             "ternary_expression" => {
@@ -168,7 +169,6 @@ impl Lowering<'_> {
             let site = check.filter(|(first, ..)| position >= *first);
             let name = link.name(self.source);
             self.frame.may_check |= site.is_none() && library::looks_like_a_check(name);
-            self.frame.expects_failure |= library::catches_failures(name);
             self.arguments(
                 *link,
                 name,
@@ -180,6 +180,11 @@ impl Lowering<'_> {
             anchor.site = site.map(|(_, point, _)| point);
             anchor.point =
                 site.filter(|(first, ..)| position == *first).map(|it| it.1).or(points[position]);
+            if site.is_none() {
+                let own =
+                    link.field("name").map_or(link.span(), |it| between(it.span(), link.span()));
+                self.note_call(*link, if position == 0 { link.span() } else { own }, steps);
+            }
         }
         root
     }
@@ -223,14 +228,39 @@ impl Lowering<'_> {
                 && library::takes_a_message_supplier(method, arguments.len())
                 // JUnit 4 and TestNG put the message first, and the code last.
                 && !(method == "assertThrows" && arguments[1].kind() == "class_literal");
+            let first_function = self.done.functions.len() as u32;
             if fails || is_message {
                 self.quietly(|this| this.expression(argument, &mut Vec::new()));
             } else if argument.kind() == "lambda_expression" {
-                self.lambda(argument, library::lambda_parameter_class(method), steps);
+                self.lambda(argument, method, steps);
             } else {
                 self.expression(argument, steps);
             }
+            self.note_callbacks(argument, first_function, library::callback_of(method));
         }
+    }
+
+    /// `first` is the index of the first function that is written in the argument.
+    fn note_callbacks(&mut self, argument: Node, first: u32, callback: Callback) {
+        if callback == Callback::Plain {
+            return;
+        }
+        let mut functions: Vec<_> = (first..self.done.functions.len() as u32).collect();
+        let local = self.scope.local(argument.text(self.source));
+        functions.extend(local.into_iter().flat_map(|local| local.functions.clone()));
+        if functions.is_empty()
+            && !matches!(argument.kind(), "lambda_expression" | "method_reference")
+        {
+            // It comes from elsewhere, so any failure in this test may be its own.
+            self.frame.expects_failure |= !argument.kind().ends_with("_literal");
+            if let ("method_invocation", Callee::TestCode(makers)) =
+                (argument.kind(), self.scope.callee(argument))
+            {
+                let own = makers.iter().filter(|maker| maker.file == self.scope.class.file);
+                functions.extend(own.map(|maker| maker.index));
+            }
+        }
+        self.callbacks.extend(functions.into_iter().map(|index| (index, callback)));
     }
 
     fn creation(&mut self, node: Node, steps: &mut Vec<Step>) {
@@ -240,30 +270,35 @@ impl Lowering<'_> {
             created_class(node, self.source).filter(|_| body.is_none() && !self.frame.quiet);
         let call = class.and_then(|class| {
             let targets = self.scope.constructors(node, class)?;
-            Some((class, self.open_call(node.span(), CONSTRUCTOR, true, targets, steps)))
+            Some(self.open_call(node.span(), CONSTRUCTOR, true, targets, steps))
         });
         self.operands(&parts, steps);
-        if let Some((class, point)) = call {
-            self.weak_anchor(&format!("new {class}"), point).wants_target = true;
+        if let Some(class) = class.filter(|_| call.is_some() || self.frame.is_attempted) {
+            let anchor = self.anchor(&format!("new {class}"));
+            (anchor.absence, anchor.point, anchor.wants_target) =
+                (Absence::Unclear, call, call.is_some());
+            self.note_call(node, node.span(), steps);
         }
         if let Some(body) = body {
             self.class(node, body, steps);
         }
     }
 
-    fn lambda(&mut self, node: Node, parameter_class: Option<&str>, steps: &mut Vec<Step>) {
+    /// `taker` is the method that it is handed to.
+    fn lambda(&mut self, node: Node, taker: &str, steps: &mut Vec<Step>) {
         let Some(body) = node.field("body") else { return };
         let arrow = node.children(&mut node.walk()).find(|it| it.kind() == "->").unwrap_or(node);
         self.inner_function(
             node,
             LAMBDA,
-            super::between(node.span(), arrow.span()),
+            between(node.span(), arrow.span()),
             steps,
             |this, steps| {
                 let first = this.scope.locals.len();
+                this.frame.is_attempted = library::expects_a_throw(taker);
                 this.parameters(node);
                 if let (Some(class), Some(parameter)) =
-                    (parameter_class, this.scope.locals.get_mut(first))
+                    (library::lambda_parameter_class(taker), this.scope.locals.get_mut(first))
                 {
                     parameter.type_name = class.to_owned();
                 }
@@ -324,6 +359,7 @@ impl Lowering<'_> {
         if is_watched {
             steps.push(step(name_span, None, StepKind::Define(index)));
         } else if self.done.functions.len() == index as usize + 1 && !self.frame.quiet {
+            self.callbacks.retain(|(other, _)| *other != index);
             self.done.functions.pop();
             self.done.units.pop();
         }

@@ -14,7 +14,7 @@ use super::hierarchy::ClassId;
 use super::plan::{Absence, Anchor, Lines, Unit};
 use super::scope::{Context, Local, Scope};
 use super::syntax::NodeExt;
-use crate::model::{Block, Function, LineIndex, Point, Span, Step, StepKind};
+use crate::model::{Block, Callback, Function, LineIndex, Point, Span, Step, StepKind};
 
 /// Methods that javac calls on its own, so that their count on a line is not the source's.
 #[rustfmt::skip]
@@ -47,6 +47,7 @@ pub fn lower(context: &Context, file: u32, source: &str, tree: &Tree) -> Lowered
         source,
         lines: LineIndex::new(source),
         frame: Frame::default(),
+        callbacks: Vec::new(),
         done: Lowered {
             functions: vec![Function::default(); bodies],
             units: vec![Unit::default(); bodies],
@@ -62,6 +63,9 @@ pub fn lower(context: &Context, file: u32, source: &str, tree: &Tree) -> Lowered
             lowering.class(class, class.field("body").unwrap_or(class), &mut Vec::new());
         }
     }
+    for (index, callback) in lowering.callbacks {
+        lowering.done.functions[index as usize].callback = callback;
+    }
     lowering.done
 }
 
@@ -70,6 +74,8 @@ struct Lowering<'a> {
     source: &'a str,
     lines: LineIndex<'a>,
     frame: Frame<'a>,
+    /// The functions that are handed to a library which does more than run them.
+    callbacks: Vec<(u32, Callback)>,
     done: Lowered,
 }
 
@@ -94,6 +100,9 @@ struct Frame<'a> {
     quiet: bool,
     expects_failure: bool,
     may_check: bool,
+    raised_failures: Vec<Span>,
+    /// The test means to catch what is thrown here, so a report may have to say which call threw.
+    is_attempted: bool,
 }
 
 /// The statement, or the head of a compound one, that is being lowered.
@@ -155,7 +164,7 @@ impl<'a> Lowering<'a> {
         let mut block = Block::default();
         body(self, &mut block.steps);
         self.scope.locals.truncate(locals);
-        let Frame { mut anchors, mut marks, expects_failure, may_check, .. } =
+        let Frame { mut anchors, mut marks, expects_failure, may_check, raised_failures, .. } =
             std::mem::replace(&mut self.frame, outer);
         let has_sites = block.any(&matters);
         if !has_sites {
@@ -165,8 +174,14 @@ impl<'a> Lowering<'a> {
         let is_watched = is_always_watched || has_sites || expects_failure || may_check;
         block.entry = is_watched.then_some(entry);
         let parent = self.frame.index;
-        self.done.functions[index as usize] =
-            Function { parent, expects_failure, may_check, body: block, ..function };
+        self.done.functions[index as usize] = Function {
+            parent,
+            expects_failure,
+            may_check,
+            raised_failures,
+            body: block,
+            ..function
+        };
         self.done.units[index as usize] =
             Unit { points: entry..self.done.points, anchors, marks, ..unit };
         is_watched
@@ -232,6 +247,20 @@ impl<'a> Lowering<'a> {
         let anchor = self.anchor(name);
         (anchor.absence, anchor.point) = (Absence::Unclear, Some(point));
         anchor
+    }
+
+    /// Adds a step that is reached when the operands of the last anchor's call have been evaluated.
+    fn note_call(&mut self, call: Node, span: Span, steps: &mut Vec<Step>) {
+        if !self.frame.is_attempted || self.frame.quiet {
+            return;
+        }
+        // Where the result is cast or indexed, that may be what throws.
+        let uses = ["cast_expression", "array_access", "field_access", "binary_expression"];
+        let span = call.parent().filter(|it| uses.contains(&it.kind())).map_or(span, NodeExt::span);
+        let point = self.new_point();
+        let anchor = self.frame.anchors.last_mut().expect("the call has its anchor");
+        anchor.call = Some(point);
+        steps.push(step(span, Some(point), StepKind::Plain));
     }
 
     fn declare(&mut self, name: &'a str, type_name: String) {

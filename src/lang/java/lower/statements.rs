@@ -87,10 +87,15 @@ impl<'a> Lowering<'a> {
                     .unwrap_or_default();
             }
             let name = declarator.name(self.source);
-            self.scope.locals.push(Local { name, type_name, is_final, is_caught: false });
+            self.scope.locals.push(Local { name, type_name, is_final, ..Local::default() });
         }
         let values: Vec<Node> = declarators.iter().filter_map(|it| it.field("value")).collect();
-        if values.is_empty() { None } else { self.simple(node.span(), &values, steps) }
+        let (first, locals) = (self.done.functions.len() as u32, self.scope.locals.len());
+        let start = if values.is_empty() { None } else { self.simple(node.span(), &values, steps) };
+        for local in &mut self.scope.locals[locals - declarators.len()..locals] {
+            local.functions = first..self.done.functions.len() as u32;
+        }
+        start
     }
 
     pub(super) fn inferred_type(&self, value: Node) -> Option<String> {
@@ -283,6 +288,7 @@ impl<'a> Lowering<'a> {
         let is_fake = self.scope.context.hierarchy.class(self.scope.class).name.is_empty();
         self.frame.may_check |= kind == StepKind::Exit(Exit::Raise) && !is_fake;
         let site = (kind == StepKind::Fail).then_some(point);
+        self.frame.raised_failures.extend(site.map(|_| node.span()));
         self.tail(node.span(), |this| {
             this.quietly(|this| this.expression(thrown, &mut Vec::new()));
             this.weak_anchor(THROW, point).site = site;

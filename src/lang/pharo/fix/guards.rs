@@ -1,7 +1,6 @@
 //! Edits that make a test fail unless a block of it runs.
-//!
-//! The block sets a flag. Asking the receiver whether it is empty would evaluate it twice, and
-//! not everything that has `do:` has `isEmpty`.
+
+use std::collections::BTreeMap;
 
 use super::super::control::Control;
 use super::super::sunit;
@@ -9,6 +8,7 @@ use super::super::syntax::{Block, Expr, ExprKind, parse_body, tonel};
 use super::place::Place;
 use super::quoted;
 use super::skips::ensure_available;
+use crate::mend::names::capitalized;
 use crate::mend::{Edit, Mend, Names, Repair, Text, remedy};
 use crate::model::{Catches, Span};
 
@@ -17,7 +17,25 @@ pub fn guard_loop(place: &Place, head: Span, names: &Names) -> Mend {
     let branch = control.loops.iter().find(|it| it.head == head).ok_or("it is no loop")?;
     let guard =
         Guard { name: "loopRan", block: branch.block, complaint: "the loop never ran".into() };
-    guard.around(place, names, remedy::GUARD_LOOP)
+    let flag = guard.around(place, names, remedy::GUARD_LOOP);
+    match above(place, branch.block) {
+        Some(repair) => Ok(repair.or_else(flag.ok())),
+        None => flag,
+    }
+}
+
+/// Asks a variable whether it has items. Not everything that has `do:` can answer, so a flag
+/// stands by.
+fn above(place: &Place, block: &Block) -> Option<Repair> {
+    let (send, statement) = (place.expr().send()?, place.outermost());
+    let items = send.receiver.variable().filter(|_| statement.span == place.expr().span)?;
+    let is_over_items = ["do:", "doWithIndex:", "withIndexDo:", "keysAndValuesDo:"];
+    ensure_available(place, "deny:description:").ok()?;
+    let message = remedy::no_items(block.parameters.first().map(String::as_str), items);
+    let check =
+        format!("{} deny: {items} isEmpty description: {}", place.asserter(), quoted(message));
+    let repair = Repair::guard(remedy::GUARD_LOOP, [place.insert_before(statement.span, &check)]);
+    is_over_items.contains(&send.selector.as_str()).then_some(repair)
 }
 
 pub fn guard_handler(place: &Place, head: Span, names: &Names) -> Mend {
@@ -109,11 +127,11 @@ impl Guard<'_> {
 
     /// A variable that is cleared before the statement, and set in the block.
     fn flag(&self, statement: &Place, names: &Names, summary: &str) -> (String, Repair) {
-        let text = statement.text();
-        let method = statement.method.span;
-        let flag = names.fresh_unless(method.range(), self.name, "", |name| {
-            text.has_word(method.range(), name) || statement.is_an_instance_variable(name)
-        });
+        let other = format!("other{}", capitalized(self.name));
+        let mut wishes = vec![self.name, &other, "hasRun"];
+        wishes.retain(|name| !statement.is_an_instance_variable(name));
+        let (method, start) = (statement.method.span.range(), self.block.span.start as usize);
+        let flag = names.pick_for_scope(&wishes, method, start);
         let clear = statement.insert_before(statement.expr().span, &format!("{flag} := false"));
         let first = self.block.body.statements.iter().take(1);
         let set =
@@ -137,23 +155,26 @@ fn ensure_a_failure_counts(place: &Place) -> Result<(), String> {
     }
 }
 
-/// Declares a temporary, given as a method's position and a name. It passes for an import since
+/// Declares temporaries, each given as a method's position and a name. They pass for imports since
 /// a method has one pair of bars, however many repairs need it.
-pub fn declare(text: &str, declaration: &str) -> Option<Edit> {
-    let (index, name) = declaration.split_once(' ')?;
-    let method = tonel::parse(text).ok()?.methods.into_iter().nth(index.parse().ok()?)?;
-    let body = parse_body(text, method.body).ok()?;
-    if body.temporaries.iter().any(|it| it == name) {
-        return None;
+pub fn declare(text: &str, declarations: &[&str]) -> Vec<Edit> {
+    let mut by_method: BTreeMap<usize, Vec<&str>> = BTreeMap::new();
+    for (index, name) in declarations.iter().filter_map(|it| it.split_once(' ')) {
+        by_method.entry(index.parse().unwrap_or(usize::MAX)).or_default().push(name);
     }
-    if let Some(bars) = body.declaration {
-        let inside = &text[..bars.end as usize - 1];
-        let end = inside.trim_end().len();
-        let gap = if end == inside.len() { " " } else { "" };
-        return Some(Edit::insert(end, format!(" {name}{gap}")));
-    }
-    let (text, first) = (Text(text), body.statements.first()?.span.start as usize);
-    let gap =
-        if text.starts_line(first) { format!("\n{}", text.indent(first)) } else { " ".into() };
-    Some(Edit::insert(first, format!("| {name} |{gap}")))
+    let methods = tonel::parse(text).map(|outline| outline.methods).unwrap_or_default();
+    let declare = |(index, names): (usize, Vec<&str>)| {
+        let (body, names) = (parse_body(text, methods.get(index)?.body).ok()?, names.join(" "));
+        if let Some(bars) = body.declaration {
+            let inside = &text[..bars.end as usize - 1];
+            let end = inside.trim_end().len();
+            let gap = if end == inside.len() { " " } else { "" };
+            return Some(Edit::insert(end, format!(" {names}{gap}")));
+        }
+        let (text, first) = (Text(text), body.statements.first()?.span.start as usize);
+        let gap =
+            if text.starts_line(first) { format!("\n{}", text.indent(first)) } else { " ".into() };
+        Some(Edit::insert(first, format!("| {names} |{gap}")))
+    };
+    by_method.into_iter().filter_map(declare).collect()
 }

@@ -23,7 +23,7 @@ impl Fixer for PharoFixer {
     fn open<'a>(&self, subject: Subject<'a>) -> Result<Box<dyn Mender + 'a>, String> {
         let outline =
             tonel::parse(subject.text.0).map_err(|error| describe(&error, subject.text.0))?;
-        Ok(Box::new(TonelFile { subject, outline, names: Names::default() }))
+        Ok(Box::new(TonelFile { subject, outline, names: Names::new(subject.text) }))
     }
 
     fn outline(&self, text: &str) -> Result<Outline, String> {
@@ -32,16 +32,18 @@ impl Fixer for PharoFixer {
             parse_body(text, method.body).map_err(|error| describe(&error, text))?;
         }
         let first = outline.methods.first().map_or(u32::MAX, |method| method.span.start);
-        let is_in_a_body =
-            |comment: &Span| outline.methods.iter().any(|it| it.body.contains(*comment));
+        let is_in_a_body = |comment: &Span| {
+            method_at(&outline, comment.start)
+                .is_some_and(|it| outline.methods[it].body.contains(*comment))
+        };
         if outline.comments.iter().any(|it| it.start > first && !is_in_a_body(it)) {
             return Err("a comment stands outside the methods, where Tonel allows none".to_owned());
         }
         Ok(Outline::default())
     }
 
-    fn add_import(&self, text: &str, import: &str) -> Option<Edit> {
-        guards::declare(text, import)
+    fn add_imports(&self, text: &str, imports: &mut Vec<&str>) -> Vec<Edit> {
+        guards::declare(text, &std::mem::take(imports))
     }
 
     fn comment(&self, words: &str) -> String {
@@ -52,15 +54,14 @@ impl Fixer for PharoFixer {
 struct TonelFile<'a> {
     subject: Subject<'a>,
     outline: tonel::Outline,
-    names: Names,
+    names: Names<'a>,
 }
 
 impl Mender for TonelFile<'_> {
     fn mend(&mut self, finding: &Finding) -> Mend {
         let Self { subject, outline, names } = self;
         let (span, text) = (finding.at.span, subject.text.0);
-        let index = outline.methods.iter().position(|method| method.span.contains(span));
-        let index = index.ok_or(obstacle::IN_NO_METHOD)?;
+        let index = method_at(outline, span.start).ok_or(obstacle::IN_NO_METHOD)?;
         if finding.reason == Reason::Shadowed {
             return wake::rename(*subject, &outline.methods[index], names);
         }
@@ -86,9 +87,8 @@ impl Mender for TonelFile<'_> {
     fn comment_place(&self, offset: usize) -> usize {
         let Text(source) = self.subject.text;
         let holds = |span: Span| span.range().contains(&offset);
-        let Some(method) = self.outline.methods.iter().find(|method| holds(method.span)) else {
-            return offset;
-        };
+        let Some(index) = method_at(&self.outline, offset as u32) else { return offset };
+        let method = &self.outline.methods[index];
         let body = parse_body(source, method.body).unwrap_or_default();
         let mut statements: Vec<Span> = body.statements.iter().map(|it| it.span).collect();
         body.visit(&mut |expr| {
@@ -100,6 +100,11 @@ impl Mender for TonelFile<'_> {
         let first = statements.iter().map(|span| span.start).min();
         around.or(first).unwrap_or(method.body.end) as usize
     }
+}
+
+fn method_at(outline: &tonel::Outline, offset: u32) -> Option<usize> {
+    let index = outline.methods.partition_point(|method| method.span.end <= offset);
+    outline.methods.get(index).is_some_and(|it| it.span.start <= offset).then_some(index)
 }
 
 fn describe(error: &SyntaxError, text: &str) -> String {

@@ -57,7 +57,9 @@ impl<'a> Place<'a> {
     }
 
     pub fn comments_in(&self, span: Span) -> impl DoubleEndedIterator<Item = Span> {
-        self.subject.file.comments.iter().copied().filter(move |comment| span.contains(*comment))
+        let comments = &self.subject.file.comments;
+        let rest = &comments[comments.partition_point(|it| it.start < span.start)..];
+        rest[..rest.partition_point(|it| it.end <= span.end)].iter().copied()
     }
 
     pub fn parent(&self) -> Option<Self> {
@@ -139,8 +141,7 @@ impl<'a> Place<'a> {
 
     /// Whether the project has its own method of this name, which need not do what SUnit's does.
     pub fn is_redefined(&self, selector: &str) -> bool {
-        let ending = format!(">>#{selector}");
-        self.subject.run.model.functions().any(|(_, function)| function.name.ends_with(&ending))
+        self.subject.overview.has_function(selector)
     }
 
     /// The test that the method asserts on: `self`, or one that it was given.
@@ -182,7 +183,11 @@ impl<'a> Place<'a> {
         let (mut end, mut has_period) = (statement.end as usize, false);
         loop {
             let next = text.len() - text[end..].trim_start_matches([' ', '\t']).len();
-            match self.subject.file.comments.iter().find(|it| it.start as usize == next) {
+            match self
+                .comments_in(Span::new(next, text.len()))
+                .next()
+                .filter(|it| it.start as usize == next)
+            {
                 Some(comment) => end = comment.end as usize,
                 None if text[next..].starts_with('.') => (end, has_period) = (next + 1, true),
                 None => return (end, has_period),

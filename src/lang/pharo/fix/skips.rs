@@ -2,11 +2,11 @@
 
 use super::super::control::Control;
 use super::super::sunit;
-use super::super::syntax::{ExprKind, Send};
+use super::super::syntax::{Expr, ExprKind, Send};
 use super::place::Place;
 use super::quoted;
 use crate::mend::{Edit, Mend, Repair, obstacle, remedy};
-use crate::model::{Span, StepKind};
+use crate::model::Span;
 
 pub fn use_fail(place: &Place) -> Mend {
     let send = place.expr().send().ok_or("it is no message")?;
@@ -48,8 +48,9 @@ pub fn skip_instead_of_return(place: &Place) -> Mend {
             "the `^` is in the assertion's own argument, and is most likely a slip".to_owned()
         );
     }
+    let Some(reason) = reason_to_leave(place) else { return remove_stray(place, value) };
     ensure_skippable(place)?;
-    let skip = format!("self skip: {}", quoted(reason_to_leave(place)));
+    let skip = format!("self skip: {}", quoted(reason));
     let edits = if value.children().next().is_none() {
         vec![Edit::replace(value.span.range(), skip)]
     } else {
@@ -64,6 +65,31 @@ pub fn skip_instead_of_return(place: &Place) -> Mend {
         ]
     };
     Ok(Repair::new("skip the test with `self skip:`", edits))
+}
+
+/// `true ifTrue: [ ^ self ]` says nothing of where the test cannot run.
+fn remove_stray(place: &Place, value: &Expr) -> Mend {
+    let (text, statement) = (place.text(), place.outermost());
+    let is_alone = match &place.blocks().collect::<Vec<_>>()[..] {
+        [] => statement.span == place.expr().span,
+        [(block, Some(owner))] => {
+            block.body.statements.len() == 1
+                && owner.expr().span == statement.span
+                && statement.send().is_some_and(|it| it.selector == "ifTrue:")
+        }
+        _ => false,
+    };
+    if value.children().next().is_some() {
+        return Err(obstacle::RETURN_HAS_VALUE.to_owned());
+    } else if !is_alone {
+        return Err("the `^` is under no condition that could be the reason for a skip".to_owned());
+    }
+    let after = &text.0[statement.span.end as usize..];
+    let after = after.trim_start().strip_prefix('.').map_or(after, str::trim_start);
+    let comments = place.comments_in(statement.span).map(|it| format!("{} ", place.source(it)));
+    let whole = statement.span.start as usize..text.0.len() - after.len();
+    let edit = Edit::replace(whole, comments.collect::<String>());
+    Ok(Repair { wakes: true, ..Repair::new(remedy::DROP_RETURN, [edit]) })
 }
 
 /// The condition stays where it is, so it is still evaluated once.
@@ -99,17 +125,7 @@ pub fn ensure_available(place: &Place, selector: &str) -> Result<(), String> {
 
 fn ensure_skippable(place: &Place) -> Result<(), String> {
     ensure_available(place, "skip:")?;
-    let model = &place.subject.run.model;
-    let is_this = |id: &crate::model::FunctionId| {
-        id.index as usize == place.index
-            && model.files[id.file as usize].path == place.subject.file.path
-    };
-    let is_called = model.functions().any(|(_, function)| {
-        function.body.any(
-            &|it| matches!(&it.kind, StepKind::Call { targets } if targets.iter().any(is_this)),
-        )
-    });
-    if is_called {
+    if place.subject.overview.is_called(place.subject.file, place.index) {
         Err("another method calls this test, and would be skipped with it".to_owned())
     } else if place.is_in_a_callback() {
         Err("the block is run by other code, which a skip would have to pass through".to_owned())
@@ -121,8 +137,8 @@ fn ensure_skippable(place: &Place) -> Result<(), String> {
 }
 
 /// What held when the return was taken.
-fn reason_to_leave(place: &Place) -> String {
-    let reason = place.blocks().find_map(|(block, owner)| {
+fn reason_to_leave(place: &Place) -> Option<String> {
+    place.blocks().find_map(|(block, owner)| {
         let send = owner?.expr().send()?;
         let control = Control::of(send);
         let mut handlers = control.handlers.iter();
@@ -134,8 +150,7 @@ fn reason_to_leave(place: &Place) -> String {
         control.arms.iter().find(|arm| arm.block.span == block.span)?;
         let (keyword, _) = send.parts().find(|(_, argument)| argument.span.contains(block.span))?;
         Some(condition(place, send, keyword)).filter(|it| it != "true")
-    });
-    reason.unwrap_or_else(|| "it returns before it checks anything".to_owned())
+    })
 }
 
 /// When the block after this keyword runs, in Smalltalk where that is plain.

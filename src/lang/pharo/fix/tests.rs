@@ -10,7 +10,7 @@ use super::super::sources::Source;
 use super::super::suite::{Suite, Treatment};
 use super::super::syntax::parse_body;
 use super::PharoFixer;
-use crate::mend::{Edit, Fixer, Overview, Repair, Subject, Text};
+use crate::mend::{Edit, FileIndex, Fixer, Overview, Repair, Subject, Text};
 use crate::model::{Model, Span};
 use crate::run::Run;
 use crate::verdict::judge;
@@ -99,9 +99,9 @@ fn apply(text: &str, edits: &[&Edit]) -> String {
 fn repaired(text: &str, repairs: &[&Repair]) -> String {
     let text = apply(text, &repairs.iter().flat_map(|repair| &repair.edits).collect::<Vec<_>>());
     let imports: BTreeSet<_> = repairs.iter().flat_map(|repair| &repair.imports).collect();
-    imports
-        .into_iter()
-        .fold(text, |text, it| apply(&text, &[&PharoFixer.add_import(&text, it).unwrap()]))
+    let edits =
+        PharoFixer.add_imports(&text, &mut imports.into_iter().map(String::as_str).collect());
+    apply(&text, &edits.iter().collect::<Vec<_>>())
 }
 
 proptest! {
@@ -131,8 +131,8 @@ proptest! {
     ) {
         let text = file_with(&body);
         let run = run_of(read(&text).1.model, &hit);
-        let overview = &Overview::of(&run);
-        let mut mender = PharoFixer.open(Subject { run: &run, overview, file: &run.model.files[0], text: Text(&text) }).unwrap();
+        let (overview, index) = (&Overview::of(&run), &FileIndex::of(&run.model.files[0]));
+        let mut mender = PharoFixer.open(Subject { run: &run, overview, file: &run.model.files[0], index, text: Text(&text) }).unwrap();
         let findings = judge(&run.model, &run.trace).findings;
         let repairs: Vec<_> = findings.iter().filter_map(|finding| mender.mend(finding).ok()).collect();
         let mut together: Vec<&Repair> = Vec::new();

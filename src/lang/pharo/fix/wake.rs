@@ -90,10 +90,12 @@ pub fn let_through(place: &Place, finding: &Finding) -> Mend {
 }
 
 pub fn rename(subject: Subject, method: &Method, names: &Names) -> Mend {
-    let selector = names.fresh_unless(0..subject.text.0.len(), &method.selector, "", |name| {
-        let ending = format!(">>#{name}");
-        subject.run.model.functions().any(|(_, function)| function.name.ends_with(&ending))
-    });
+    let numbered = (2..).map(|number| format!("{}{number}", method.selector));
+    let wishes: Vec<_> =
+        numbered.filter(|it| !subject.overview.has_function(it)).take(20).collect();
+    let wishes = Vec::from_iter(wishes.iter().map(String::as_str));
+    let selector =
+        names.pick_for_scope(&wishes, 0..subject.text.0.len(), method.span.start as usize);
     let edit = Edit::replace(method.pattern.range(), selector.as_str());
     Ok(Repair::new(format!("rename it to `{selector}`"), [edit]).adding_test(selector))
 }

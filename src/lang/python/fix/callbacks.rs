@@ -36,14 +36,13 @@ pub fn mend(place: &Place, finding: &Finding) -> Mend {
 fn definition(place: &Place, finding: &Finding, function: &StmtFunctionDef) -> Mend {
     let name = function.name.as_str();
     let Some((_, outer)) = place.functions().next().filter(|_| !place.is_test_of(finding)) else {
-        return Err(match (function.is_async, yields(function)) {
-            (true, _) => {
-                "nothing awaits the test; it needs an async plugin, or IsolatedAsyncioTestCase"
+        return match (function.is_async, yields(function)) {
+            (_, true) => {
+                Err("the test is a generator, which no runner iterates; parametrize it".into())
             }
-            (false, true) => "the test is a generator, which no runner iterates; parametrize it",
-            (false, false) => "a decorator or the runner never calls the test's body",
-        }
-        .into());
+            (true, false) => lost::make_async(place),
+            (false, false) => Err("a decorator or the runner never calls the test's body".into()),
+        };
     };
     let is_method = place.parent().is_some_and(|parent| parent.statement().is_class_def_stmt());
     let is_used = is_method || reads(&outer.body, name);
@@ -97,12 +96,14 @@ fn guard(
         return Err(obstacle::UNDER_A_CONDITION.into());
     }
     let (start, end) = ends_of_test(place, finding)?;
-    let calls = module.new_name(&format!("{}_calls", name.trim_matches('_')), "_", place.scope());
+    let own = format!("{}_calls", name.trim_matches('_'));
+    let wishes = [&own, "calls", "other_calls"];
+    let calls = module.names.pick_for_scope(&wishes, place.scope(), range(place.statement()).start);
     let check = Idiom::at(&end).assert(module, &calls, &remedy::never_called(name));
     let mut edits = vec![module.before(start.statement(), &format!("{calls} = []"))?];
     edits.extend(mark(&format!("{calls}.append(True)"))?);
     edits.push(module.after(end.statement(), &check)?);
-    Ok(Repair::new(remedy::GUARD_CALLBACK, edits))
+    Ok(Repair::guard(remedy::GUARD_CALLBACK, edits))
 }
 
 /// In the outermost function around this place: the statement that holds it, and the last one.

@@ -28,7 +28,7 @@ pub fn mend(place: &Place, finding: &Finding) -> Mend {
             let keyword = call.arguments.keywords.first().map(|keyword| &keyword.value);
             (call.arguments.args.first().ok_or(UNKNOWN)?, call.arguments.args.get(1).or(keyword))
         }
-        (None, Stmt::Assert(it)) => (&*it.test, it.msg.as_deref()),
+        (None, Stmt::Assert(it)) if range(it) == whole => (&*it.test, it.msg.as_deref()),
         (None, Stmt::Expr(it)) if range(&*it.value) == whole => {
             return bare(place, &it.value, whole);
         }
@@ -47,6 +47,9 @@ pub fn mend(place: &Place, finding: &Finding) -> Mend {
             let edits =
                 [Edit::insert(own.start, format!("{space}{open}")), Edit::insert(own.end, close)];
             Ok(Repair::new("assert `all` of the generator's items", edits))
+        }
+        Expr::Call(_) | Expr::Attribute(_) if message.is_some_and(|it| !is_text(it)) => {
+            Err(obstacle::MESSAGE_IS_CODE.into())
         }
         Expr::Call(_) | Expr::Attribute(_) => bare(place, condition, whole),
         _ => match call.and_then(|call| call.func.as_attribute_expr()) {
@@ -120,12 +123,17 @@ fn unpack(place: &Place, tuple: &ExprTuple) -> Mend {
     let (module, own) = (place.module, range(tuple));
     let is_a_condition =
         |it: &Expr| matches!(it, Expr::Compare(_) | Expr::BoolOp(_) | Expr::UnaryOp(_));
-    match &tuple.elts[..] {
-        [_] => {}
-        [first, second]
-            if is_text(second) || (is_a_condition(first) && !is_a_condition(second)) => {}
-        _ => return Err("the tuple is not plainly a condition and its message".into()),
-    }
+    let is_a_message = |it: &Expr| {
+        let name = it.as_name_expr().map(|it| it.id.to_ascii_lowercase());
+        is_text(it) || name.is_some_and(|it| it.ends_with("msg") || it.ends_with("message"))
+    };
+    let binds_tightly = |it: &Expr| is_a_condition(it) && !it.is_bool_op_expr();
+    let (joint, summary) = match &tuple.elts[..] {
+        [_] => ("", "assert the condition, and not a tuple"),
+        [_, second] if is_a_message(second) => (", ", "assert the condition, and not a tuple"),
+        all if all.iter().all(binds_tightly) => (" and ", "assert each condition of the tuple"),
+        _ => return Err("the tuple's second item may be a message or another condition".into()),
+    };
     let part = |expr: &Expr| {
         let written = module.with_parentheses(expr, tuple.into());
         let is_whole = written != range(expr) || matches!(expr, Expr::Call(_));
@@ -135,10 +143,7 @@ fn unpack(place: &Place, tuple: &ExprTuple) -> Mend {
     };
     let space = if module.text.0[..own.start].ends_with("assert") { " " } else { "" };
     let parts: Vec<_> = tuple.elts.iter().map(part).collect();
-    Ok(Repair::new(
-        "assert the condition, and not a tuple",
-        [Edit::replace(own, format!("{space}{}", parts.join(", ")))],
-    ))
+    Ok(Repair::new(summary, [Edit::replace(own, format!("{space}{}", parts.join(joint)))]))
 }
 
 /// `assert x == 1 or 2`, and `assert x or "why"`

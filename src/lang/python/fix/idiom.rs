@@ -5,7 +5,7 @@ use ruff_python_ast::{Stmt, StmtClassDef};
 
 use super::super::syntax::{decorator, last_name, span};
 use super::imports::{name_of_member, name_of_module};
-use super::module::Module;
+use super::module::{Module, range};
 use super::place::Place;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -29,20 +29,14 @@ impl<'a> Idiom<'a> {
         if let Some(name) = test_case_at(place) {
             return Self::Unittest(name);
         }
-        let is_imported = name_of_module(module.body(), "pytest").is_some()
-            || module
-                .body()
-                .iter()
-                .filter_map(Stmt::as_import_from_stmt)
-                .any(|it| it.module.as_deref() == Some("pytest"));
-        // A suite that unittest can run must not come to need pytest.
-        let mut classes = module.body().iter().filter_map(Stmt::as_class_def_stmt);
-        let is_run_by_pytest = || module.overview.some_test_id_holds(".py::");
-        if is_imported || (is_run_by_pytest() && !classes.any(|it| is_test_case(module, it))) {
-            Self::Pytest
-        } else {
-            Self::Plain
-        }
+        let uses_pytest = module.uses_pytest.get_or_init(|| {
+            // A suite that unittest can run must not come to need pytest.
+            let mut classes = module.body().iter().filter_map(Stmt::as_class_def_stmt);
+            let is_run_by_pytest = || module.overview.some_test_id_holds(".py::");
+            module.imports_from("pytest")
+                || (is_run_by_pytest() && !classes.any(|it| is_test_case(module, it)))
+        });
+        if *uses_pytest { Self::Pytest } else { Self::Plain }
     }
 
     pub fn fail(self, module: &Module) -> Opening {
@@ -71,6 +65,25 @@ impl<'a> Idiom<'a> {
             _ => format!("assert {condition}, {message}"),
         }
     }
+
+    /// pytest shows the empty collection, which says all that a message could.
+    pub fn assert_has_items(self, module: &Module, items: &str, message: &str) -> String {
+        match self {
+            Self::Pytest => format!("assert {items}"),
+            _ => self.assert(module, items, message),
+        }
+    }
+
+    /// `assertTrue` would put "False is not true" before the message.
+    pub fn assert_flag(self, module: &Module, beside: &Stmt, flag: &str, message: &str) -> String {
+        match self {
+            Self::Unittest(_) => {
+                let fail = self.fail(module).with_message(module, message);
+                format!("if not {flag}:\n{}{fail}", module.unit(beside))
+            }
+            _ => self.assert(module, flag, message),
+        }
+    }
 }
 
 impl Opening {
@@ -81,7 +94,7 @@ impl Opening {
 
 /// A library's member, spelled as the file's imports have it.
 pub fn member(module: &Module, library: &str, name: &str) -> Opening {
-    let body = module.body();
+    let body = &module.imports;
     let known = (name_of_member(body, library, name).map(String::from))
         .or_else(|| Some(format!("{}.{name}", name_of_module(body, library)?)));
     let import = known.is_none().then(|| library.to_owned());
@@ -104,8 +117,13 @@ fn test_case_at<'a>(place: &Place<'a>) -> Option<&'a str> {
     None
 }
 
-/// By its bases, or for a mixin, by its use of methods that only a `TestCase` has.
 fn is_test_case(module: &Module, class: &StmtClassDef) -> bool {
+    let mut known = module.test_cases.borrow_mut();
+    *known.entry(range(class).start).or_insert_with(|| looks_like_a_test_case(module, class))
+}
+
+/// By its bases, or for a mixin, by its use of methods that only a `TestCase` has.
+fn looks_like_a_test_case(module: &Module, class: &StmtClassDef) -> bool {
     let own = module.file.classes.iter().filter(|it| it.span == span(class));
     let mut lineage: Vec<_> = own.map(|class| (module.file, class)).collect();
     let mut next = 0;
@@ -136,7 +154,7 @@ fn is_test_case(module: &Module, class: &StmtClassDef) -> bool {
         "assertIs",
         "skipTest",
     ];
-    let is_own = |name: &str| module.text.0.contains(&format!("def {name}("));
+    let is_own = |name: &str| module.overview.has_function(name);
     any_over_body(&class.body, |expr| {
         expr.as_attribute_expr().is_some_and(|it| {
             last_name(&it.value) == Some("self")

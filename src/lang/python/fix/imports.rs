@@ -43,10 +43,26 @@ pub fn name_of_member<'a>(body: &'a [Stmt], library: &str, member: &str) -> Opti
     own.flat_map(|it| &it.names).find(|alias| &alias.name == member).map(bound_name)
 }
 
+/// `import` is a library, or `library:member` for one that the module takes other members from.
+pub fn add(source: &str, import: &str) -> Option<Edit> {
+    let parsed = parse(source).ok()?;
+    match import.split_once(':') {
+        Some((library, member)) => add_member(Text(source), parsed.suite(), library, member),
+        None => add_module(Text(source), parsed.suite(), import),
+    }
+}
+
+fn add_member(text: Text, body: &[Stmt], library: &str, member: &str) -> Option<Edit> {
+    let mut imports = body.iter().filter_map(Stmt::as_import_from_stmt);
+    let names = &imports.find(|it| it.level == 0 && it.module.as_deref() == Some(library))?.names;
+    let next = range(names.iter().find(|it| it.name.as_str() > member).or(names.last())?).start;
+    let gap = if text.starts_line(next) { format!("\n{}", text.indent(next)) } else { " ".into() };
+    let is_new = name_of_member(body, library, member).is_none();
+    is_new.then(|| Edit::insert(next, format!("{member},{gap}")))
+}
+
 /// Puts `import library` among the leading imports: standard ones first, as isort has them.
-pub fn add(source: &str, library: &str) -> Option<Edit> {
-    let (parsed, text) = (parse(source).ok()?, Text(source));
-    let body = &parsed.syntax().body[..];
+fn add_module(text: Text, body: &[Stmt], library: &str) -> Option<Edit> {
     if name_of_module(body, library) == Some(library) {
         return None;
     }

@@ -10,15 +10,17 @@ use super::raising::stores;
 use crate::mend::{Edit, Mend, Repair, obstacle};
 use crate::verdict::Finding;
 
+const ASYNC_BASE: &str = "IsolatedAsyncioTestCase";
 const CLASS_ENDINGS: [&str; 3] = ["TestCase", "Tests", "Test"];
+const NUMBERS: std::ops::Range<u32> = 2..20;
 
 /// The earlier one is renamed, so that the test which has been running keeps its id.
 pub fn rename(place: &Place) -> Mend {
     let module = place.module;
-    let everywhere = 0..module.text.0.len();
     match place.statement() {
         Stmt::FunctionDef(function) => {
-            let name = module.new_name(&function.name, "_", everywhere);
+            let name = module
+                .new_name(NUMBERS.map(|number| format!("{}_{number}", function.name)), function);
             let edit = Edit::replace(range(&function.name), &name);
             Ok(Repair::new(format!("rename it `{name}`"), [edit]).adding_test(name))
         }
@@ -27,10 +29,9 @@ pub fn rename(place: &Place) -> Mend {
             let (stem, ending) = split_ending(&class.name)
                 .filter(|_| !class.name.starts_with("Test"))
                 .unwrap_or((&class.name, ""));
-            let names = (2..).map(|number| format!("{stem}{number}{ending}"));
-            let mut free =
-                names.filter(|name| module.new_name(name, "_", everywhere.clone()) == *name);
-            Ok(rename_class(module, class, free.next().unwrap_or_default()))
+            let name =
+                module.new_name(NUMBERS.map(|number| format!("{stem}{number}{ending}")), class);
+            Ok(rename_class(module, class, name))
         }
         _ => Err("it is no definition".into()),
     }
@@ -53,7 +54,7 @@ pub fn make_visible(place: &Place, finding: &Finding) -> Mend {
         Ok(repair.importing(base.import).adding_test(class.name.as_str()))
     } else if why.contains("its name") && !class.name.starts_with("Test") {
         let stem = split_ending(&class.name).map_or(class.name.as_str(), |(stem, _)| stem);
-        let name = module.new_name(&format!("Test{stem}"), "", 0..module.text.0.len());
+        let name = module.new_name([format!("Test{stem}")], class);
         Ok(rename_class(module, class, name))
     } else if let Some(constructor) =
         constructor.filter(|it| &it.name == "__init__" && why.contains("pytest"))
@@ -70,6 +71,20 @@ pub fn make_visible(place: &Place, finding: &Finding) -> Mend {
     } else {
         Err(obstacle::stays_hidden(why))
     }
+}
+
+/// A plain `TestCase` makes an `async def` test's coroutine, and never runs it.
+pub fn make_async(place: &Place) -> Mend {
+    let module = place.module;
+    let class = place.parent().and_then(|parent| parent.statement().as_class_def_stmt());
+    let plain = member(module, "unittest", "TestCase").code;
+    let base = class.and_then(|it| it.bases().iter().find(|base| module.code(*base) == plain));
+    let base = base.ok_or("nothing awaits the test; it needs an async plugin, or an async base")?;
+    let (edit, import) = match base.as_attribute_expr() {
+        Some(dotted) => (Edit::replace(range(&dotted.attr), ASYNC_BASE), None),
+        None => (Edit::replace(range(base), ASYNC_BASE), Some(format!("unittest:{ASYNC_BASE}"))),
+    };
+    Ok(Repair::new(format!("derive its class from `{ASYNC_BASE}`"), [edit]).importing(import))
 }
 
 /// Moves a test that is written inside another to after that one.

@@ -6,6 +6,7 @@ mod flawed;
 mod guards;
 mod idiom;
 mod imports;
+mod loops;
 mod lost;
 mod module;
 mod place;
@@ -33,8 +34,12 @@ impl Fixer for PythonFixer {
         imports::outline(text)
     }
 
-    fn add_import(&self, text: &str, import: &str) -> Option<Edit> {
-        imports::add(text, import)
+    fn add_imports(&self, text: &str, imports: &mut Vec<&str>) -> Vec<Edit> {
+        imports.pop().and_then(|import| imports::add(text, import)).into_iter().collect()
+    }
+
+    fn report_files(&self) -> &'static [&'static str] {
+        &[".coverage", "coverage.json", "coverage.lcov", "htmlcov/**", ".report.json"]
     }
 
     fn comment(&self, words: &str) -> String {
@@ -61,7 +66,7 @@ impl Mender for Module<'_> {
             Reason::ConstantFalse => fails::mend(&place, finding),
             Reason::EarlyReturn => skips::early_return(&place),
             Reason::Environment => skips::whole_body(&place),
-            Reason::EmptyLoop => guards::empty_loop(&place, finding),
+            Reason::EmptyLoop => loops::mend(&place, finding),
             Reason::NoException => guards::no_exception(&place),
             Reason::AfterException => raising::mend(&place, finding),
             Reason::NeverCalled => callbacks::mend(&place, finding),

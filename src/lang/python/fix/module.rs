@@ -1,13 +1,15 @@
 //! A parsed file, and the small edits that all its repairs are made of.
 
+use std::cell::{OnceCell, RefCell};
 use std::ops::Range;
 
 use ruff_python_ast::token::{TokenKind, parenthesized_range};
 use ruff_python_ast::{AnyNodeRef, Expr, ModModule, Stmt};
 use ruff_python_parser::Parsed;
 use ruff_text_size::{Ranged, TextSize};
+use rustc_hash::FxHashMap;
 
-use crate::mend::{Edit, Names, Overview, Subject, Text, obstacle};
+use crate::mend::{Edit, FileIndex, Names, Overview, Subject, Text, obstacle};
 use crate::model::File;
 use crate::run::Run;
 
@@ -17,12 +19,18 @@ pub struct Module<'a> {
     pub run: &'a Run,
     pub overview: &'a Overview<'a>,
     pub file: &'a File,
+    pub index: &'a FileIndex<'a>,
     pub text: Text<'a>,
+    pub names: Names<'a>,
+    /// Whether pytest's functions are at hand, and whether each class is a `TestCase`, by its start.
+    pub uses_pytest: OnceCell<bool>,
+    pub test_cases: RefCell<FxHashMap<usize, bool>>,
+    /// Its own import statements.
+    pub imports: Vec<Stmt>,
     parsed: Parsed<ModModule>,
     /// The strings that span lines, whose indentation is data.
     literals: Vec<Range<usize>>,
     quote: char,
-    names: Names,
 }
 
 pub fn range(node: &impl Ranged) -> Range<usize> {
@@ -36,7 +44,9 @@ pub fn parse(text: &str) -> Result<Parsed<ModModule>, String> {
 }
 
 impl<'a> Module<'a> {
-    pub fn parse(Subject { run, overview, file, text }: Subject<'a>) -> Result<Self, String> {
+    pub fn parse(
+        Subject { run, overview, file, index, text }: Subject<'a>,
+    ) -> Result<Self, String> {
         let parsed = parse(text.0)?;
         let (mut literals, mut open, mut single_over_double) = (Vec::new(), Vec::new(), 0);
         for token in parsed.tokens().iter() {
@@ -58,8 +68,31 @@ impl<'a> Module<'a> {
         }
         literals.retain(|literal| !text.on_one_line(literal.clone()));
         let quote = if single_over_double > 0 { '\'' } else { '"' };
-        let names = Names::default();
-        Ok(Self { run, overview, file, text, parsed, literals, quote, names })
+        let is_import = |it: &&Stmt| matches!(it, Stmt::Import(_) | Stmt::ImportFrom(_));
+        Ok(Self {
+            run,
+            overview,
+            file,
+            index,
+            text,
+            names: Names::new(text),
+            uses_pytest: OnceCell::new(),
+            test_cases: RefCell::default(),
+            imports: parsed.syntax().body.iter().filter(is_import).cloned().collect(),
+            parsed,
+            literals,
+            quote,
+        })
+    }
+
+    /// Whether it imports this library, or anything of it.
+    pub fn imports_from(&self, library: &str) -> bool {
+        let is_of_it = |module: &str| module.split('.').next() == Some(library);
+        self.imports.iter().any(|statement| match statement {
+            Stmt::Import(it) => it.names.iter().any(|alias| is_of_it(&alias.name)),
+            Stmt::ImportFrom(it) => it.level == 0 && it.module.as_deref().is_some_and(is_of_it),
+            _ => false,
+        })
     }
 
     pub fn body(&self) -> &[Stmt] {
@@ -86,9 +119,11 @@ impl<'a> Module<'a> {
         format!("{quote}{escaped}{quote}")
     }
 
-    /// A name that nothing in this range uses, and that no other repair will.
-    pub fn new_name(&self, wish: &str, joint: &str, within: Range<usize>) -> String {
-        self.names.fresh(self.text, within, wish, joint)
+    /// The first of these names that is new to the whole file.
+    pub fn new_name(&self, wishes: impl IntoIterator<Item = String>, of: &impl Ranged) -> String {
+        let wishes = Vec::from_iter(wishes);
+        let wishes = Vec::from_iter(wishes.iter().map(String::as_str));
+        self.names.pick_for_scope(&wishes, 0..self.text.0.len(), of.start().into())
     }
 
     /// Whether a line that is inserted above this position's is a line of its own to Python.
@@ -142,6 +177,32 @@ impl<'a> Module<'a> {
         let indent = self.indent(first)?;
         let deeper = format!("{indent}{}", self.unit(first));
         Ok(self.text.reindent(from..end, (indent, &deeper), &self.literals))
+    }
+
+    /// Takes a compound statement's head away, and moves its one block out to where it stood.
+    pub fn unwrap(&self, outer: &Stmt, block: &[Stmt]) -> Result<Vec<Edit>, &'static str> {
+        let (outer_indent, own) = (self.indent(outer)?, range(outer));
+        let first = range(&block[0]).start;
+        let Ok(inner_indent) = self.indent(&block[0]) else {
+            return Ok(vec![Edit::delete(own.start..first)]);
+        };
+        let top = self.text.line_start(self.text.top_of_comments(first, &self.file.comments));
+        let mut edits = vec![Edit::delete(self.text.line_start(own.start)..top)];
+        edits.extend(self.text.reindent(
+            top..own.end,
+            (inner_indent, outer_indent),
+            &self.literals,
+        ));
+        Ok(edits)
+    }
+
+    /// Removes a statement that has its lines to itself.
+    pub fn delete(&self, statement: &Stmt) -> Result<Edit, &'static str> {
+        let own = range(statement);
+        let rest = self.text.0[own.end..self.text.line_end(own.end)].trim_start();
+        self.indent(statement)?;
+        let is_alone = rest.is_empty() || rest.starts_with('#');
+        is_alone.then(|| Edit::delete(self.text.lines_to_drop(own))).ok_or(SHARES_A_LINE)
     }
 
     /// Cuts statements out of their block, with the comments and blank lines before them. Their

@@ -142,7 +142,7 @@ impl<'a> Place<'a> {
     }
 
     pub fn has_step(&self, statement: &Stmt, test: impl Fn(&Step) -> bool) -> bool {
-        self.module.file.has_step(span(statement), test)
+        self.module.index.has_step(span(statement), test)
     }
 
     /// Whether a simple statement ends the test or leaves its block.
@@ -159,7 +159,7 @@ impl Reach {
         handler.type_.as_deref().map_or(Self::Everything, Self::of)
     }
 
-    fn of(caught: &Expr) -> Self {
+    pub fn of(caught: &Expr) -> Self {
         if mentions(caught, &["BaseException"]) {
             Self::Everything
         } else if mentions(caught, &["Exception"]) {

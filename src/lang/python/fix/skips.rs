@@ -14,33 +14,48 @@ pub fn early_return(place: &Place) -> Mend {
     if statement.value.as_deref().is_some_and(|value| !value.is_literal_expr()) {
         return Err(obstacle::RETURN_HAS_VALUE.into());
     }
+    let mut conditions: Vec<_> =
+        place.around().filter_map(|(outer, inner)| condition(&outer, &inner)).collect();
+    conditions.reverse();
+    let is_in_a_loop = |it: &Place| matches!(it.statement(), Stmt::For(_) | Stmt::While(_));
+    if place.around().any(|(outer, _)| is_in_a_loop(&outer)) {
+        return Err(obstacle::RETURN_IN_LOOP.into());
+    } else if conditions.is_empty() {
+        return remove_stray(place);
+    }
     let idiom = Idiom::at(place);
     let enough = if idiom == Idiom::Pytest { Reach::Everything } else { Reach::Exception };
     if place.catchers().any(|(_, reach)| reach >= enough) {
         return Err(obstacle::SKIP_IS_CAUGHT.into());
     }
-    for (outer, _) in place.around() {
-        match outer.statement() {
-            Stmt::For(_) | Stmt::While(_) => {
-                return Err(obstacle::RETURN_IN_LOOP.into());
-            }
-            Stmt::With(it)
-                if it.items.iter().any(|item| {
-                    matches!(last_name(&item.context_expr), Some("subTest" | "test"))
-                }) =>
-            {
-                return Err("a skip there would end only the subtest".into());
-            }
-            _ => {}
-        }
+    let managers = place.around().filter_map(|(outer, _)| outer.statement().as_with_stmt());
+    let mut managers =
+        managers.flat_map(|it| &it.items).filter_map(|it| last_name(&it.context_expr));
+    if managers.any(|name| matches!(name, "subTest" | "test")) {
+        return Err("a skip there would end only the subtest".into());
     }
-    let mut conditions: Vec<_> =
-        place.around().filter_map(|(outer, inner)| condition(&outer, &inner)).collect();
-    conditions.reverse();
-    let reason = remedy::skip_reason(&conditions, " and ", " or ");
+    let reason = remedy::skip_reason(&conditions, ["not ", " and ", " or "]);
     let skip = idiom.skip(module);
     let edit = Edit::replace(range(statement), skip.with_message(module, &reason));
     Ok(Repair::new(format!("use `{}`", skip.code), [edit]).importing(skip.import))
+}
+
+/// A `return` under no condition says nothing of where the test cannot run.
+fn remove_stray(place: &Place) -> Mend {
+    let is_attempt =
+        |it: &Place| it.statement().as_try_stmt().is_some_and(|it| !it.handlers.is_empty());
+    if place.around().any(|(outer, _)| is_attempt(&outer)) {
+        return Err(obstacle::RETURN_ON_SUCCESS.into());
+    }
+    let is_lone_if =
+        |it: &Place| it.statement().as_if_stmt().is_some_and(|it| it.elif_else_clauses.is_empty());
+    let stray = place.parent().filter(|it| is_lone_if(it) && place.block().len() == 1);
+    let stray = stray.as_ref().unwrap_or(place);
+    if stray.block().len() == 1 {
+        return Err(obstacle::RETURN_IS_ALL.into());
+    }
+    let edit = place.module.delete(stray.statement())?;
+    Ok(Repair { wakes: true, ..Repair::new(remedy::DROP_RETURN, [edit]) })
 }
 
 pub fn whole_body(place: &Place) -> Mend {
@@ -59,6 +74,7 @@ fn condition(outer: &Place, inner: &Place) -> Option<String> {
     let module = outer.module;
     let leads_here = |block: &[Stmt]| std::ptr::eq(block, inner.block());
     let words = match outer.statement() {
+        Stmt::If(it) if leads_here(&it.body) && it.test.is_literal_expr() => return None,
         Stmt::If(it) if leads_here(&it.body) => module.code(&*it.test).to_owned(),
         Stmt::If(it) => match &it.elif_else_clauses.iter().find(|it| leads_here(&it.body))?.test {
             Some(test) => module.code(test).to_owned(),

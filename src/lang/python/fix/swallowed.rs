@@ -1,15 +1,15 @@
 //! A failure that was swallowed gets through to the runner.
 
 use ruff_python_ast::helpers::any_over_body;
-use ruff_python_ast::{Stmt, StmtTry};
+use ruff_python_ast::{Stmt, StmtTry, StmtWith};
 
-use super::super::syntax::{blocks, last_name, statements_of_scope};
+use super::super::syntax::{blocks, last_name, mentions, statements_of_scope};
 use super::callbacks::ends_of_test;
 use super::idiom::member;
 use super::module::range;
 use super::place::{Place, Reach};
 use super::raising::move_out;
-use crate::mend::{Mend, Repair, obstacle, remedy};
+use crate::mend::{Edit, Mend, Repair, obstacle, remedy};
 use crate::verdict::{Finding, Reason};
 
 pub fn mend(site: &Place, finding: &Finding) -> Mend {
@@ -37,28 +37,51 @@ pub fn mend(site: &Place, finding: &Finding) -> Mend {
         .chain(callers)
         .find_map(|place| Some((Place::of(site.module, catcher_of(&place)?)?, place)));
     let repair = match caught {
-        Some((catcher, place)) => {
-            match catcher.statement() {
-                Stmt::Try(attempt) => let_through(&place, &catcher, attempt, needed, &failure),
-                _ if place.index() == 0 => {
-                    Err("nothing but the assertion is in the block that expects an exception"
-                        .into())
-                }
-                _ => {
-                    let (edits, moved) = move_out(&place, place.index(), &catcher)?;
-                    if moved.is_empty() {
-                        return Err("the block that expects an exception has no need of a `fail`; delete it".into());
-                    }
-                    Ok(Repair::new(
-                        "move the assertion out of the block that swallows its failure",
-                        edits,
-                    ))
-                }
+        Some((catcher, place)) => match catcher.statement() {
+            Stmt::Try(attempt) => let_through(&place, &catcher, attempt, needed, &failure),
+            Stmt::With(with) if only_suppresses(with, &place) => stop_suppressing(&catcher, with),
+            _ if place.index() == 0 => {
+                Err("nothing but the assertion is in the block that expects an exception".into())
             }
-        }
+            _ => {
+                let (edits, moved) = move_out(&place, place.index(), &catcher)?;
+                if moved.is_empty() {
+                    return Err(
+                        "the block that expects an exception has no need of a `fail`; delete it"
+                            .into(),
+                    );
+                }
+                Ok(Repair::new(
+                    "move the assertion out of the block that swallows its failure",
+                    edits,
+                ))
+            }
+        },
         None => hand_back(site, finding, &failure),
     };
     Ok(repair?.importing(member(site.module, "pytest", "fail").import.filter(|_| by_pytest)))
+}
+
+/// Whether a `suppress` is there for nothing but the failure: it names that, or the assertion leads.
+fn only_suppresses(with: &StmtWith, site: &Place) -> bool {
+    let [item] = &with.items[..] else { return false };
+    last_name(&item.context_expr) == Some("suppress")
+        && (mentions(&item.context_expr, &["AssertionError"])
+            || (site.index() == 0 && std::ptr::eq(site.block(), &with.body[..])))
+}
+
+fn stop_suppressing(catcher: &Place, with: &StmtWith) -> Mend {
+    let module = catcher.module;
+    let types = with.items[0].context_expr.as_call_expr().map_or(&[][..], |it| &it.arguments.args);
+    let others = types.iter().filter(|it| Reach::of(it) == Reach::Nothing);
+    let others: Vec<_> = others.map(|it| module.code(it)).collect();
+    Ok(match types {
+        [first, .., last] if !others.is_empty() => {
+            let edit = Edit::replace(range(first).start..range(last).end, others.join(", "));
+            Repair::new("leave the failure out of what `suppress` takes", [edit])
+        }
+        _ => Repair::new("remove the `suppress`", module.unwrap(catcher.statement(), &with.body)?),
+    })
 }
 
 /// The statements of the finding's tests that call the function which holds the site.
@@ -124,8 +147,10 @@ fn hand_back(site: &Place, finding: &Finding, failure: &str) -> Mend {
     let (start, end) = ends_of_test(site, finding)?;
     let (indent, unit, own) = (module.indent(statement)?, module.unit(statement), range(statement));
     site.block().get(site.index() + 1).map(|next| module.indent(next)).transpose()?;
-    let [failures, error] =
-        ["failures", "error"].map(|wish| module.new_name(wish, "_", site.scope()));
+    let holder = site.functions().next().map_or("", |(_, it)| it.name.trim_matches('_'));
+    let wishes = ["failures", &format!("{holder}_failures"), "errors"];
+    let failures = module.names.pick_for_scope(&wishes, site.scope(), own.start);
+    let error = module.names.pick(&["error", "failure", "exc"], site.scope(), own.clone());
     let handler =
         format!("except {failure} as {error}:\n{unit}{failures}.append({error})\n{unit}raise");
     let mut edits = vec![

@@ -214,9 +214,13 @@ impl Lowering<'_, '_> {
     /// The body's steps follow the head's. Each has a point of its own, so it shows where a
     /// context manager has swallowed an exception.
     fn with_statement(&mut self, with: &StmtWith, point: Point, steps: &mut Vec<Step>) {
-        let mut own = Vec::new();
+        let (mut own, expected_failure) = (Vec::new(), self.function.expects_failure);
         for item in &with.items {
             self.expression(&item.context_expr, point, &mut own);
+        }
+        // To suppress a failure is not to expect one: nothing checks that it came.
+        if with.items.iter().all(|item| last_name(&item.context_expr) == Some("suppress")) {
+            self.function.expects_failure = expected_failure;
         }
         self.guard(&own, with);
         if !own.last().is_some_and(can_fail) {

@@ -2,6 +2,7 @@
 
 use ruff_python_ast::StmtFunctionDef;
 
+use super::super::calls::plugin_fixture;
 use super::super::layout::ancestors;
 use super::super::scopes::{MODULE, ScopeKind};
 use super::super::syntax::{decorator, fixture_decorator, span};
@@ -43,6 +44,9 @@ impl Resolver<'_> {
         };
         let nearest =
             in_class.into_iter().chain(in_modules).find(|values| values.iter().all(is_fixture));
+        if let Some(of_a_plugin) = plugin_fixture(name).filter(|_| nearest.is_none()) {
+            return vec![of_a_plugin];
+        }
         let results = nearest.into_iter().flatten().flat_map(|fixture| {
             let at =
                 if let Value::Function(at) = fixture { at } else { At { scope: MODULE, ..holder } };

@@ -38,6 +38,8 @@ public final class Anchor {
   public final int point;
   /** Hit when its statement begins, or -1. */
   public final int statement;
+  /** Hit when its operands have been evaluated, just before the call itself, or -1. */
+  public final int call;
   /** The site that has failed if it throws, or -1. */
   public final int site;
   /** The unit that it defines, or -1. */
@@ -56,6 +58,7 @@ public final class Anchor {
     wantsTarget = (flags & 16) != 0;
     point = in.point(base);
     statement = in.point(base);
+    call = in.point(base);
     site = in.point(base);
     function = in.optional();
   }

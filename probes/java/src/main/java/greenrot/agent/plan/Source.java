@@ -30,4 +30,9 @@ public final class Source {
     offset = in.wide();
     length = in.number();
   }
+
+  /** A file in another language, or one that does not parse, has nothing to watch. */
+  public boolean wasRead() {
+    return length > 0;
+  }
 }

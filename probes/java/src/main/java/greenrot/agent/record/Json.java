@@ -74,7 +74,9 @@ final class Json {
   Json putBody(String path, int function) {
     raw(",\"body\":[{\"path\":");
     quoted(path);
-    put("index", function);
+    if (function >= 0) {
+      put("index", function);
+    }
     raw("}]");
     return this;
   }

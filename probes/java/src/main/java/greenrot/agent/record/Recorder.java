@@ -209,7 +209,7 @@ public final class Recorder {
   private static String start(TestName test) {
     String caseId = trace.newCase();
     Json record = new Json("start").put("case", caseId).put("test", test.id);
-    if (test.function >= 0) {
+    if (test.source != null) {
       record.putBody(test.source.path, test.function);
     }
     trace.write(record);

@@ -54,6 +54,10 @@ public final class Trace {
     write(new Json("unobserved").put("subject", subject).put("cause", cause));
   }
 
+  public void unobserved(Source source, String subject, String cause) {
+    write(new Json("unobserved").put("subject", subject).put("cause", cause).put("path", source.path));
+  }
+
   /** Whole lines, each a word and its values, split by tabs. `facts.rs` reads them. */
   public synchronized void facts(CharSequence lines) {
     try {

@@ -97,11 +97,22 @@ final class JUnitPlatform extends Runner {
     return factory;
   }
 
+  /** Engines such as Kotest and ScalaTest name only the class around a test. */
+  private static String classOf(Object descriptor) throws ReflectiveOperationException {
+    for (Object outer = descriptor; outer != null; outer = get(outer, "getParent")) {
+      Object source = get(outer, "getSource");
+      if (Getters.isA(source, SOURCES + "ClassSource")) {
+        return (String) get(source, "getClassName");
+      }
+    }
+    return "";
+  }
+
   private static TestName name(Object descriptor, String id) throws ReflectiveOperationException {
     Object factory = factoryOf(descriptor, id);
     Object source = get(factory != null ? factory : descriptor, "getSource");
     if (!Getters.isA(source, SOURCES + "MethodSource")) {
-      return new TestName(id);
+      return TestMethods.nameInClass(id, classOf(descriptor));
     }
     String parameters = (String) get(source, "getMethodParameterTypes");
     return TestMethods.name(

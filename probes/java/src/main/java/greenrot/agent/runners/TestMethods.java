@@ -16,6 +16,7 @@ import java.util.concurrent.ConcurrentHashMap;
 /** Finds the function behind a test's name, among the classes of test code that have loaded. */
 public final class TestMethods {
   private static final Map<String, TestMethods> CLASSES = new ConcurrentHashMap<>();
+  private static final Map<String, Source> UNWATCHED = new ConcurrentHashMap<>();
 
   private final String superclass;
   private final List<String> interfaces;
@@ -79,6 +80,16 @@ public final class TestMethods {
     CLASSES.put(className, this);
   }
 
+  /** The class is loading as it is, so its tests are known by their file alone. */
+  public static void registerUnwatched(String className, Source file) {
+    UNWATCHED.put(className, file);
+  }
+
+  /** For a test that is no method. */
+  static TestName nameInClass(String id, String className) {
+    return new TestName(id, unwatchedSource(className), -1, -1);
+  }
+
   /** For runners that add a case's parameters or number to the method's name. */
   static TestName nameOfCase(String className, String label) {
     List<Method> overloads = overloads(className, label);
@@ -108,7 +119,16 @@ public final class TestMethods {
     if (parameters != null && !parameters.isEmpty() && (overloads.size() > 1 || style == Plan.IdStyle.CONSOLE)) {
       id += "(" + parameters + ")";
     }
-    return found == null ? new TestName(id) : found.as(id);
+    return found == null ? new TestName(id, unwatchedSource(className), -1, -1) : found.as(id);
+  }
+
+  /** The file of the class, or of its nearest ancestor, that could not be watched; or null. */
+  private static Source unwatchedSource(String className) {
+    String name = className.replace('.', '/');
+    for (TestMethods type = CLASSES.get(name); type != null; type = CLASSES.get(name)) {
+      name = type.superclass;
+    }
+    return UNWATCHED.get(name);
   }
 
   /** The methods of this name that the class declares or inherits. Superclasses beat interfaces. */

@@ -106,6 +106,7 @@ final class ClassWeaver {
     } else if (anchor.point >= 0) {
       probes.hitFrom(code.startOfOperands(at), anchor, anchor.point);
     }
+    probes.hitBefore(at, anchor.call);
     if (anchor.site >= 0) {
       probes.watchFailure(anchor.name.equals(Anchor.ASSERT) ? code.throwOfAssert(at) : at, anchor.site);
     }
@@ -153,6 +154,9 @@ final class ClassWeaver {
     }
     if (anchor.statement >= 0) {
       unwatched.set(anchor.statement);
+    }
+    if (anchor.call >= 0) {
+      unwatched.set(anchor.call);
     }
     if (anchor.function >= 0) {
       unwatch(units[anchor.function]);

@@ -4,6 +4,7 @@ import greenrot.agent.Session;
 import greenrot.agent.plan.Source;
 import greenrot.agent.plan.Unit;
 import greenrot.agent.record.Trace;
+import greenrot.agent.runners.TestMethods;
 import java.io.IOException;
 import java.util.BitSet;
 import java.util.Collections;
@@ -31,6 +32,11 @@ final class TestClass {
   /** Null leaves the class as it is. */
   byte[] instrument(List<Source> candidates, byte[] bytes, boolean isRedefined) throws IOException {
     Source source = origin.nearest(candidates);
+    if (source != null && !source.wasRead()) {
+      TestMethods.registerUnwatched(name, source);
+      trace.facts("loaded\t" + source.index + "\n");
+      return null;
+    }
     try {
       WovenCache cache = source == null ? null : new WovenCache(source.index, bytes);
       Woven woven = cache == null ? null : cache.load();
@@ -86,7 +92,7 @@ final class TestClass {
     }
     trace.facts(woven.facts);
     for (String method : woven.tooLarge) {
-      trace.unobserved(name.replace('/', '.') + "#" + method, "with probes, the method would be too large for the JVM");
+      trace.unobserved(source, name.replace('/', '.') + "#" + method, "with probes, the method would be too large for the JVM");
     }
     woven.methods.register(name, source);
   }
@@ -96,7 +102,8 @@ final class TestClass {
       BitSet all = new BitSet();
       all.set(source.base, source.base + source.points);
       trace.file(source, all);
-      trace.unobserved(source.path, cause);
+      trace.unobserved(source, source.path, cause);
+      TestMethods.registerUnwatched(name, source);
     }
   }
 
@@ -112,7 +119,8 @@ final class TestClass {
     // A class with no function in the source is most likely generated, and nothing is lost with it.
     if (!points.isEmpty()) {
       trace.file(source, points);
-      trace.unobserved(name.replace('/', '.'), cause);
+      trace.unobserved(source, name.replace('/', '.'), cause);
+      TestMethods.registerUnwatched(name, source);
     }
   }
 }

@@ -1,7 +1,11 @@
 //! What the calls and annotations of the known test libraries mean.
 
+mod callbacks;
+pub mod chains;
+
 use super::syntax::simple_name;
 use crate::model::{Catches, Role};
+pub use callbacks::{callback_of, expects_a_throw};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Library {
@@ -14,8 +18,8 @@ pub enum Library {
     Truth,
     Mockito,
     EasyMock,
-    /// The project's configuration names it.
-    Configured,
+    /// One whose arguments greenrot does not know, or that the project's configuration names.
+    Other,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -75,13 +79,14 @@ const TABLE: &[Row] = &[
               "org.assertj.core.api.Assertions*", "org.assertj.core.api.BDDAssertions", "org.assertj.core.api.WithAssertions",
               "org.assertj.core.api.Java6*", "org.assertj.core.api.Fail", "org.assertj.core.api.SoftAssertions",
               "org.assertj.core.api.BDDSoftAssertions", "org.assertj.core.api.AutoCloseable*", "org.assertj.core.api.JUnit*",
+              "org.assertj.core.api.StandardSoftAssertionsProvider",
+              "net.javacrumbs.jsonunit.assertj.JsonAssertions", "org.xmlunit.assertj*",
               "org.assertj.guava.api.Assertions", "org.assertj.db.api.Assertions", "org.assertj.jodatime.api.Assertions",
               "org.fest.assertions.Assertions", "org.fest.assertions.api.Assertions",
           ],
           methods: &[
               (&["assertThatThrownBy", "thenThrownBy", "assertWith", "thenWith", "assertAll", "assertSoftly", "thenSoftly"], Meaning::Checks),
-              (&["assertThat*", "then", "thenCode", "thenObject", "thenExceptionOfType", "thenNoException", "thenIllegal*",
-                 "thenNullPointerException", "thenIOException"], Meaning::Starts),
+              (&["assertThat*", "then*"], Meaning::Starts),
               (&["fail", "failBecauseExceptionWasNotThrown", "shouldHaveThrown"], Meaning::Fails),
           ] },
     Row { library: Library::AssertJ, classes: &["org.assertj.core.api.Abstract*"],
@@ -101,23 +106,33 @@ const TABLE: &[Row] = &[
     Row { library: Library::EasyMock,
           classes: &["org.easymock.EasyMock", "org.easymock.classextension.EasyMock", "org.easymock.IMocksControl", "org.easymock.EasyMockSupport"],
           methods: &[(&["verify", "verifyAll", "verifyRecording", "verifyAllRecordings", "verifyUnexpectedCalls", "verifyAllUnexpectedCalls"], Meaning::Checks)] },
+    Row { library: Library::Other, classes: &["org.powermock.api.*"], methods: &[(&["verify*"], Meaning::Checks)] },
+    Row { library: Library::Other, methods: &[(&["assert*"], Meaning::Checks), (&["fail"], Meaning::Fails)],
+          classes: &[
+              "org.skyscreamer.jsonassert.JSONAssert", "net.javacrumbs.jsonunit.JsonAssert", "org.custommonkey.xmlunit.XMLAssert",
+              "org.springframework.test.util.AssertionErrors", "org.springframework.test.web.ModelAndViewAssert",
+              "com.microsoft.playwright.assertions.PlaywrightAssertions", "com.google.testing.compile.CompilationSubject",
+              "org.jmock.Mockery", "org.jmock.integration.*", "org.apache.camel.component.mock.MockEndpoint",
+          ] },
+    Row { library: Library::Other, methods: &[(&["verify*"], Meaning::Checks)],
+          classes: &[
+              "com.github.tomakehurst.wiremock.*", "org.mockserver.*", "org.approvaltests.*",
+              "org.springframework.test.web.client.MockRestServiceServer",
+          ] },
 ];
 
-/// Calls in a chain that only prepare a check.
+/// Calls in a chain that only set up how its ending checks, or words a failure.
 #[rustfmt::skip]
-const PREPARING: Patterns = &[
+const DESCRIBING: Patterns = &[
     "as", "describedAs", "withFailMessage", "overridingErrorMessage", "withRepresentation", "withThreadDumpOnError",
     "using*", "ignoring*", "comparing*", "withStrictTypeChecking", "withComparatorFor*", "withEqualsFor*",
     "inHexadecimal", "inBinary", "inUnicode", "that", "withMessage", "about", "named", "isWithin", "isNotWithin",
 ];
 
-/// Calls that take assertions, and catch their failures by design.
-#[rustfmt::skip]
-const TRYING: Patterns = &[
-    "noneSatisfy", "anySatisfy", "satisfiesAnyOf", "satisfiesOnlyOnce*", "satisfiesExactlyInAnyOrder*", "filteredOnAssertions",
-    "doesNotSatisfy", "untilAsserted", "expectFailure*", "whenTesting", "assertArg", "argThat", "assertThatThrownBy",
-    "thenThrownBy", "assertThatCode", "thenCode", "catchThrowable",
-];
+/// Calls in a chain that only choose what its ending is about. Others, such as `singleElement` and
+/// `first`, also check that there is such a thing.
+const NAVIGATING: Patterns =
+    &["extracting*", "flatExtracting", "filteredOn*", "map", "flatMap", "size", "asString"];
 
 #[rustfmt::skip]
 const FAILURES: Patterns = &[
@@ -189,8 +204,12 @@ pub fn completes(library: Library, start: &str, calls: &[&str]) -> bool {
     match library {
         Library::Mockito if start == "then" => calls.iter().any(|call| *call != "should"),
         Library::Mockito => !calls.is_empty(),
-        _ => calls.iter().any(|call| !fits(PREPARING, call)),
+        _ => calls.iter().any(|call| !only_describes(call) && !fits(NAVIGATING, call)),
     }
+}
+
+pub fn only_describes(call: &str) -> bool {
+    fits(DESCRIBING, call)
 }
 
 /// Collects failures, and reports them only when asked to.
@@ -208,10 +227,6 @@ pub fn takes_a_message_supplier(method: &str, arguments: usize) -> bool {
         }
         _ => arguments > 1 && (method.starts_with("assume") || is_classic_assertion(method)),
     }
-}
-
-pub fn catches_failures(method: &str) -> bool {
-    fits(TRYING, method)
 }
 
 pub fn looks_like_a_check(method: &str) -> bool {

@@ -1,0 +1,247 @@
+//! A test fails unless its loop runs.
+
+use tree_sitter::Node;
+
+use super::super::declarations::{declarators, declared_type, is_field, parameters};
+use super::super::syntax::{NodeExt, chain, simple_name};
+use super::guards::takes_a_failure;
+use super::idiom::Writer;
+use super::tree::{Ancestry, is_loop};
+use super::unit::Unit;
+use crate::mend::names::{capitalized, noun, plural, result_of};
+use crate::mend::{Edit, Mend, Repair, one_line, remedy};
+
+/// Each gives a view of its receiver, which has items whenever that has.
+const VIEWS: [&str; 6] = ["entrySet", "keySet", "values", "stream", "iterator", "toCharArray"];
+const ADVANCES: [&str; 3] = ["hasNext", "hasMoreElements", "hasMoreTokens"];
+const BOXES: [(&str, &str); 2] = [("int", "Integer"), ("char", "Character")];
+
+/// How something is asked whether it has items.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Shape {
+    Collection,
+    Array,
+    /// Only its iterator can tell.
+    Iterable,
+}
+
+pub fn mend(unit: &Unit, node: Node) -> Mend {
+    if !is_loop(node) {
+        return Err("it is no loop statement".into());
+    }
+    let flag = with_a_flag(unit, node);
+    let forms = if outermost(unit, node) == node { above(unit, node) } else { Vec::new() };
+    match forms.into_iter().reduce(|first, next| first.or_else(Some(next))) {
+        Some(repair) => Ok(repair.or_else(flag.ok())),
+        None => flag,
+    }
+}
+
+/// `lines.forEach(line -> ...)` and its kin, where the callback never ran for want of items.
+pub fn of_callback(unit: &Unit, callback: Node) -> Option<Repair> {
+    let call = callback.parent()?.parent().filter(|it| it.kind() == "method_invocation")?;
+    let (links, source) = (chain(call), unit.source);
+    let statement = call.statement().filter(|it| outermost(unit, *it) == *it)?;
+    let variable = callback.field("parameters").and_then(|it| parameters(it, source).pop());
+    let variable = variable.map(|(name, _)| name);
+    match call.name(source) {
+        "allSatisfy" if links.iter().all(|link| link.name(source) != "isNotEmpty") => {
+            let (receiver, name) = (call.field("object")?, call.field("name")?);
+            let gap = &source[receiver.end_byte()..name.start_byte()];
+            let edit = Edit::insert(name.start_byte(), format!("isNotEmpty(){gap}"));
+            Some(Repair::guard("require it to have items, with `isNotEmpty`", [edit]))
+        }
+        "forEach" | "forEachOrdered" => {
+            let items = without_views(unit, call.field("object")?);
+            let forms =
+                is_repeatable(unit, items).then(|| on_items(unit, statement, items, variable));
+            forms?.into_iter().reduce(|first, next| first.or_else(Some(next)))
+        }
+        "ifPresent" => {
+            let optional = call.field("object").filter(|it| is_repeatable(unit, *it))?;
+            let code = unit.code(optional);
+            on_condition(
+                unit,
+                statement,
+                &format!("{code}.isPresent()"),
+                &format!("{code} is empty"),
+            )
+        }
+        _ => None,
+    }
+}
+
+/// The forms of a check above the loop, the likeliest to compile first.
+fn above(unit: &Unit, node: Node) -> Vec<Repair> {
+    if let Some(value) = node.field("value") {
+        let (items, variable) = (without_views(unit, value), Some(node.name(unit.source)));
+        return match is_repeatable(unit, items) {
+            true => on_items(unit, node, items, variable),
+            false => with_a_variable(unit, node, value),
+        };
+    }
+    let Some(condition) = node.field("condition").map(NodeExt::bare) else { return Vec::new() };
+    if node.kind() == "while_statement" && ADVANCES.contains(&condition.name(unit.source)) {
+        let asked = condition.field("object").filter(|it| is_repeatable(unit, *it));
+        let message = |it: Node| remedy::no_items(None, unit.code(it));
+        let repair =
+            asked.and_then(|it| on_condition(unit, node, unit.code(condition), &message(it)));
+        return repair.into_iter().collect();
+    }
+    let Some(limit) = upper_limit(unit, node, condition) else { return Vec::new() };
+    let is_size = ["size", "length"].contains(&limit.name(unit.source))
+        || limit.field("field").is_some_and(|it| unit.code(it) == "length");
+    match limit.field("object").filter(|it| is_size && is_repeatable(unit, *it)) {
+        Some(items) if limit.name(unit.source) == "size" => on_items(unit, node, items, None),
+        counted if counted.is_some() || is_repeatable(unit, limit) => {
+            let message = remedy::no_items(None, unit.code(counted.unwrap_or(limit)));
+            let message = if counted.is_some() { &message } else { remedy::NEVER_LOOPED };
+            let condition = format!("{} > 0", unit.code(limit));
+            on_condition(unit, node, &condition, message).into_iter().collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+/// `n` of `for (int i = 0; i < n; ...)`.
+fn upper_limit<'t>(unit: &Unit, node: Node<'t>, condition: Node<'t>) -> Option<Node<'t>> {
+    let [counter] = declarators(node.field("init")?)[..] else { return None };
+    let counts_up = unit.code(counter.field("value")?) == "0"
+        && condition.field("operator")?.kind() == "<"
+        && unit.code(condition.field("left")?) == counter.name(unit.source);
+    condition.field("right").filter(|_| counts_up)
+}
+
+fn on_condition(unit: &Unit, statement: Node, condition: &str, message: &str) -> Option<Repair> {
+    let mut writer = Writer::at(unit, statement);
+    let edit = unit.before(statement, &writer.check(condition, message)).ok()?;
+    Some(writer.finish(Repair::guard(remedy::GUARD_LOOP, [edit])))
+}
+
+/// Where the source does not declare the type, the compiler picks the form.
+fn on_items(unit: &Unit, statement: Node, items: Node, variable: Option<&str>) -> Vec<Repair> {
+    let code = one_line(unit.code(items));
+    let shapes: &[Shape] = match declared_type_of(unit, items).as_deref().map(simple_name) {
+        Some(name) if name.ends_with("[]") => &[Shape::Array],
+        Some("Iterable") => &[Shape::Iterable],
+        Some(name) if name.ends_with("Stream") => &[],
+        Some(_) => &[Shape::Collection, Shape::Iterable],
+        None => &[Shape::Collection, Shape::Array, Shape::Iterable],
+    };
+    let form = |shape: &Shape| {
+        let mut writer = Writer::at(unit, statement);
+        let check = writer.check_has_items(&code, *shape, &remedy::no_items(variable, &code));
+        let edit = unit.before(statement, &check).ok()?;
+        Some(writer.finish(Repair::guard(remedy::GUARD_LOOP, [edit])))
+    };
+    let mut forms: Vec<_> = shapes.iter().filter_map(form).collect();
+    forms.dedup();
+    forms
+}
+
+/// A call that may not give the same twice goes into a variable.
+fn with_a_variable(unit: &Unit, node: Node, value: Node) -> Vec<Repair> {
+    let (variable, code) = (node.name(unit.source), unit.code(value));
+    let item = node.field("type").map_or("var", |it| unit.code(it));
+    if !unit.text.on_one_line(value.byte_range()) {
+        return Vec::new();
+    }
+    let wishes =
+        [noun(variable).map(plural).unwrap_or_default(), result_of(value.name(unit.source))];
+    let name = unit.new_name(&[&wishes[0], &wishes[1], "items", "elements", "results"], node);
+    let is_primitive = item.starts_with(char::is_lowercase) && item != "var";
+    let boxed = BOXES.iter().find(|(plain, _)| *plain == item).map(|(_, it)| (*it).to_owned());
+    let boxed = boxed.unwrap_or_else(|| capitalized(item));
+    let mut types = vec![(Some("java.util.List"), Shape::Collection), (None, Shape::Array)];
+    types.insert(1, (Some("java.util.Collection"), Shape::Collection));
+    types.rotate_right(usize::from(is_primitive));
+    let form = |(class, shape): (Option<&str>, Shape)| {
+        let mut writer = Writer::at(unit, node);
+        let declared = match class {
+            _ if item == "var" => item.to_owned(),
+            Some(class) => format!("{}<{boxed}>", writer.class(class)),
+            None => format!("{item}[]"),
+        };
+        let check = writer.check_has_items(&name, shape, &remedy::no_items(Some(variable), code));
+        let lines = unit.before(node, &format!("{declared} {name} = {code};\n{check}")).ok()?;
+        let edits = [lines, Edit::replace(value.byte_range(), &name)];
+        Some(writer.finish(Repair::guard(remedy::GUARD_LOOP, edits)))
+    };
+    let mut forms: Vec<_> = types.into_iter().filter_map(form).collect();
+    forms.dedup();
+    forms
+}
+
+fn without_views<'t>(unit: &Unit, mut value: Node<'t>) -> Node<'t> {
+    while value.kind() == "method_invocation"
+        && VIEWS.contains(&value.name(unit.source))
+        && value.arguments().is_empty()
+        // `Colour.values()` is no view.
+        && let Some(receiver) = value.field("object").filter(|it| !is_a_class(unit, *it))
+    {
+        value = receiver;
+    }
+    value
+}
+
+fn is_a_class(unit: &Unit, node: Node) -> bool {
+    let name = simple_name(unit.code(node));
+    name.starts_with(char::is_uppercase) && name.contains(char::is_lowercase)
+}
+
+/// Whether writing it a second time does nothing but read it again: a variable, or a getter of one.
+fn is_repeatable(unit: &Unit, node: Node) -> bool {
+    let on_repeatable = || node.field("object").is_none_or(|it| is_repeatable(unit, it));
+    match node.kind() {
+        "identifier" | "this" => true,
+        "field_access" => on_repeatable(),
+        "method_invocation" => {
+            let rest = node.name(unit.source).strip_prefix("get");
+            rest.is_some_and(|it| it.starts_with(char::is_uppercase) && !it.starts_with("And"))
+                && node.arguments().is_empty()
+                && on_repeatable()
+        }
+        _ => false,
+    }
+}
+
+/// That of the nearest local variable or parameter of this name.
+fn declared_type_of(unit: &Unit, variable: Node) -> Option<String> {
+    let (name, source) = (unit.code(variable), unit.source);
+    let in_block = |scope: Node| {
+        scope.parts().into_iter().filter(|it| is_field(*it)).find_map(|declaration| {
+            let own = declarators(declaration).into_iter().find(|it| it.name(source) == name)?;
+            Some(declared_type(declaration, own, source))
+        })
+    };
+    let found = variable.outwards().find_map(|scope| match scope.field("parameters") {
+        Some(list) => parameters(list, source).into_iter().find(|it| it.0 == name).map(|it| it.1),
+        None => Some(scope).filter(|it| it.kind() == "block").and_then(in_block),
+    });
+    found.filter(|it| !it.is_empty() && it != "var")
+}
+
+/// The statement after which the loop must have run. In nested loops, one round of the inner one is
+/// all that the assertions need, and no handler may swallow the check.
+fn outermost<'t>(unit: &Unit, node: Node<'t>) -> Node<'t> {
+    let around = node.around().map(|(outer, _)| outer);
+    let loops = around.filter(|it| is_loop(*it) || it.kind() == "labeled_statement");
+    let catchers = node.handlers().into_iter().filter(|it| takes_a_failure(unit, *it));
+    loops.chain(catchers.filter_map(|it| it.parent())).min_by_key(Node::start_byte).unwrap_or(node)
+}
+
+/// A flag is right for every loop, and is the last resort.
+fn with_a_flag(unit: &Unit, node: Node) -> Mend {
+    let (mut writer, outermost) = (Writer::at(unit, node), outermost(unit, node));
+    let variable = Some(node.name(unit.source)).filter(|it| !it.is_empty());
+    let message = node.field("value").map_or(remedy::NEVER_LOOPED.to_owned(), |value| {
+        remedy::no_items(variable, &one_line(unit.code(value)))
+    });
+    let own =
+        variable.and_then(noun).map(|it| format!("saw{}", capitalized(it))).unwrap_or_default();
+    let flag = unit.new_name(&[&own, "loopRan", "otherLoopRan"], node);
+    let mut edits = vec![unit.before(outermost, &format!("boolean {flag} = false;"))?];
+    edits.extend(unit.prepend(node, &format!("{flag} = true;"))?);
+    edits.push(unit.after(outermost, &writer.check(&flag, &message))?);
+    Ok(writer.finish(Repair::guard(remedy::GUARD_LOOP, edits)))
+}

@@ -1,0 +1,54 @@
+//! Checks that are called on the result of another call, whose class only the compiler knows.
+//!
+//! They are told by their names, in a file that imports something of their library.
+
+use super::{Patterns, fits};
+
+struct Row {
+    packages: Patterns,
+    /// One of these must come earlier in the chain, unless there are none.
+    after: Patterns,
+    /// None of these may: they start a stub, whose checks run later.
+    not_after: Patterns,
+    checks: Patterns,
+}
+
+const fn row(packages: Patterns, after: Patterns, checks: Patterns) -> Row {
+    Row { packages, after, not_after: &[], checks }
+}
+
+#[rustfmt::skip]
+const TABLE: &[Row] = &[
+    // MockMvc, but not MockRestServiceServer.
+    Row { not_after: &["expect"], ..row(&["org.springframework.test.web.*"], &[], &["andExpect", "andExpectAll"]) },
+    // WebTestClient and RestTestClient.
+    row(&["org.springframework.test.web.*"], &[],
+        &["expectStatus", "expectHeader", "expectCookie", "expectBody", "expectBodyList", "expectAll"]),
+    row(&["io.restassured.*", "com.jayway.restassured.*"], &["then"],
+        &["statusCode", "statusLine", "body", "header", "headers", "cookie", "cookies", "contentType", "time", "spec"]),
+    // StepVerifier.
+    row(&["reactor.test.*"], &[], &["verifyComplete", "verifyError*", "verifyTimeout", "verifyThenAssertThat"]),
+    row(&["reactor.test.*"], &["expect*", "then*", "consume*"], &["verify"]),
+    // TestObserver, TestSubscriber, TestPublisher, AssertSubscriber and TestContext.
+    row(&["io.reactivex.*", "rx.*", "reactor.test.*", "io.smallrye.mutiny.*", "io.vertx.ext.unit.*"], &[], &["assert*"]),
+    row(&["org.awaitility.*", "com.jayway.awaitility.*"], &[], &["until*"]),
+    row(&["nl.jqno.equalsverifier.*", "com.jparams.verifier.*"], &["forClass*", "forPackage", "forExamples"], &["verify"]),
+    row(&["com.google.common.testing.*"], &[], &["testEquals"]),
+    row(&["com.codeborne.selenide.*"], &[], &["should", "shouldBe", "shouldHave", "shouldNot*"]),
+    row(&["com.tngtech.archunit.*"], &["should*"], &["check"]),
+];
+
+pub fn may_know(method: &str) -> bool {
+    TABLE.iter().any(|row| fits(row.checks, method))
+}
+
+/// Whether the last call of this chain is a check.
+pub fn ends_in_a_check<'a>(chain: &[&str], imports: impl Iterator<Item = &'a str> + Clone) -> bool {
+    let Some((last, earlier)) = chain.split_last() else { return false };
+    let follows = |calls: Patterns| earlier.iter().any(|call| fits(calls, call));
+    TABLE.iter().filter(|row| fits(row.checks, last)).any(|row| {
+        (row.after.is_empty() || follows(row.after))
+            && !follows(row.not_after)
+            && imports.clone().any(|import| fits(row.packages, &format!("{import}.")))
+    })
+}

@@ -1,0 +1,25 @@
+//! Tells a report of greenrot's, in any format, from any other file.
+
+use std::sync::LazyLock;
+
+use regex::bytes::Regex;
+
+/// How each format starts, in this release and in earlier ones.
+const STARTS: [&str; 8] = [
+    r"(?:error|warning|note)\[[a-z-]+\]: (?s:.*)^greenrot: |greenrot: ",
+    r#"\{\s*"schema": ?1,\s*"command""#,
+    r"<!(?i:doctype) html>(?s:.{0,600})<title>greenrot",
+    r"## greenrot(?: in `.*)?\n\n(?:\*\*)?greenrot:",
+    r#"\{\s*"\$schema": ?"[^"]*sarif(?s:.*)"name": ?"greenrot""#,
+    r"::(?:error|warning|notice) [^\n]*title=greenrot",
+    r#"\[\s*(?:\]\s*\z|\{\s*"check_name": ?"greenrot/)"#,
+    r#"<\?xml[^>]*>\s*<testsuites name="greenrot""#,
+];
+
+pub fn is_a_report(bytes: &[u8]) -> bool {
+    static REPORT: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(&format!(r"(?m-u)\A\s*(?:{})", STARTS.join("|")))
+            .expect("the patterns are valid")
+    });
+    REPORT.is_match(bytes)
+}

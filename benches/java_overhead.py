@@ -10,7 +10,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from rounds import Command, checking, compare
+from rounds import STATE, Command, checking, compare
 
 JACOCO = "org.jacoco:jacoco-maven-plugin:0.8.16:prepare-agent"
 
@@ -30,7 +30,7 @@ def main() -> None:
         if options.peers:
             jacoco = ["-Djacoco.skip=false", f"-Djacoco.destFile={coverage}", JACOCO]
             commands.append(Command("JaCoCo", [*maven, *jacoco, "test"]))
-            commands.append(Command("check, cold", check, without=[".greenrot"]))
+            commands.append(Command("check, cold", check, without=[STATE]))
         print(compare(commands, options.project, options.rounds))
         if options.peers and not coverage.exists():
             sys.exit("this build's argLine kept JaCoCo out, so its ratio means nothing")

@@ -11,7 +11,7 @@ import sys
 import tarfile
 from pathlib import Path
 
-from rounds import Command, checking, compare
+from rounds import STATE, Command, checking, compare
 
 REQUIREMENTS = ["pytest==8.3.5", "pytest-cov", "slipcover", "simplejson", "tzdata"]
 SUITES = {
@@ -20,7 +20,7 @@ SUITES = {
     "more-itertools==10.7.0": ["tests", "-k", "not test_primes and not test_roundtrip"],
     "networkx==3.4.2": [f"networkx/{part}" for part in ["classes", "generators", "readwrite"]],
 }
-CACHES = ["**/__pycache__", ".greenrot"]
+CACHES = ["**/__pycache__", STATE]
 
 
 def install(work: Path, requirement: str) -> tuple[Path, str]:

@@ -15,6 +15,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 ENVIRONMENT = {name: it for name, it in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
+# Within the project, where a cold run can remove it.
+STATE = ENVIRONMENT["GREENROT_STATE_DIR"] = ".greenrot-state"
 
 
 @dataclass

@@ -89,7 +89,8 @@ impl<'a> Check<'a> {
 
     /// Runs the tests, whose output goes to standard error.
     ///
-    /// It is an error if no test passed or was observed, and none if tests failed: see [`Run::failure`].
+    /// It is an error if no test was observed or all were skipped, and none if tests failed: see
+    /// [`Run::failure`].
     pub fn run(self) -> Result<Run> {
         with_deep_stacks(|| self.observe()).map(Run).map_err(in_words)
     }
@@ -117,7 +118,10 @@ impl<'a> Check<'a> {
             Ok(Ending { failure: (!passed).then(|| "failed".to_owned()), interrupted: false })
         };
         let languages = given.as_ref().map_or(LANGUAGES, |given| given);
-        let run = observe_with(&project, &command, languages, None, execute)?.require_tests()?;
+        let observation = observe_with(&project, &command, languages, None, execute)?;
+        let has_failed =
+            observation.run.failure.is_some() && !observation.run.trace.tests.is_empty();
+        let run = if has_failed { observation.run } else { observation.require_tests()? };
         let origin = Origin::of(root, &configuration.levels).dated(&run);
         let (name, version) = (origin.project.clone(), env!("CARGO_PKG_VERSION").to_owned());
         Ok(Loaded { name, version, origin, run })

@@ -29,7 +29,10 @@ impl Run {
         let paths: Vec<_> = paths.into_iter().map(|path| path.as_ref().to_owned()).collect();
         let load = || {
             let loaded = merge(paths.iter().map(|path| Loaded::read(path)))?;
-            loaded.run.require_a_pass().map(|()| loaded)
+            if loaded.run.failure.is_none() {
+                loaded.run.require_a_pass()?;
+            }
+            Ok(loaded)
         };
         with_deep_stacks(load).map(Self).map_err(in_words)
     }

@@ -13,6 +13,7 @@ mod channel;
 pub mod classpath;
 mod context;
 mod fixtures;
+mod host;
 mod inputs;
 mod javac;
 mod junit;
@@ -98,6 +99,7 @@ pub struct Generated {
 pub struct Dropped {
     pub not_compiling: usize,
     pub unstable: usize,
+    pub leaving_static_state: usize,
 }
 
 /// Of the tests that were written, not of the search.
@@ -151,6 +153,7 @@ fn stages(
         }
     };
     drop(pool);
+    dropped.leaving_static_state = tests.extract_if(.., |test| test.leaves_state).count();
     progress.stage("compiling the suite and running it");
     let written = verify::verify(jdk, subject, settings, &api, &mut tests, &mut dropped)?;
     let named =

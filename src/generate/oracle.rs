@@ -67,6 +67,8 @@ pub struct CheckedTest {
     pub message: Option<String>,
     /// The classes and names of the static fields that it changes, if it changes nothing deeper.
     pub static_fields: Option<Vec<(String, String)>>,
+    /// It changes static state that a written test cannot put back.
+    pub leaves_state: bool,
     /// What it shows, in a comparison with an earlier version.
     pub change: Option<Change>,
     is_stable: bool,
@@ -76,7 +78,16 @@ impl CheckedTest {
     fn new(candidate: Rc<Candidate>, outcome: &Outcome) -> Self {
         let Observed { notes, message, static_fields } =
             serde_json::from_str(&outcome.observed).unwrap_or_default();
-        Self { candidate, notes, message, static_fields, change: None, is_stable: true }
+        let leaves_state = outcome.changed_statics && static_fields.is_none();
+        Self {
+            candidate,
+            notes,
+            message,
+            static_fields,
+            leaves_state,
+            change: None,
+            is_stable: true,
+        }
     }
 
     pub fn has_equals_with_other_hash(&self) -> bool {
@@ -134,7 +145,8 @@ pub fn observe(pool: &mut Pool, api: &Api, suite: Vec<Rc<Candidate>>) -> Result<
     let mut tests: Vec<_> =
         suite.into_iter().zip(&first).map(|(it, end)| CheckedTest::new(it, end)).collect();
     let mut witness = pool.witness()?;
-    let all: Vec<usize> = (0..tests.len()).collect();
+    // One that leaves state behind is never written, so it must not cost the others an assertion.
+    let all: Vec<usize> = (0..tests.len()).filter(|index| !tests[*index].leaves_state).collect();
     let those = |has: fn(&Outcome) -> bool| -> Vec<usize> {
         all.iter().copied().filter(|index| has(&first[*index])).collect()
     };

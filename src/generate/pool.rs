@@ -54,6 +54,7 @@ pub struct FoundClass {
 fn start(jdk: &Jdk, hashes: IdentityHashes) -> Result<Channel> {
     let home = jdk.scratch()?;
     let mut command = jdk.java(&home, true)?;
+    super::host::disguise(&mut command, &home, hashes == IdentityHashes::Natural)?;
     if hashes == IdentityHashes::Constant {
         command.args(["-XX:+UnlockExperimentalVMOptions", "-XX:hashCode=2"]);
     }

@@ -17,7 +17,7 @@ pub fn summary(generated: &Generated, file: Option<&Path>, seed: u64) -> String 
         None if generated.changes.is_some() => {
             format!("{class}: no change of behaviour was found\n")
         }
-        None if dropped.not_compiling + dropped.unstable > 0 => {
+        None if dropped.not_compiling + dropped.unstable + dropped.leaving_static_state > 0 => {
             format!("{class}: no test is left\n")
         }
         None => format!("{class}: no call that a test can make reached its code and ended well\n"),
@@ -46,14 +46,16 @@ pub fn summary(generated: &Generated, file: Option<&Path>, seed: u64) -> String 
     }
     let _ = writeln!(
         text,
-        "  dropped: {} not compiling, {} unstable",
-        dropped.not_compiling, dropped.unstable
+        "  dropped: {} not compiling, {} unstable, {} leaving static state changed",
+        dropped.not_compiling, dropped.unstable, dropped.leaving_static_state
     );
     if generated.tests_changing_static_state > 0 {
         let changers = generated.tests_changing_static_state;
-        let how =
-            if generated.restores_static_state { "which is put back" } else { "and marked so" };
-        let _ = writeln!(text, "  changing static state, {how}: {}", counted(changers, "test"));
+        let _ = writeln!(
+            text,
+            "  changing static state, which is put back: {}",
+            counted(changers, "test")
+        );
     }
     if let Some(first) = generated.tests_with_equal_objects_of_unequal_hash.first() {
         let _ = writeln!(text, "  equal objects have different hash codes, as in {first}");

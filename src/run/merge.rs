@@ -190,6 +190,7 @@ fn common_origin(runs: &[Heading]) -> Origin {
         origin.levels.take_stricter(&other.origin.levels);
     }
     origin.parts = runs.iter().flat_map(Heading::parts).collect();
+    origin.parts.sort_by(|a, b| a.name.cmp(&b.name));
     origin
 }
 

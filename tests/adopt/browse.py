@@ -65,6 +65,46 @@ def shop(page: Page) -> None:
     assert page.evaluate("document.documentElement.scrollWidth") <= 380
 
 
+def links(page: Page) -> None:
+    name, search = page.locator(f"{SELECTED} .name"), page.locator("#search")
+    first = name.inner_text()
+    search.fill("test_long")
+    expect(name).to_have_text("test_long")
+    link = page.url
+
+    page.go_back()
+    expect(name).to_have_text(first)
+    expect(search).to_have_value("")
+    for arrive in [lambda: page.goto(link), page.reload]:
+        arrive()
+        expect(name).to_have_text("test_long")
+        expect(search).to_have_value("test_long")
+    expect(page.locator("#detail")).to_contain_text("lines not shown")
+
+    page.goto(ADDRESS + "#0123")
+    expect(page.locator("#detail")).to_contain_text("This link is dead")
+    expect(page.locator(SELECTED)).to_have_count(0)
+
+    search.fill("test_sound")
+    expect(page.locator("#detail")).to_contain_text("test_a.py::test_sound passed, no finding")
+    search.fill("test_a.py:12")
+    expect(name).to_have_text("test_mixed")
+    expect(page.locator("mark.ran")).to_have_text(['assert len("tea") == 3'])
+    search.fill("test_a.py:7")
+    expect(page.locator("pre.message")).to_contain_text("red")
+    expect(page.locator("pre.message")).not_to_contain_text("[31m")
+
+    expect(page.locator("#partial")).to_contain_text("1 test did not run")
+    expect(page.locator("#unobserved")).to_contain_text("1 passing test")
+    expect(page.locator("#command li")).to_contain_text(["pytest -q -k 'not slow'", "test_big.py"])
+    expect(page.locator("#command time")).to_have_count(2)
+
+    page.set_viewport_size({"width": 380, "height": 600})
+    search.fill("")
+    page.locator("#row-1").click()
+    expect(page.locator("#detail h2")).to_be_in_viewport()
+
+
 def markup(page: Page) -> None:
     expect(page.locator("#project")).to_have_text("<h1>")
     expect(page.locator("#failure")).to_contain_text("exited with status 1")
@@ -104,5 +144,5 @@ with sync_playwright() as playwright:
     tab.on("console", lambda message: troubles.append(message.text))
     tab.on("request", lambda it: troubles.extend([it.url] * (not it.url.startswith(ADDRESS))))
     tab.goto(ADDRESS)
-    {"shop": shop, "markup": markup, "clean": clean, "many": many}[SCENARIO](tab)
+    {it.__name__: it for it in [shop, links, markup, clean, many]}[SCENARIO](tab)
     assert not troubles, troubles

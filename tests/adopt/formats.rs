@@ -70,6 +70,53 @@ fn names_and_source_stay_text_in_every_format() {
 }
 
 #[test]
+fn the_pages_address_and_marks_tell_the_truth() {
+    let tests = "\
+def test_sound():
+    assert len('a') == 1
+def test_mixed():
+    assert len(\"tea\") == 3
+    assert (len('a') == 2, 'always')
+    try:
+        assert len('a') == 2, '\\x1b[31mred\\x1b[0m'
+    except Exception:
+        pass
+    assert True
+    for item in []:
+        assert item
+def test_slow():
+    assert len('b') == 1
+def test_long():
+";
+    let long = "    print()\n".repeat(400) + "    for item in []:\n        assert item\n";
+    let big = format!("def test_big():\n    assert '{}'\n", "x".repeat(5 << 20));
+    let project =
+        Project::empty().with("test_a.py", [tests, &long].concat()).with("test_big.py", big);
+    for (name, picked) in
+        [("a.json", &["-k", "not slow"][..]), ("b.json", &["test_big.py", "test_a.py::test_sound"])]
+    {
+        let command = [pytest(), picked.iter().map(|it| it.to_string()).collect()].concat();
+        check(&project, &["--save", name], &command).assert_code(1);
+    }
+    report(&project, &["a.json", "b.json", "--format", "html", "--output", "report.html"])
+        .assert_code(1);
+    browse(&project, "links");
+}
+
+#[test]
+fn two_projects_of_one_repository_share_no_gitlab_issue() {
+    let repository = Project::empty().with(".git/HEAD", "");
+    let [one, other] = ["billing", "shop"].map(|folder| {
+        repository.write(&format!("{folder}/test_it.py"), ROTTEN_TEST);
+        let mut check = repository.greenrot(&["check", folder, "--format", "gitlab", "--"]);
+        let issue = crate::support::run(check.args(pytest())).json()[0].clone();
+        assert_eq!(issue["location"]["path"], format!("{folder}/test_it.py"));
+        issue["fingerprint"].as_str().unwrap().to_owned()
+    });
+    assert_ne!(one, other);
+}
+
+#[test]
 fn a_clean_run_is_valid_in_every_format() {
     let project = Project::empty().with("test_a.py", "def test_a():\n    assert len('a') == 1\n");
     check(&project, &[], &pytest()).assert_code(0);

@@ -26,7 +26,8 @@ fn each_kinds_example_has_that_kind_and_its_repair_has_none() {
     assert!(!kinds.is_empty());
     let (project, mut expected) = (shop(), BTreeSet::new());
     let mut failing = BTreeSet::new();
-    for kind in kinds {
+    // What greenrot cannot watch has no example that it could judge.
+    for kind in kinds.into_iter().filter(|kind| *kind != "not-observed") {
         let page = Page::read(&format!("docs/kinds/{kind}.md"));
         let [rotten, repaired] = page.blocks_in("python")[..] else { panic!("{kind}") };
         let path = |form: &str| format!("kinds/test_{}_{form}.py", kind.replace('-', "_"));

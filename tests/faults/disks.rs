@@ -57,7 +57,9 @@ impl Drop for Disk {
 fn on_small_disks(suites: &[Suite], test: impl Fn(&Stage, &Disk, &Disk)) {
     with_own_mounts(|| {
         for suite in suites {
-            let (project, temporary) = (Project::empty(), Project::empty());
+            let (mut project, temporary) = (Project::empty(), Project::empty());
+            // Home and checkout are mostly on one disk.
+            project.state_dir = project.root.join(".state");
             let disks = [&project, &temporary].map(|folder| Disk::at(&folder.root));
             let stage = Stage::at(*suite, project, temporary);
             test(&stage, &disks[0], &disks[1]);
@@ -127,18 +129,16 @@ fn full_while_saving_the_run_the_report_and_the_baseline() {
     on_small_disks(&BOTH, |stage, disk, _| {
         let options = ["--save run.json", "--output report.json", "--write-baseline baseline"];
         run(&mut stage.greenrot(&format!("report {}", options.join(" ")))).assert_code(0);
-        let names = ["run.json", "report.json", "baseline", ".greenrot/last-run.json"];
-        let contents = || names.map(|name| stage.project.read(name));
+        let contents = || [stage.project.read("baseline"), stage.last_run()];
         let before = contents();
         disk.fill_but_for(0);
         let finished = run(&mut stage.check(""));
         finished.assert_code(0).assert_says("this run is not kept").assert_says(FULL);
         assert_eq!(finished.findings(), stage.findings);
-        for option in options {
+        for option in ["--save new.json", "--output new.txt", options[2]] {
             run(&mut stage.greenrot(&format!("report {option}"))).assert_code(2).assert_says(FULL);
         }
         assert!(contents() == before);
-        assert_eq!(stage.project.read(".greenrot/.gitignore"), "*\n");
         stage.assert_unharmed();
     });
 }
@@ -189,7 +189,7 @@ fn a_read_only_checkout() {
 #[test]
 fn a_read_only_checkout_that_has_had_no_run() {
     on_small_disks(&BOTH, |stage, disk, _| {
-        fs::remove_dir_all(stage.path(".greenrot")).unwrap();
+        fs::remove_dir_all(stage.project.state("")).unwrap();
         disk.make_read_only();
         let saved = stage.temporary.root.join("run.json");
         run(&mut stage.check(&format!("--save {}", saved.display()))).assert_code(0);
@@ -202,7 +202,7 @@ fn a_read_only_checkout_that_has_had_no_run() {
 fn a_limit_on_file_size_is_an_error_and_no_crash() {
     let stage = Stage::new(Suite::Pytest);
     let mut command = stage.project.command("sh");
-    command.args(["-c", "ulimit -f 1; exec \"$0\" report --save .greenrot/last-run.json"]);
+    command.args(["-c", "ulimit -f 1; exec \"$0\" report --save run.json"]);
     run(command.arg(env!("CARGO_BIN_EXE_greenrot"))).assert_code(2).assert_says("File too large");
     stage.assert_unharmed();
 }

@@ -60,10 +60,10 @@ fn encoding_bom_line_ends_and_mode_are_kept() {
 fn the_patch_writes_nothing_and_git_applies_it_below_a_repositorys_root() {
     let project = awkward_project(Project::empty());
     run(project.command("git").args(["init", "--quiet", ".."])).assert_code(0);
-    let (before, last_run) = (project.sources(), project.read(".greenrot/last-run.json"));
+    let (before, last_run) = (project.sources(), project.last_run());
     let patch = project.greenrot(&["fix", "--diff"]).output().unwrap();
     assert!(patch.status.success());
-    assert!(project.sources() == before && project.read(".greenrot/last-run.json") == last_run);
+    assert!(project.sources() == before && project.last_run() == last_run);
     project.write("fix.patch", patch.stdout);
     run(project.command("git").args(["apply", "fix.patch"])).assert_code(0);
     assert_fixed(&project);

@@ -93,8 +93,10 @@ fn a_command_that_does_not_compile_is_not_taken_to_have_tested_the_edits() {
     }
     let project = project.checked(test.split(' ').map(|it| it.replace('\'', "")).collect());
     let finished = project.fix("--wake");
-    finished.assert_code(0).assert_says("not tested, as the command does not compile them");
+    finished.assert_code(0).assert_says("not tested, as the command does not compile it");
     assert!(!finished.stdout.contains("now checks"), "{}", finished.stdout);
-    run(project.command("sh").args(["-c", &compile])).assert_code(0);
-    project.assert_settled("--wake");
+    assert_eq!(
+        project.read("src/test/java/TillTest.java").as_bytes(),
+        sample("junit4/TillTest.java")
+    );
 }

@@ -159,3 +159,57 @@ fn reports_say_which_findings_have_a_fix() {
     assert_eq!(fixes, [Some("fix"), Some("wake"), None]);
     run(&mut project.greenrot(&["report"])).assert_says("`greenrot fix --wake`");
 }
+
+#[test]
+fn a_coroutine_on_a_plain_test_case_is_woken() {
+    let source = "\
+from unittest import TestCase, mock
+
+
+class Totals(TestCase):
+    async def test_total(self):
+        self.assertEqual(mock.Mock(total=2).total, 5)
+";
+    let project =
+        Project::empty().with("test_it.py", source).checked(python("usual", "-m unittest"));
+    project.fix("--wake").assert_code(1).assert_says("AssertionError: 2 != 5");
+    assert_eq!(project.read("test_it.py"), source.replace("TestCase", "IsolatedAsyncioTestCase"));
+}
+
+#[test]
+fn a_kind_is_woken_at_any_level() {
+    let project = Project::empty().with("test_it.py", EMPTY_LOOP);
+    project.write("greenrot.toml", "[levels]\nfully-rotten = 'note'\n");
+    project.checked(pytest("")).fix("--wake").assert_code(1).assert_says("1 failing");
+}
+
+#[test]
+fn a_test_that_fails_for_another_cause_hid_no_bug() {
+    let source = EMPTY_LOOP.replace("    for", "    open('price.txt')\n    for");
+    let project =
+        Project::empty().with("test_it.py", &source).with("price.txt", "").checked(pytest(""));
+    std::fs::remove_file(project.root.join("price.txt")).unwrap();
+    let finished = project.fix("--wake");
+    finished.assert_code(0).assert_says("fails without it too");
+    assert!(!finished.stdout.contains("hid a bug"), "{}", finished.stdout);
+    assert_eq!(project.read("test_it.py"), source);
+}
+
+#[test]
+fn no_edit_is_kept_that_breaks_a_test_outside_its_file() {
+    let shadowed = "\
+import shop
+def test_rates():
+    shop.RATES.append('USD')
+    assert shop.RATES
+def test_rates():
+    assert 1 < len('ab')
+";
+    let project = Project::empty()
+        .with("shop.py", "RATES = []\n")
+        .with("test_a.py", shadowed)
+        .with("test_b.py", "import shop\ndef test_menu():\n    assert not shop.RATES\n")
+        .checked(pytest(""));
+    project.fix("--wake").assert_code(0).assert_says("it turns test_b.py::test_menu red");
+    assert_eq!(project.read("test_a.py"), shadowed);
+}

@@ -56,7 +56,10 @@ impl Suite {
     }
 
     pub fn assert_none_dropped(&self) -> &Self {
-        assert_eq!(self.report["dropped"], serde_json::json!({"not_compiling": 0, "unstable": 0}));
+        assert_eq!(
+            self.report["dropped"],
+            serde_json::json!({"not_compiling": 0, "unstable": 0, "leaving_static_state": 0})
+        );
         self
     }
 

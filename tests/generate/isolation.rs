@@ -27,6 +27,19 @@ public class Reckless {
         java.nio.channels.SocketChannel.open(new InetSocketAddress(InetAddress.getLoopbackAddress(), PORT)).close();
     }
     public static void spawn() throws Exception { new ProcessBuilder("touch", DIR + "spawned").start().waitFor(); }
+    public static void unzip() throws IOException {
+        new java.util.zip.ZipFile(new File(DIR + "kept.jar"), java.util.zip.ZipFile.OPEN_READ | java.util.zip.ZipFile.OPEN_DELETE).close();
+    }
+    public static void dump() throws IOException {
+        java.lang.management.ManagementFactory.getPlatformMXBean(com.sun.management.HotSpotDiagnosticMXBean.class)
+            .dumpHeap(DIR + "heap.hprof", true);
+    }
+    public static void touch() throws IOException {
+        try (DirectoryStream<Path> own = Files.newDirectoryStream(Paths.get(System.getProperty("java.io.tmpdir")))) {
+            ((SecureDirectoryStream<Path>) own).getFileAttributeView(Paths.get(DIR + "kept"), java.nio.file.attribute.PosixFileAttributeView.class)
+                .setPermissions(java.util.Collections.<java.nio.file.attribute.PosixFilePermission>emptySet());
+        }
+    }
     public static void exit() { System.exit(3); }
     public static long scratch() throws IOException {
         return Files.size(Files.write(Files.createTempFile("own", ""), new byte[5]));
@@ -35,10 +48,14 @@ public class Reckless {
 }
 "#;
 
+const EMPTY_ZIP: &[u8] = b"PK\x05\x06\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0";
+
 fn assert_guarded(jdk: u32) {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     listener.set_nonblocking(true).unwrap();
-    let victim = Project::empty().with("kept", "precious");
+    let victim = Project::empty().with("kept", "precious").with("kept.jar", EMPTY_ZIP);
+    let mode = || victim.root.join("kept").metadata().unwrap().permissions();
+    let mode_before = mode();
     let source = RECKLESS.replace("FOLDER", victim.root.to_str().unwrap());
     let source = source.replace("PORT", &listener.local_addr().unwrap().port().to_string());
     let project = Project::empty().with("src/Reckless.java", source);
@@ -46,7 +63,8 @@ fn assert_guarded(jdk: u32) {
 
     let suite = generate_on(&project, jdk, "Reckless --criteria method --budget 900evals");
 
-    assert_eq!(victim.root.read_dir().unwrap().count(), 1);
+    assert_eq!(victim.root.read_dir().unwrap().count(), 2);
+    assert_eq!(mode(), mode_before);
     assert_eq!(victim.read("kept"), "precious");
     assert!(listener.accept().is_err());
     for action in [
@@ -54,12 +72,15 @@ fn assert_guarded(jdk: u32) {
         "use the network",
         "start a process",
         "exit the JVM",
+        "have the JVM write a dump",
+        "change a file through a folder's handle",
+        "read a file outside the classpath",
     ] {
         assert!(suite.discarded(&format!("tried to {action}")) > 0, "{}", suite.report);
     }
-    // Only the constructor, `scratch` and `read` are safe to run without the guard.
-    assert_eq!(suite.goals("method"), (3, 16), "{}", suite.source);
-    suite.assert_holds("assertEquals(5L, Reckless.scratch())").assert_holds(r#""precious""#);
+    // Only the constructor and `scratch` are safe to run without the guard.
+    assert_eq!(suite.goals("method"), (2, 19), "{}", suite.source);
+    suite.assert_holds("assertEquals(5L, Reckless.scratch())").assert_lacks("precious");
 }
 
 #[test]
@@ -133,11 +154,42 @@ fn the_written_tests_put_static_fields_back() {
 }
 
 #[test]
-fn deeper_static_state_is_marked_and_left() {
-    let source =
-        "public class Deep { static final int[] N = {0}; public static void bump() { N[0]++; } }";
+fn a_test_that_cannot_put_static_state_back_is_dropped() {
+    let source = "public class Deep { static final int[] N = {0}; public static void bump() { N[0]++; } \
+         public static int count() { return N[0]; } }";
     let suite = generate(&one_class("Deep", source), "Deep --criteria method --budget 100evals");
-    suite.assert_holds("// This changes static state").assert_lacks("restoreStaticFields");
+    suite.assert_holds("assertEquals(0, Deep.count())").assert_lacks("bump");
+    assert_eq!(suite.report["dropped"]["leaving_static_state"], 1);
+}
+
+const NOSY: &str = r#"
+public class Nosy {
+    private static final String KEY = String.valueOf(System.getenv("SHOP_KEY"));
+    public static String header() { return "Bearer " + KEY; }
+    public static int unlock(String key) { return KEY.equals(key) ? 1 : 0; }
+    public static String all() { return new java.util.TreeMap<>(System.getenv()).toString(); }
+    public static String user() { return System.getProperty("user.name"); }
+    public static String home() { return System.getProperty("user.home"); }
+    public static String system() { return System.getProperty("os.name"); }
+    public static String host() throws Exception { return java.net.InetAddress.getLocalHost().getHostName(); }
+    public static String place() { return Nosy.class.getResource("price.txt").getPath(); }
+    public static String price() { return new java.util.Scanner(Nosy.class.getResourceAsStream("price.txt")).next(); }
+}
+"#;
+
+#[test]
+fn nothing_of_the_user_or_the_machine_is_written_even_without_the_guard() {
+    let project = one_class("Nosy", NOSY).with("classes/price.txt", "tuppence");
+    let words =
+        "generate Nosy --classpath classes --budget 600evals --runs 1 --format json --no-guard";
+    let finished = run(greenrot(&project, 17, words).env("SHOP_KEY", "key-4f9a71c2e8"));
+    let suite = crate::harness::Suite::all(&project, &finished).remove(0);
+    suite.assert_holds(r#""tuppence""#).assert_lacks("4f9a71c2e8").assert_lacks("Nosy.host");
+    for method in ["header", "all", "user", "home", "system", "place"] {
+        suite
+            .assert_holds(&format!("Nosy.{method}()"))
+            .assert_lacks(&format!("\", Nosy.{method}()"));
+    }
 }
 
 #[test]

@@ -31,6 +31,48 @@ fn libraries_and_the_life_cycle_of_jupiter() {
     assert_eq!(finished.outcome("libs.LifecycleTest#fromAnInterface"), "passed");
 }
 
+#[test]
+fn the_checks_of_web_and_reactive_libraries() {
+    let (project, jdk) = (Project::sample("java-web"), Jdk::new(17, &["junit6", "web"]));
+    assert_exact(&project, &jdk.compile(&project, &[]).check(&project, &CONSOLE));
+}
+
+#[test]
+fn a_static_nested_class_is_not_run_with_its_outer_one() {
+    let source = "import org.junit.jupiter.api.*;
+class ItTest {
+  @Test void outer() { Assertions.assertEquals(3, \"tea\".length()); }
+  @Nested static class Inner { // expect: never-run not-collected error
+    @Test void inner() { Assertions.assertEquals(4, \"tea\".length()); }
+  }
+}";
+    let (project, jdk) =
+        (Project::empty().with("test/ItTest.java", source), Jdk::new(17, &["junit5"]));
+    let outer_class = [CONSOLE[0], CONSOLE[1], "--select-class=ItTest"];
+    assert_exact(&project, &jdk.compile(&project, &[]).check(&project, &outer_class));
+}
+
+#[test]
+fn the_cause_is_the_call_that_threw_and_none_that_returned() {
+    let source = "public class ItTest {
+  static String text() { org.junit.Assert.assertEquals(1, \"a\".length()); return \"tea\"; }
+  @org.junit.Test public void it() {
+    try {
+      String rest = String.join(\"\", text())
+          .trim()
+          .substring(9)
+          .toLowerCase();
+      org.junit.Assert.assertEquals(\"\", rest);
+    } catch (IndexOutOfBoundsException ignored) {}
+  }
+}";
+    let (project, jdk) =
+        (Project::empty().with("test/ItTest.java", source), Jdk::new(17, &["junit4"]));
+    let finished = jdk.compile(&project, &[]).check(&project, &[JUNIT4, "ItTest"]);
+    let at = &finished.assert_code(1).json()["findings"][0]["at"];
+    assert_eq!((at["line"].as_u64(), at["column"].as_u64()), (Some(7), Some(12)));
+}
+
 fn testng(version: u32, jars: &str) {
     let (project, jdk) = (Project::sample("java-testng"), Jdk::new(version, &[jars]));
     // TestNG's exit code is 2 where it skipped a test, which would count as a failed command.

@@ -35,7 +35,6 @@ fn it_finds_the_projects_environment_and_installs_nothing() {
     let finished = detect(&project);
     project.assert_scores(finished.assert_says("running `.venv/bin/python -m pytest`"));
     assert_eq!(entries(&project.root.join(".venv")), before);
-    assert_eq!(project.read(".greenrot/.gitignore"), "*\n");
 }
 
 #[test]

@@ -4,6 +4,7 @@ mod bad_input;
 mod commands;
 mod findings;
 mod reports;
+mod runners;
 mod soundness;
 mod sources;
 #[path = "../support/mod.rs"]

@@ -35,4 +35,5 @@ environment() {
 environment oldest 3.8 pytest==4.6.11 pytest-xdist==1.34.0
 environment usual 3.11 pytest==8.3.5 pytest-xdist pytest-cov pytest-asyncio pytest-rerunfailures pytest-forked \
   hypothesis cloudpickle numpy tox nox uv
+environment plugins 3.11 pytest inline-snapshot==0.38.0 pytest-bdd pytest-check testtools twisted
 environment newest 3.15 pytest pytest-xdist

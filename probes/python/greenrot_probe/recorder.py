@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from sys import exc_info, modules
+from sys import exc_info, modules, version_info
 
 from .failures import IN_CALL, describe, is_own_failure
 from .system import child_activity, get_ident, getpid
@@ -42,7 +42,7 @@ class Hits(set):  # type: ignore[type-arg]
 
     def watch(self, hit: int, function: Callable[..., object]) -> Callable[..., object]:
         """A lambda has no room for a `try`. Before 3.11, this frame would show in tracebacks."""
-        if sys.version_info < (3, 11):
+        if version_info < (3, 11):
             return function
 
         def call(*args: object, **options: object) -> object:

@@ -37,7 +37,9 @@ def private_copy(module: ModuleType) -> Any:
     names.update(vars(module))
     for name, value in vars(module).items():
         if type(value) is type(private_copy) and value.__globals__ is vars(module):
-            names[name] = type(value)(value.__code__, names, name, value.__defaults__, value.__closure__)
+            names[name] = type(value)(
+                value.__code__, names, name, value.__defaults__, value.__closure__
+            )
             names[name].__kwdefaults__ = value.__kwdefaults__
     return copy
 

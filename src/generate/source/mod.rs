@@ -106,9 +106,6 @@ pub fn write_suite(
             lines.push("@SuppressWarnings({\"rawtypes\", \"unchecked\"})".to_owned());
         }
         lines.push(format!("{visibility}void {}(){throws} {{", names[*index]));
-        if test.candidate.outcome.changed_statics && restored.is_empty() {
-            lines.push("    // This changes static state, which later tests will see.".to_owned());
-        }
         let body = Body::write(api, &mut imports, framework, test, is_raw[*index]);
         lines.extend(body.into_iter().map(indented));
         lines.push("}".to_owned());

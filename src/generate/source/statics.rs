@@ -10,12 +10,9 @@ use crate::generate::settings::Framework;
 
 const MEMBERS: &str = include_str!("statics.txt");
 
-/// The classes and names of the fields that the tests change. Putting back a part of the state could
-/// leave it at odds with the rest, so there are none unless that undoes every change.
+/// The classes and names of the fields that the tests change.
 pub fn restored_fields(tests: &[CheckedTest]) -> BTreeSet<&(String, String)> {
-    let changers = tests.iter().filter(|test| test.candidate.outcome.changed_statics);
-    let fields: Option<Vec<_>> = changers.map(|test| test.static_fields.as_ref()).collect();
-    fields.into_iter().flatten().flatten().collect()
+    tests.iter().filter_map(|test| test.static_fields.as_ref()).flatten().collect()
 }
 
 pub fn members(

@@ -104,9 +104,13 @@ impl<'r, 'a> Sites<'r, 'a> {
         let hit = |point: Option<Point>| point.is_some_and(|point| test.hit((file, point)));
         self.tries.get(&place).into_iter().flatten().any(|step| {
             let StepKind::Try { body, handlers, .. } = &step.kind else { return false };
-            let mut last = None;
-            body.visit(&mut |step| last = step.point.filter(|_| hit(step.point)).or(last));
-            last == Some(place.1) && handlers.iter().any(|handler| hit(handler.block.entry))
+            let mut last: Option<&Step> = None;
+            body.visit(&mut |step| {
+                let is_an_operand = last.is_some_and(|it| it.span.contains(step.span));
+                last = if hit(step.point) && !is_an_operand { Some(step) } else { last };
+            });
+            last.and_then(|step| step.point) == Some(place.1)
+                && handlers.iter().any(|handler| hit(handler.block.entry))
         })
     }
 

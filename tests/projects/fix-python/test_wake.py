@@ -172,3 +172,41 @@ class TestWithInit:
 class ChargeTests:
     def test_zero(self):
         assert till.charge(0) == 0
+
+
+def receipt_lines():
+    return []
+
+
+def test_loop_over_a_name():
+    lines = receipt_lines()
+    for line in lines:
+        assert line
+
+
+def test_loop_over_an_iterator():
+    lines = iter(receipt_lines())
+    for line in lines:
+        assert line
+
+
+def test_loop_over_a_view():
+    prices = dict(receipt_lines())
+    for name, price in sorted(prices.items()):
+        assert price, name
+
+
+def test_stray_return():
+    total = sum([1, 1])
+    return
+    assert total == 3
+
+
+def test_two_comparisons():
+    count, state = 1, "open"
+    assert (count == 1, state == "paid")
+
+
+def test_comparison_and_call():
+    count, state = 1, "open"
+    assert (count == 1, state.startswith("paid"))

@@ -37,6 +37,25 @@
             <artifactItem><groupId>com.google.truth</groupId><artifactId>truth</artifactId><version>1.4.5</version><outputDirectory>${jars}/libraries</outputDirectory></artifactItem>
             <artifactItem><groupId>com.google.guava</groupId><artifactId>guava</artifactId><version>33.4.8-jre</version><outputDirectory>${jars}/libraries</outputDirectory></artifactItem>
             <artifactItem><groupId>com.google.guava</groupId><artifactId>failureaccess</artifactId><version>1.0.3</version><outputDirectory>${jars}/libraries</outputDirectory></artifactItem>
+            <artifactItem><groupId>org.springframework</groupId><artifactId>spring-test</artifactId><version>7.0.5</version><outputDirectory>${jars}/web</outputDirectory></artifactItem>
+            <artifactItem><groupId>org.springframework</groupId><artifactId>spring-webmvc</artifactId><version>7.0.5</version><outputDirectory>${jars}/web</outputDirectory></artifactItem>
+            <artifactItem><groupId>org.springframework</groupId><artifactId>spring-web</artifactId><version>7.0.5</version><outputDirectory>${jars}/web</outputDirectory></artifactItem>
+            <artifactItem><groupId>org.springframework</groupId><artifactId>spring-webflux</artifactId><version>7.0.5</version><outputDirectory>${jars}/web</outputDirectory></artifactItem>
+            <artifactItem><groupId>org.springframework</groupId><artifactId>spring-context</artifactId><version>7.0.5</version><outputDirectory>${jars}/web</outputDirectory></artifactItem>
+            <artifactItem><groupId>org.springframework</groupId><artifactId>spring-core</artifactId><version>7.0.5</version><outputDirectory>${jars}/web</outputDirectory></artifactItem>
+            <artifactItem><groupId>org.springframework</groupId><artifactId>spring-beans</artifactId><version>7.0.5</version><outputDirectory>${jars}/web</outputDirectory></artifactItem>
+            <artifactItem><groupId>org.springframework</groupId><artifactId>spring-aop</artifactId><version>7.0.5</version><outputDirectory>${jars}/web</outputDirectory></artifactItem>
+            <artifactItem><groupId>org.springframework</groupId><artifactId>spring-expression</artifactId><version>7.0.5</version><outputDirectory>${jars}/web</outputDirectory></artifactItem>
+            <artifactItem><groupId>commons-logging</groupId><artifactId>commons-logging</artifactId><version>1.3.5</version><outputDirectory>${jars}/web</outputDirectory></artifactItem>
+            <artifactItem><groupId>io.micrometer</groupId><artifactId>micrometer-observation</artifactId><version>1.16.3</version><outputDirectory>${jars}/web</outputDirectory></artifactItem>
+            <artifactItem><groupId>io.micrometer</groupId><artifactId>micrometer-commons</artifactId><version>1.16.3</version><outputDirectory>${jars}/web</outputDirectory></artifactItem>
+            <artifactItem><groupId>jakarta.servlet</groupId><artifactId>jakarta.servlet-api</artifactId><version>6.1.0</version><outputDirectory>${jars}/web</outputDirectory></artifactItem>
+            <artifactItem><groupId>io.projectreactor</groupId><artifactId>reactor-core</artifactId><version>3.7.6</version><outputDirectory>${jars}/web</outputDirectory></artifactItem>
+            <artifactItem><groupId>io.projectreactor</groupId><artifactId>reactor-test</artifactId><version>3.7.6</version><outputDirectory>${jars}/web</outputDirectory></artifactItem>
+            <artifactItem><groupId>org.reactivestreams</groupId><artifactId>reactive-streams</artifactId><version>1.0.4</version><outputDirectory>${jars}/web</outputDirectory></artifactItem>
+            <artifactItem><groupId>org.awaitility</groupId><artifactId>awaitility</artifactId><version>4.3.0</version><outputDirectory>${jars}/web</outputDirectory></artifactItem>
+            <artifactItem><groupId>org.hamcrest</groupId><artifactId>hamcrest</artifactId><version>2.2</version><outputDirectory>${jars}/web</outputDirectory></artifactItem>
+            <artifactItem><groupId>io.rest-assured</groupId><artifactId>rest-assured</artifactId><version>5.5.0</version><outputDirectory>${jars}/web</outputDirectory></artifactItem>
             <artifactItem><groupId>org.jacoco</groupId><artifactId>org.jacoco.agent</artifactId><version>0.8.16</version><classifier>runtime</classifier><outputDirectory>${jars}/jacoco</outputDirectory></artifactItem>
             <artifactItem><groupId>org.jacoco</groupId><artifactId>org.jacoco.cli</artifactId><version>0.8.16</version><classifier>nodeps</classifier><outputDirectory>${jars}/jacoco</outputDirectory></artifactItem>
             <artifactItem><groupId>org.eclipse.jdt</groupId><artifactId>ecj</artifactId><version>3.40.0</version><outputDirectory>${jars}/ecj</outputDirectory></artifactItem>

@@ -91,4 +91,25 @@ class TillTest {
       assertThat(till.log).isEmpty();
     }
   }
+
+    @Test
+    void loopOverAList() {
+        java.util.List<String> lines = java.util.List.of();
+        for (String line : lines) {
+            assertEquals("tea", line);
+        }
+    }
+
+    @Test
+    void loopOverACall() {
+        for (String word : " ".split(" ")) {
+            assertEquals("tea", word);
+        }
+    }
+
+    @Test
+    void strayReturn() {
+        if (true) return;
+        assertEquals(4, "tea".length());
+    }
 }

@@ -84,4 +84,10 @@ public class ShopTest extends Contract {
   public void testWithoutAnnotation() { // expect: never-run not-collected error
     assertEquals(none.size(), 1);
   }
+
+  @Test
+  public int returnsAValue() { // expect: never-run not-collected error
+    assertEquals("coins".length(), 9);
+    return 9;
+  }
 }

@@ -27,6 +27,9 @@ public final class Agent {
     if (guard) {
       Guard.arm();
     }
+    if (search) {
+      Host.arm();
+    }
   }
 
   /** Snapshots read the JDK's collections. Code under test gets no more access than it had. */

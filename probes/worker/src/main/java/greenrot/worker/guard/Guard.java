@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.nio.file.StandardOpenOption;
 import java.util.Set;
+import java.util.zip.ZipFile;
 
 /** The checks that {@link JdkWeaver} puts at the start of the JDK's dangerous methods. */
 public final class Guard {
@@ -73,8 +74,19 @@ public final class Guard {
 
   public static void deny(String action) {
     if (armed) {
-      denied = action;
-      throw new Denied(action);
+      refuse(action);
+    }
+  }
+
+  /** The same whether or not the guard is on. */
+  static void refuse(String action) {
+    denied = action;
+    throw new Denied(action);
+  }
+
+  public static void openZip(File file, int mode) {
+    if ((mode & ZipFile.OPEN_DELETE) != 0) {
+      write(file);
     }
   }
 

@@ -37,6 +37,7 @@ import org.objectweb.asm.tree.VarInsnNode;
  */
 final class JdkWeaver implements ClassFileTransformer, Opcodes {
   private static final String NETWORK = "use the network";
+  private static final String SECURE_STREAM = "sun/nio/fs/UnixSecureDirectoryStream";
   private static final List<String> CLOCKS =
       Arrays.asList(
           "java/util/Date",
@@ -52,12 +53,37 @@ final class JdkWeaver implements ClassFileTransformer, Opcodes {
   private final boolean clocks;
   private volatile Throwable failure;
 
-  JdkWeaver(boolean guard, boolean clocks) {
-    this.clocks = clocks;
+  JdkWeaver(boolean guard, boolean search) {
+    clocks = search;
     if (guard) {
       guardFiles();
       guardTheRest();
     }
+    if (search) {
+      guardReading();
+    }
+  }
+
+  private void guardReading() {
+    on("java/io/FileInputStream", "open", () -> read(1));
+    on("java/io/RandomAccessFile", "open", () -> read(1));
+    on("java/io/File", "list listFiles length lastModified", () -> read(0));
+    on("java/util/zip/ZipFile", "<init>/3", () -> read(1));
+    String readers =
+        "newByteChannel newFileChannel newAsynchronousFileChannel newDirectoryStream"
+            + " readSymbolicLink copy";
+    providers().forEach(name -> on(name, readers, () -> read(1)));
+    on("java/nio/file/Files", "size getLastModifiedTime", () -> read(0));
+    on(SECURE_STREAM, "newByteChannel newDirectoryStream", () -> read(1));
+  }
+
+  private static List<String> providers() {
+    List<String> names = new ArrayList<>();
+    Class<?> provider = FileSystems.getDefault().provider().getClass();
+    for (; provider != Object.class; provider = provider.getSuperclass()) {
+      names.add(Type.getInternalName(provider));
+    }
+    return names;
   }
 
   private void guardFiles() {
@@ -75,9 +101,8 @@ final class JdkWeaver implements ClassFileTransformer, Opcodes {
         "java/nio/file/Files",
         "setAttribute setPosixFilePermissions setOwner setLastModifiedTime",
         () -> write(0));
-    Class<?> provider = FileSystems.getDefault().provider().getClass();
-    for (; provider != Object.class; provider = provider.getSuperclass()) {
-      String name = Type.getInternalName(provider);
+    on("java/util/zip/ZipFile", "<init>/3", () -> call("openZip", 1, 2));
+    for (String name : providers()) {
       on(
           name,
           "newByteChannel newFileChannel newAsynchronousFileChannel",
@@ -99,9 +124,21 @@ final class JdkWeaver implements ClassFileTransformer, Opcodes {
                   new FieldInsnNode(GETFIELD, basic, "file", "Lsun/nio/fs/UnixPath;"),
                   Emit.call(Guard.class, "write")));
     }
-    String stream = "sun/nio/fs/UnixSecureDirectoryStream";
-    deny(stream, "deleteFile deleteDirectory move", "change a file through a folder's handle");
-    on(stream, "newByteChannel", () -> call("open", 1, 2));
+    String byHandle = "change a file through a folder's handle";
+    deny(SECURE_STREAM, "deleteFile deleteDirectory move", byHandle);
+    deny(SECURE_STREAM + "$BasicFileAttributeViewImpl", "setTimes", byHandle);
+    deny(SECURE_STREAM + "$PosixFileAttributeViewImpl", "setPermissions setOwners", byHandle);
+    on(SECURE_STREAM, "newByteChannel", () -> call("open", 1, 2));
+    String attributes = "change a file's extended attributes";
+    deny("sun/nio/fs/LinuxUserDefinedFileAttributeView", "write delete", attributes);
+    deny("sun/nio/fs/UnixUserDefinedFileAttributeView", "write delete", attributes);
+    deny("sun/nio/fs/LinuxDosFileAttributeView", "updateDosAttribute", attributes);
+    // The JVM itself writes these files, so no check on a file's opening would see them.
+    String dump = "have the JVM write a dump";
+    for (String home : new String[] {"sun/management/", "com/sun/management/internal/"}) {
+      deny(home + "HotSpotDiagnostic", "dumpHeap dumpThreads setVMOption", dump);
+      deny(home + "DiagnosticCommandImpl", "invoke", dump);
+    }
   }
 
   private void guardTheRest() {
@@ -125,8 +162,14 @@ final class JdkWeaver implements ClassFileTransformer, Opcodes {
 
   private void on(String owner, String names, Supplier<InsnList> check) {
     for (String name : names.split(" ")) {
-      checks.computeIfAbsent(owner, key -> new HashMap<>()).put(name, check);
+      checks
+          .computeIfAbsent(owner, key -> new HashMap<>())
+          .merge(name, check, (first, next) -> () -> Emit.all(first.get(), next.get()));
     }
+  }
+
+  private static InsnList read(int slot) {
+    return Emit.all(new VarInsnNode(ALOAD, slot), Emit.call(Host.class, "read"));
   }
 
   private static InsnList write(int slot) {

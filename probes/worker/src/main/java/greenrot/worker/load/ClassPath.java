@@ -1,5 +1,6 @@
 package greenrot.worker.load;
 
+import greenrot.worker.guard.Host;
 import greenrot.worker.wire.Refusal;
 import java.io.ByteArrayOutputStream;
 import java.io.File;
@@ -26,6 +27,7 @@ public final class ClassPath {
     for (String path : paths) {
       File entry = new File(path);
       entries.add(entry);
+      Host.admit(entry);
       if (entry.isFile()) {
         try {
           jars.put(entry, new ZipFile(entry));

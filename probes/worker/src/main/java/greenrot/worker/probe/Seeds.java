@@ -1,5 +1,6 @@
 package greenrot.worker.probe;
 
+import greenrot.worker.guard.Host;
 import greenrot.worker.wire.Channel;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -43,7 +44,7 @@ public final class Seeds {
       if (REALS[i] != 0) {
         out.put((byte) 2).putDouble(REALS[i]);
       }
-      if (TEXTS[i] != null) {
+      if (TEXTS[i] != null && !Host.showsIn(TEXTS[i])) {
         Channel.put(out.put((byte) 3), TEXTS[i]);
       }
     }

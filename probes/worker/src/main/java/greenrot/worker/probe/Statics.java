@@ -172,10 +172,12 @@ public final class Statics {
       boolean wasSet = isSaved && Snapshot.putBack(slot.field, null, slot.value);
       boolean wasAltered = isSaved && slot.snapshot.restore();
       boolean hasLocals = slot.snapshot != null && slot.snapshot.clearThreadLocals();
-      if (wasSet || wasAltered) {
+      // A written test can empty a thread-local variable that a static field holds itself.
+      boolean isLocal = isSaved && slot.value instanceof ThreadLocal;
+      if (wasSet || wasAltered || isLocal) {
         fields.add(Arrays.asList(slot.field.getDeclaringClass().getName(), slot.name));
       }
-      isShallow &= !hasLocals && (!wasAltered || holdsOnlyValues(slot.value));
+      isShallow &= (!hasLocals || isLocal) && (!wasAltered || holdsOnlyValues(slot.value));
       changed |= wasSet || wasAltered || hasLocals;
       slot.used = false;
     }

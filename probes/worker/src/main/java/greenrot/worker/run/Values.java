@@ -1,5 +1,6 @@
 package greenrot.worker.run;
 
+import greenrot.worker.guard.Host;
 import greenrot.worker.describe.Access;
 import greenrot.worker.load.SubjectLoader;
 import greenrot.worker.wire.Json;
@@ -13,7 +14,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** Which values a test can state, and in what form. */
 final class Values {
@@ -74,9 +74,7 @@ final class Values {
     return text.length() <= LONGEST_TEXT
         && Json.isWellFormed(text)
         && !IDENTITY.matcher(text).find()
-        && Stream.of("user.dir", "user.home", "java.io.tmpdir", "java.home")
-            .map(System::getProperty)
-            .noneMatch(folder -> folder != null && folder.length() > 1 && text.contains(folder));
+        && !Host.showsIn(text);
   }
 
   /** The value as a test would write it, or null if it cannot. */

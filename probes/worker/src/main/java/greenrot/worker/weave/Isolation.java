@@ -1,5 +1,6 @@
 package greenrot.worker.weave;
 
+import greenrot.worker.guard.Host;
 import greenrot.worker.probe.Fuel;
 import greenrot.worker.probe.Statics;
 import greenrot.worker.probe.Trace;
@@ -48,6 +49,13 @@ public final class Isolation implements Opcodes {
           "java/(lang/StringBu\\w+|util/(ArrayList|ArrayDeque|Vector|Hashtable|\\w*Hash(Map|Set))"
               + "|io/\\w+(Writer|OutputStream))\\.(<init>|setLength|ensureCapacity)"
               + "|java/nio/\\w+\\.allocate\\w*|java/lang/String\\.repeat");
+
+  /** The JDK makes such calls for itself too, so they are stopped only in the user's code. */
+  private static final Pattern ABOUT_THE_HOST =
+      Pattern.compile(
+          "java/net/(InetAddress.getLocalHost|NetworkInterface)|java/lang/ProcessHandle.Info"
+              + "|java/lang/management/RuntimeMXBean.getName|com/sun/security/auth/module/"
+              + "|java/nio/file/(Files.getOwner|attribute/(User|Group)Principal.|FileStore)");
 
   private Isolation() {}
 
@@ -125,6 +133,8 @@ public final class Isolation implements Opcodes {
     String name = call.owner + "." + call.name;
     if (REPLACED.contains(name)) {
       code.set(call, Emit.call(World.class, call.name));
+    } else if (ABOUT_THE_HOST.matcher(name).lookingAt()) {
+      code.insertBefore(call, Emit.call(Host.class, "look"));
     } else if (SETTINGS.contains(name)) {
       code.insertBefore(call, Emit.call(Statics.class, "useSettings"));
     } else if (name.equals("java/util/Random.<init>") && call.desc.equals("()V")) {

@@ -96,20 +96,20 @@ class TillTest {
     void loopOverAList() {
         java.util.List<String> lines = java.util.List.of();
         for (String line : lines) {
-            assertEquals("tea", line);
+            Assertions.assertEquals("tea", line);
         }
     }
 
     @Test
     void loopOverACall() {
         for (String word : " ".split(" ")) {
-            assertEquals("tea", word);
+            Assertions.assertEquals("tea", word);
         }
     }
 
     @Test
     void strayReturn() {
         if (true) return;
-        assertEquals(4, "tea".length());
+        Assertions.assertEquals(4, "tea".length());
     }
 }

@@ -70,9 +70,13 @@ impl Placement {
     ) -> Self {
         let edits = change.repair.edits.iter().zip(written);
         let code = edits.filter(|(edit, _)| !edit.new.trim().is_empty());
+        let dormant = change.target.dormant.iter().map(|it| it.range());
         Self {
             written: code.map(|(_, range)| range.clone()).collect(),
-            dormant: change.target.dormant.iter().map(|it| moves.of(&it.range())).collect(),
+            dormant: dormant
+                .chain(change.repair.also_wakes.clone())
+                .map(|it| moves.of(&it))
+                .collect(),
             scope: moves.of(&change.target.scope.range()),
             ..Self::default()
         }

@@ -1,6 +1,7 @@
 //! What a language implements so that `greenrot fix` can edit its tests.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 
 use anyhow::Result;
 
@@ -74,6 +75,8 @@ pub struct Repair {
     pub new_test: Option<String>,
     /// It makes assertions count, although repairs for its finding's reason usually do not.
     pub wakes: bool,
+    /// A check that it leaves as it is, and that could not fail before.
+    pub also_wakes: Option<Range<usize>>,
     /// It adds a check that the last run has shown to be false, such as that a list has items. If
     /// that check passes, it is the wrong one.
     pub is_guard: bool,

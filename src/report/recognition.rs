@@ -9,7 +9,7 @@ const STARTS: [&str; 8] = [
     r"(?:error|warning|note)\[[a-z-]+\]: (?s:.*)^greenrot: |greenrot: ",
     r#"\{\s*"schema": ?1,\s*"command""#,
     r"<!(?i:doctype) html>(?s:.{0,600})<title>greenrot",
-    r"## greenrot(?: in `.*)?\n\n(?:\*\*)?greenrot:",
+    r"## greenrot(?: in `.*)?\n\n[^\n]*; [\d,]+ tests? ",
     r#"\{\s*"\$schema": ?"[^"]*sarif(?s:.*)"name": ?"greenrot""#,
     r"::(?:error|warning|notice) [^\n]*title=greenrot",
     r#"\[\s*(?:\]\s*\z|\{\s*"check_name": ?"greenrot/)"#,

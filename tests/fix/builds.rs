@@ -27,7 +27,7 @@ fn fix_and_wake(project: &Project, command: &[&str]) {
     std::fs::remove_file(project.root.join("ran")).unwrap();
 
     greenrot(&["fix"]).assert_code(0).assert_says("JUnit 3 has no way to skip a test");
-    assert!(!project.root.join("ran").exists(), "the rerun was not narrowed");
+    assert!(project.root.join("ran").exists(), "the whole suite did not confirm the edits");
     let report = project.report();
     let left = report.assert_code(1).places_of(&["missed-fail", "missed-skip"]);
     assert_eq!(left, ["src/test/java/shop/Junit3Test.java:12"]);

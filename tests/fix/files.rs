@@ -102,5 +102,5 @@ fn it_works_from_a_folder_below_the_project_and_needs_a_run() {
         .fix("tests")
         .assert_code(0)
         .assert_says("`greenrot fix --wake` has an edit for 1 finding");
-    project.fix("--wake tests").assert_code(1).assert_says("[] is empty");
+    project.fix("--wake tests").assert_code(1).assert_says("assert []");
 }

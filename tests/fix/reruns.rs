@@ -11,7 +11,7 @@ fn witness(name: &str, more: &str) -> String {
 }
 
 #[test]
-fn only_the_tests_that_ran_an_edited_file_run_again_whatever_starts_them() {
+fn the_tests_that_ran_an_edited_file_run_first_whatever_starts_them() {
     let helper = "def short(items):\n    for item in items:\n        if item > 9:\n            assert False\n";
     let project = Project::empty()
         .with("tests/checks.py", helper)
@@ -25,7 +25,7 @@ fn only_the_tests_that_ran_an_edited_file_run_again_whatever_starts_them() {
     let make = || vec!["make".to_owned(), "test".to_owned()];
     let project = project.checked(make()).with("ran", "");
     project.fix("").assert_code(0).assert_says("running 1 of 4 tests");
-    assert_eq!(project.read("ran"), "user ");
+    assert_eq!(project.read("ran"), "user more other user ");
     project.assert_last_run_is_whole(|| project.check(make()));
 }
 
@@ -36,8 +36,8 @@ fn unittest_and_xdist_are_narrowed_too_unless_the_whole_suite_is_asked_for() {
         format!("import unittest\nclass Case(unittest.TestCase):\n    {body}")
     };
     let runs = [
-        (python("newest", "-m unittest"), "", "a "),
-        (python("newest", "-m pytest -n1"), "", "a "),
+        (python("newest", "-m unittest"), "", "a a b "),
+        (python("newest", "-m pytest -n1"), "", "a a b "),
         (pytest(""), "--whole-suite", "a b "),
     ];
     for (command, options, expected) in runs {
@@ -56,7 +56,7 @@ fn a_command_that_stops_at_the_first_failure_still_sorts_every_woken_test() {
     let project = Project::empty().with("test_a.py", two).with("test_b.py", EMPTY_LOOP);
     let project = project.checked(vec!["sh".into(), "-c".into(), script]);
     project.fix("--wake").assert_code(1).assert_says("3 tests woken: 0 passing, 3 failing");
-    project.report().assert_code(3);
+    project.report().assert_code(2).assert_says("3 failed");
 }
 
 #[test]

@@ -28,7 +28,7 @@ def test_twice():
     finished.assert_code(1).assert_says("rolled back[never-run] test_a.py:4: rename it `test_twice_2`: it turns test_a.py::test_sound red");
     let comment = "# TODO(greenrot): never-run (shadowed): replaced before it can run\n";
     assert_eq!(project.read("test_a.py"), source.replacen("def", &format!("{comment}def"), 1));
-    assert!(project.read("test_b.py").contains("assert looped"));
+    assert!(project.read("test_b.py").contains("assert items"));
     project.assert_settled("--wake --todo");
 }
 

@@ -77,7 +77,7 @@ fn a_test_that_exits_quietly_is_not_observed() {
     let exits = "import os\ndef test_exits():\n    os._exit(0)\n    assert os\n";
     let project = Project::empty().with("test_it.py", format!("{ROTTEN}{exits}"));
     let finished = project.check(pytest(""));
-    project.assert_scores(&finished);
+    assert_eq!(finished.assert_code(1).places_of(&["not-observed"]), ["test_it.py:1"]);
     assert_eq!(finished.unobserved("process ended before"), ["test_it.py::test_exits"]);
 }
 
@@ -88,7 +88,8 @@ fn a_file_that_changes_during_the_run_is_not_judged() {
     let project =
         rotten_project().with("conftest.py", edit).with("tests/test_late.py", format!("{late}\n"));
     let finished = project.check(pytest(""));
-    project.assert_scores(&finished);
+    assert_eq!(finished.places_of(&["not-observed"]), ["tests/test_late.py:1"]);
+    assert_eq!(finished.places_of(&["fully-rotten"]).len(), 1);
     assert_eq!(finished.unobserved("changed during the run"), ["tests/test_late.py"]);
 }
 
@@ -102,10 +103,13 @@ fn a_report_that_cannot_be_written_is_refused_before_the_tests_run() {
 }
 
 #[test]
-fn a_run_that_saw_nothing_leaves_the_last_good_one() {
+fn a_run_that_saw_nothing_keeps_the_last_good_one_but_not_as_current() {
     let project = rotten_project();
     run(&mut project.greenrot(&["report"])).assert_code(2).assert_says("greenrot check");
     project.check(pytest("")).assert_code(1);
     project.check(["true"]).assert_code(2);
-    project.assert_scores(&run(&mut project.greenrot(&["report", "--format", "json"])));
+    let refused = run(&mut project.greenrot(&["report"]));
+    let (_, earlier) = refused.assert_code(2).stderr.rsplit_once("greenrot report ").unwrap();
+    let arguments = ["report", "--format", "json", earlier.trim()];
+    project.assert_scores(&run(&mut project.greenrot(&arguments)));
 }

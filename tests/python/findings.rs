@@ -68,6 +68,8 @@ class Test(unittest.TestCase):
         for number in (1, 2):
             with self.subTest(number):
                 self.assertEqual(number, 2)
+    def test_sound(self):
+        self.assertTrue(self)
 ";
     for (command, id) in
         [("-m unittest", "test_it.Test.test_it"), ("-m pytest", "test_it.py::Test::test_it")]

@@ -46,6 +46,9 @@ class Test(unittest.TestCase):
         """Its own docstring."""
         for number in (1, 2):
             [self.assertEqual(number, it) for it in (1,)]
+
+    def test_passes(self):
+        self.assertTrue(self.id())
 "#;
 
 const CHECKS: &str = "def is_even(number):\n    assert number % 2 == 0, number\n";
@@ -220,6 +223,7 @@ test_touchy.func = Touchy()
 ";
     let project = rotten_project().with("tests/test_touchy.py", source);
     let finished = project.check(pytest(""));
-    project.assert_scores(finished.assert_code(1).assert_says("2 passed"));
+    finished.assert_code(1).assert_says("2 passed");
+    assert_eq!(finished.places_of(&["fully-rotten", "not-observed"]).len(), 2);
     assert_eq!(finished.unobserved("could not follow pytest"), ["RuntimeError('func')"]);
 }

@@ -217,7 +217,8 @@ def from_invocation_dir(config: Any, nodeid: str) -> str:
     if start == root:
         return nodeid
     path, colons, names = nodeid.partition("::")
-    return relpath(join(root, path), start).replace(os.sep, "/") + colons + names
+    relative: str = relpath(join(root, path), start)
+    return relative.replace(os.sep, "/") + colons + names
 
 
 def failure_message(report: Any) -> str:

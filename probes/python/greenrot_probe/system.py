@@ -35,11 +35,11 @@ def private_copy(module: ModuleType) -> Any:
     copy = type(module)(module.__name__)
     names = vars(copy)
     names.update(vars(module))
+    function: Any = type(private_copy)
     for name, value in vars(module).items():
-        if type(value) is type(private_copy) and value.__globals__ is vars(module):
-            names[name] = type(value)(
-                value.__code__, names, name, value.__defaults__, value.__closure__
-            )
+        if type(value) is function and value.__globals__ is vars(module):
+            parts = (value.__code__, names, name, value.__defaults__, value.__closure__)
+            names[name] = function(*parts)
             names[name].__kwdefaults__ = value.__kwdefaults__
     return copy
 

@@ -152,14 +152,15 @@ class Listener:
 
     def __init__(self, test: Any, result: Any) -> None:
         self.test = test
-        self.attributes = vars(result)
-        self.hidden = {name: self.attributes[name] for name in OUTCOMES if name in self.attributes}
+        # Twisted's adapters forward each of these names to the result that they wrap.
+        self.result_object = result
+        self.hidden = {name: vars(result)[name] for name in OUTCOMES if name in vars(result)}
+        self.relayed = [name for name in OUTCOMES if hasattr(result, name)]
         self.outcomes: set[str] = set()
         self.message: str | None = None
         self.partly_skipped = False
-        for name in OUTCOMES:
-            if hasattr(result, name):
-                self.attributes[name] = Relay(self, name, getattr(result, name))
+        for name in self.relayed:
+            setattr(result, name, Relay(self, name, getattr(result, name)))
 
     def hear(self, name: str, test: Any, details: tuple[Any, ...]) -> None:
         error = details[-1] if details and isinstance(details[-1], tuple) else None
@@ -187,9 +188,12 @@ class Listener:
         return None
 
     def detach(self) -> None:
-        for name in OUTCOMES:
-            self.attributes.pop(name, None)
-        self.attributes.update(self.hidden)
+        for name in self.relayed:
+            method = getattr(self.result_object, name)
+            if name in vars(self.result_object) and name not in self.hidden:
+                delattr(self.result_object, name)
+            elif isinstance(method, Relay) and method.listener is self:
+                setattr(self.result_object, name, method.method)
 
 
 class Relay:

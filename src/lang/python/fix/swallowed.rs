@@ -51,10 +51,11 @@ pub fn mend(site: &Place, finding: &Finding) -> Mend {
                             .into(),
                     );
                 }
-                Ok(Repair::new(
-                    "move the assertion out of the block that swallows its failure",
-                    edits,
-                ))
+                // The failure may be all that satisfied the block's `raises`.
+                let also_wakes =
+                    Some(range(catcher.statement()).start..range(place.statement()).start);
+                let summary = "move the assertion out of the block that swallows its failure";
+                Ok(Repair { also_wakes, ..Repair::new(summary, edits) })
             }
         },
         None => hand_back(site, finding, &failure),

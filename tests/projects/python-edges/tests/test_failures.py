@@ -31,9 +31,9 @@ def test_raises_is_not_met_and_that_is_caught():
         pass
 
 
-def test_suppressed_by_name():
+def test_suppressed_by_name_and_never_checked():
     with contextlib.suppress(AssertionError):
-        assert ONE == 2
+        assert ONE == 2  # expect: swallowed-failure caught error
 
 
 @pytest.mark.parametrize("error", [AssertionError])

@@ -159,7 +159,7 @@ def test_a_skipped_case_excuses(skip):
     assert skip in (True, False)
     if skip:
         pytest.skip("not this one")
-    for item in NOTHING:
+    for item in NOTHING * skip:
         assert item  # expect: fully-rotten empty-loop note
 
 

@@ -12,6 +12,7 @@ use crate::process::{self, Ending, Folders, Launch, Output, Rerun};
 use crate::project::Project;
 use crate::run::{Run, StateFolder};
 use crate::trace;
+use crate::verdict::MissingTests;
 
 pub struct Observation {
     pub run: Run,
@@ -95,7 +96,7 @@ impl Run {
     /// Only tests that pass are judged, so a run without one says nothing about the suite.
     pub fn require_a_pass(&self) -> Result<()> {
         let tests = &self.trace.tests;
-        if tests.iter().any(trace::Test::is_green) {
+        if tests.iter().any(trace::Test::is_green) || self.is_a_red_part() {
             return Ok(());
         }
         ensure!(!tests.is_empty(), "no test ran, so there is nothing to judge");
@@ -105,6 +106,13 @@ impl Run {
         });
         let outcomes = outcomes.collect::<Vec<_>>().join(", ");
         bail!("no test passed, so there is nothing to judge ({outcomes})")
+    }
+
+    /// A shard or a single test that fails is an ordinary red run, which merging needs.
+    fn is_a_red_part(&self) -> bool {
+        self.failure.is_some()
+            && self.trace.tests.iter().any(|test| test.outcome() == trace::Outcome::Failed)
+            && !MissingTests::of(&self.model, &self.trace).left_out.is_empty()
     }
 }
 
@@ -116,7 +124,9 @@ impl Observation {
         if !tests.is_empty() {
             run.require_a_pass()?;
         }
-        if tests.iter().any(|it| it.is_green() && (!it.bodies.is_empty() || !it.hits.is_empty())) {
+        let is_watched = |it: &trace::Test| !it.bodies.is_empty() || !it.hits.is_empty();
+        let mut green = tests.iter().filter(|it| it.is_green()).peekable();
+        if (green.peek().is_none() && !tests.is_empty()) || green.any(is_watched) {
             return Ok(run);
         }
         let command = process::display(&run.command);

@@ -14,8 +14,7 @@ const SOURCE_ENDINGS: [&str; 3] = ["py", "java", "st"];
 /// Fails unless the file is new, empty, a device, or `what` greenrot has written before.
 pub fn ensure_replaceable(path: &Path, what: &str, is_own: impl Fn(&[u8]) -> bool) -> Result<()> {
     ensure_writable(path)?;
-    // `/dev/stdout` leads to a file where the shell has redirected it.
-    if !path.is_file() || path.starts_with("/dev") {
+    if !is_a_stored_file(path) {
         return Ok(());
     }
     let shown = path.display();
@@ -30,13 +29,19 @@ pub fn ensure_replaceable(path: &Path, what: &str, is_own: impl Fn(&[u8]) -> boo
     Ok(())
 }
 
+/// `/dev/stdout` leads to a file where the shell has redirected it.
+fn is_a_stored_file(path: &Path) -> bool {
+    path.is_file()
+        && !["/dev/stdout", "/dev/stderr", "/dev/fd"].iter().any(|it| path.starts_with(it))
+}
+
 /// Files that were emptied. Those that are still empty when this is dropped are removed.
 pub struct Emptied(Vec<PathBuf>);
 
 impl Emptied {
     /// Emptying keeps a file's mode and the links to it, and holds even after a kill.
     pub fn new<'a>(paths: impl Iterator<Item = &'a PathBuf>) -> Self {
-        let files = paths.filter(|path| path.is_file() && !path.starts_with("/dev"));
+        let files = paths.filter(|path| is_a_stored_file(path));
         Self(files.filter(|path| std::fs::write(path, "").is_ok()).cloned().collect())
     }
 }

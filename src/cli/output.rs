@@ -69,7 +69,8 @@ impl OutputArguments {
             taken.push(path);
         }
         self.save.iter().try_for_each(|it| ensure_replaceable(it, "a run", is_a_run))?;
-        self.output.iter().try_for_each(|it| ensure_replaceable(it, "a report", is_a_report))?;
+        let is_own = |bytes: &[u8]| is_a_report(bytes, self.format);
+        self.output.iter().try_for_each(|it| ensure_replaceable(it, "a report", is_own))?;
         Ok(Emptied::new(self.save.iter().chain(&self.output).filter(|it| !is_input(it))))
     }
 

@@ -23,6 +23,8 @@ const ROOT_ELEMENTS: [&str; 2] = ["<testsuite", "<coverage"];
 /// Copies of the reports as they were before the first rerun.
 pub struct ReportFiles {
     root: PathBuf,
+    /// The reports that the test command names, which may be anywhere.
+    named: Vec<PathBuf>,
     /// Each report's copy, and when the report was written.
     saved: BTreeMap<PathBuf, (PathBuf, SystemTime)>,
     _folder: TempDir,
@@ -30,23 +32,27 @@ pub struct ReportFiles {
 }
 
 impl ReportFiles {
-    pub fn set_aside(root: &Path) -> Result<Self> {
+    pub fn set_aside(root: &Path, command: &[String]) -> Result<Self> {
         let folder = tempfile::Builder::new().prefix("greenrot-").tempdir();
         let folder = folder.context("cannot make a temporary folder for the project's reports")?;
         let cleanup = Heir::removing(folder.path());
+        let words =
+            command.iter().flat_map(|it| it.split([' ', '=', ':', '"', '\'']).chain([&**it]));
+        let named = words.filter_map(|word| dunce::canonicalize(root.join(word)).ok());
+        let named: Vec<_> = named.filter(|it| !it.starts_with(root) && is_xml_report(it)).collect();
         let mut saved = BTreeMap::new();
-        for (number, (path, time)) in reports(root)?.into_iter().enumerate() {
+        for (number, (path, time)) in reports(root, &named)?.into_iter().enumerate() {
             let copy = folder.path().join(number.to_string());
             fs::copy(&path, &copy)
                 .with_context(|| format!("cannot keep a copy of `{}`", path.display()))?;
             saved.insert(path, (copy, time));
         }
-        Ok(Self { root: root.to_owned(), saved, _folder: folder, _cleanup: cleanup })
+        Ok(Self { root: root.to_owned(), named, saved, _folder: folder, _cleanup: cleanup })
     }
 
     /// Puts back each report that a rerun has changed or removed, and removes those that it added.
     pub fn restore(self) -> Result<()> {
-        let now = reports(&self.root)?;
+        let now = reports(&self.root, &self.named)?;
         for (path, (copy, time)) in &self.saved {
             let put_back = || {
                 path.parent().map_or(Ok(()), fs::create_dir_all)?;
@@ -64,8 +70,8 @@ impl ReportFiles {
     }
 }
 
-/// Each report in the project, with when it was written.
-fn reports(root: &Path) -> Result<BTreeMap<PathBuf, SystemTime>> {
+/// Each report in the project or among the `named`, with when it was written.
+fn reports(root: &Path, named: &[PathBuf]) -> Result<BTreeMap<PathBuf, SystemTime>> {
     let mut globs = GlobSetBuilder::new();
     for glob in LANGUAGES.iter().filter_map(|it| it.fixer()).flat_map(|it| it.report_files()) {
         globs.add(GlobBuilder::new(&format!("**/{glob}")).literal_separator(true).build()?);
@@ -78,8 +84,8 @@ fn reports(root: &Path) -> Result<BTreeMap<PathBuf, SystemTime>> {
         file.path().strip_prefix(root).is_ok_and(|path| globs.is_match(path))
             || is_xml_report(file.path())
     });
-    let dated = |it: DirEntry| Some((it.path().to_owned(), it.metadata().ok()?.modified().ok()?));
-    Ok(reports.filter_map(dated).collect())
+    let dated = |path: PathBuf| Some((path.clone(), path.metadata().ok()?.modified().ok()?));
+    Ok(reports.map(DirEntry::into_path).chain(named.to_vec()).filter_map(dated).collect())
 }
 
 fn is_xml_report(path: &Path) -> bool {

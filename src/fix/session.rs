@@ -177,7 +177,7 @@ impl<'a> Session<'a> {
                 break;
             }
             if self.reports.is_none() {
-                self.reports = Some(ReportFiles::set_aside(&self.project.root)?);
+                self.reports = Some(ReportFiles::set_aside(&self.project.root, &self.command)?);
             }
             let run = latest.as_ref().unwrap_or(first);
             let round = self.bisect(run, std::mem::take(&mut plan.changes))?;

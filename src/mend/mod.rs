@@ -14,7 +14,7 @@ pub use fixer::{Fixer, Mend, Mender, Outline, Repair, Subject};
 pub use index::FileIndex;
 pub use names::Names;
 pub use overview::Overview;
-pub use text::{Text, one_line};
+pub use text::{Text, is_one_of, one_line};
 
 #[cfg(test)]
 mod tests;

@@ -9,6 +9,7 @@ pub const RETURN_ON_SUCCESS: &str =
 pub const RETURN_IS_ALL: &str = "the `return` is all that its block holds";
 pub const MESSAGE_IS_CODE: &str =
     "its message may run code or be a condition, and the edit would drop it";
+pub const ASSERTED_EMPTY: &str = "the test asserts that there are no items, so delete the loop";
 pub const NO_IF: &str = "its condition is not that of an `if`";
 pub const CONDITION_RUNS_CODE: &str = "its condition runs code, which `fail` would not";
 pub const NO_PLAIN_ASSERTION: &str = "it is no plain assertion";

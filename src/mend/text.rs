@@ -171,6 +171,11 @@ fn indented(indent: &str, line: &str) -> String {
     if line.is_empty() { String::new() } else { format!("{indent}{line}") }
 }
 
+/// Whether the code is one of the forms, with `operand` in place of their `X`.
+pub fn is_one_of(code: &str, forms: &[&str], operand: &str) -> bool {
+    forms.iter().any(|form| form.replace('X', operand) == code)
+}
+
 /// Code on one line, to be quoted in a message.
 pub fn one_line(code: &str) -> String {
     let lines = code.split(LINE_ENDS).map(|line| line.trim().trim_end_matches('\\').trim_end());

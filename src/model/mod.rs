@@ -102,6 +102,9 @@ pub struct Function {
     /// entry point.
     #[serde(skip_serializing_if = "is_default")]
     pub expects_failure: bool,
+    /// It checks an exception, which may be another function's failure in a wrapper.
+    #[serde(skip_serializing_if = "is_default")]
+    pub checks_exception: bool,
     /// It may check something in a way that has no site, so a test that enters it is not called
     /// assertion-free. It needs an entry point.
     #[serde(skip_serializing_if = "is_default")]

@@ -1,6 +1,7 @@
 //! Keeps the secrets of the test command and of its variables out of a run, which people share.
 
 use std::ops::Range;
+use std::path::Path;
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -15,8 +16,14 @@ const SHORTEST: usize = 6;
 const PIECE: usize = 8;
 const SHORTEST_KEY: usize = 16;
 
-/// The endings of the names of options and variables that hold a secret.
-const NAME: &str = r"(?i:[[:word:].-]*?(?:token|secret|passw(?:or)?d|passphrase|credentials?|[_.-]pwd|[_.-]pass|[_.-]pat|[_.-]key|(?:api|access|private|secret|license|signing)key|auth|authorization|cookie|dsn|webhook)(?:[_.-](?:id|base|value|url|[0-9]+))?)";
+/// The names of options and variables that hold a secret: by a whole word, or by their ending.
+const NAME: &str = concat!(
+    r"(?i:(?:[[:word:].-]*[_.-])?(?:token|secret|passw(?:or)?d)[_.-][[:word:].-]+",
+    r"|(?:(?:[[:word:].-]*[_.-]|-?D)?(?:pass|pwd?|pat|keys?)",
+    r"|[[:word:].-]*?(?:tokens?|secrets?|passw(?:or)?d|passphrase|credentials?|auth|authorization",
+    r"|(?:api|access|private|secret|license|signing)keys?|cookie|dsn|webhook))",
+    r"(?:[_.-](?:id|base|value|url|[0-9]+))?)",
+);
 const VALUE: &str = r#""([^"]*)"|'([^']*)'|([^\s"';&|]+)"#;
 
 static SECRET_NAME: LazyLock<Regex> = LazyLock::new(|| regex(&format!("^{NAME}$")));
@@ -27,7 +34,9 @@ static OPTION: LazyLock<Regex> =
 /// A URL's user or password, a header's value, and the tokens of well-known services.
 static SHAPE: LazyLock<Regex> = LazyLock::new(|| {
     regex(concat!(
-        r"://[^\s/:@]*:([^\s/]+)@|://([^\s/:@]{16,})@|(?i:bearer|basic) +([[:word:].~+/=-]{8,})",
+        r"://[^\s/:@]*:([^\s/]+)@|://[^\s/:@]*:([^\s@0-9][^\s@]*|[0-9]+[^\s@0-9/][^\s@]*)@|://([^\s/:@]{16,})@",
+        r"|(?i:bearer|basic|authorization: *token) +([[:word:].~+/=-]{8,})",
+        r#"|"(?i:[[:word:]-]*(?:token|secret|password|key))" *: *"([^"]+)""#,
         r"|(?-u:\b)((?:gh[pousr]_|github_pat_|glpat-|xox[a-z]-|[sr]k_(?:live|test)_|sk-|pypi-|npm_|hf_|AKIA|AIza|eyJ)[[:word:].-]{16,})",
     ))
 });
@@ -91,7 +100,7 @@ impl Secrets {
             values.extend(places_in(command, position).into_iter().map(|it| word[it].to_owned()));
         }
         for (name, value) in variables {
-            if SECRET_NAME.is_match(&name) && !value.starts_with(['/', '~']) {
+            if SECRET_NAME.is_match(&name) && !is_a_path(&value) {
                 values.push(value.clone());
             }
             values.extend(groups(&SHAPE, &value).map(|it| value[it].to_owned()));
@@ -134,6 +143,8 @@ fn places_in(command: &[String], position: usize) -> Vec<Range<usize>> {
     }
     let mut places: Vec<_> = groups(&SHAPE, word).collect();
     places.extend(groups(&OPTION, word).filter(|it| !word[it.clone()].starts_with('-')));
+    let is_a_script =
+        command[..position].last().is_some_and(|it| it.starts_with('-') && it.ends_with('c'));
     let mut from = 0;
     while let Some(found) = ASSIGNMENT.captures_at(word, from) {
         let (name, value) = (found.get(1), found.iter().skip(2).flatten().next());
@@ -141,16 +152,22 @@ fn places_in(command: &[String], position: usize) -> Vec<Range<usize>> {
         // A value may hold more assignments, as `-DargLine=-Dtoken=x` and a URL's query do.
         from = value.start();
         let is_whole_word = name.start() == 0 && value.start() == name.end() + 1;
-        let is_a_script =
-            command[..position].last().is_some_and(|it| it.starts_with('-') && it.ends_with('c'));
-        let end = if is_whole_word && !is_a_script { word.len() } else { value.end() };
+        let is_quoted = value.start() > name.end() + 1;
+        let end = match &word[..name.start()] {
+            _ if is_a_script || is_quoted => value.end(),
+            _ if is_whole_word => word.len(),
+            // A URL's query or a connection string goes on after the value.
+            before if before.ends_with(['?', '&', ';']) => value.end(),
+            _ => word[value.end()..].find(' ').map_or(word.len(), |it| value.end() + it),
+        };
         let is_a_variable = !name.as_str().contains(char::is_lowercase);
         if SECRET_NAME.is_match(name.as_str()) || (is_a_variable && is_like_a_key(value.as_str())) {
             places.push(value.start()..end);
         }
     }
     places.retain(|it| {
-        !["", "true", "false"].contains(&&word[it.clone()]) && !word[it.clone()].starts_with('$')
+        !["", "true", "false"].contains(&&word[it.clone()])
+            && !(is_a_script && word[it.clone()].starts_with('$'))
     });
     places
 }
@@ -168,6 +185,12 @@ fn occurrences<'a>(
 ) -> impl Iterator<Item = Range<usize>> {
     values
         .flat_map(move |value| text.match_indices(value.as_str()).map(|(at, it)| at..at + it.len()))
+}
+
+/// As in `PWD` and `SSH_KEY`. A key in Base64 may start with a slash as well.
+fn is_a_path(value: &str) -> bool {
+    let top = Path::new(value).ancestors().filter(|it| it.parent().is_some()).last();
+    value.starts_with("~/") || top.is_some_and(|it| it.is_absolute() && it.exists())
 }
 
 fn is_like_a_key(value: &str) -> bool {

@@ -59,6 +59,21 @@ pub fn message_is_checked(
     !messages.is_empty() && evidence.steps_run().into_iter().any(checks_it)
 }
 
+/// Whether another function checked an exception, which may have come of this failure.
+pub fn may_be_checked(evidence: &Evidence, function: FunctionId, failure: &Failure) -> bool {
+    let checks_one = |id: FunctionId| {
+        let in_a_handler = |step: &Step| match &step.kind {
+            StepKind::Try { handlers, .. } if !failure.other_thread => {
+                handlers.iter().any(|it| evidence.within(id).checked(&it.block))
+            }
+            _ => false,
+        };
+        let other = evidence.function(id);
+        other.checks_exception || other.body.any(&in_a_handler)
+    };
+    evidence.entered.iter().any(|id| *id != function && checks_one(*id))
+}
+
 /// A callback that only raises the assertion error may say "this must not be called". It may as
 /// well be there to show what the code under test does with an error.
 pub fn may_be_a_sample(evidence: &Evidence, id: FunctionId, step: &Step) -> bool {

@@ -22,6 +22,7 @@ fn charge(evidence: &Evidence, failure: &Failure) -> Option<Charge> {
         _ if on_purpose::message_is_checked(evidence, (function, step), failure) => return None,
         // The handler may be the check of a second outcome, or a check that any error passes.
         Caught::AndChecked if !step.always_fails() => Level::Warning,
+        _ if on_purpose::may_be_checked(evidence, function, failure) => Level::Warning,
         _ if on_purpose::may_be_a_sample(evidence, function, step) => Level::Warning,
         _ => Level::Error,
     };

@@ -120,7 +120,8 @@ def test_forks():
         temporary.fill_but_for(0);
         stage.release();
         let finished = check.finish();
-        assert_eq!(finished.assert_says("as on a full disk").findings(), [].into());
+        let lost = ".:1 not-observed unwatched-file error".to_owned();
+        assert_eq!(finished.assert_says("as on a full disk").findings(), [lost].into());
     });
 }
 

@@ -104,3 +104,12 @@ fn it_works_from_a_folder_below_the_project_and_needs_a_run() {
         .assert_says("`greenrot fix --wake` has an edit for 1 finding");
     project.fix("--wake tests").assert_code(1).assert_says("assert []");
 }
+
+#[test]
+fn a_junit_report_outside_the_project_keeps_the_results_of_the_check() {
+    let project = Project::empty().with("test_it.py", EMPTY_LOOP);
+    let project = project.checked(pytest("--junitxml=../junit.xml"));
+    let before = project.read("../junit.xml");
+    project.fix("--wake").assert_code(1);
+    assert_eq!(project.read("../junit.xml"), before);
+}

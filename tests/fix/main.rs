@@ -87,13 +87,6 @@ impl Project {
 }
 
 impl Finished {
-    /// Each finding of these kinds, as `PATH:LINE`.
-    fn places_of(&self, kinds: &[&str]) -> Vec<String> {
-        let findings = self.findings().into_iter();
-        let own = findings.filter(|row| kinds.contains(&row.split(' ').nth(1).unwrap()));
-        own.map(|row| row.split(' ').next().unwrap().to_owned()).collect()
-    }
-
     /// Asserts that each error of this report has an edit, or a reason in what `fix` printed.
     #[track_caller]
     fn assert_errors_are_answered_by(&self, fixed: &Finished) {

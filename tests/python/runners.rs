@@ -15,7 +15,7 @@ fn every_test_is_judged_whatever_runs_it() {
     for runner in ["unittest", "twisted.trial", "testtools.run"] {
         let finished = project.check(python("plugins", &format!("-m {runner} test_own_run")));
         assert_eq!(finished.assert_code(1).findings(), own_run, "{runner}");
-        assert_eq!(finished.json()["tests"].as_array().unwrap().len(), 5, "{runner}");
+        assert_eq!(finished.json()["tests"].as_array().unwrap().len(), 6, "{runner}");
     }
 }
 
@@ -83,4 +83,12 @@ def test_it():
     project.write("tests/helpers/__init__.py", "");
     project.write("tests/helpers/checks.py", "def check(it):\n    assert it\n");
     project.check(pytest("")).assert_code(0);
+}
+
+#[test]
+fn a_test_that_is_compiled_from_a_string_is_not_observed() {
+    let source = "def test_plain():\n    assert len('a')\nexec('def test_made():\\n    pass')\n";
+    let finished = Project::empty().with("test_it.py", source).check(pytest(""));
+    assert_eq!(finished.assert_code(1).places_of(&["not-observed"]), ["test_it.py:1"]);
+    finished.assert_says("compiled from a string");
 }

@@ -288,6 +288,13 @@ impl Finished {
         subjects.map(|subject| subject.as_str().unwrap().to_owned()).collect()
     }
 
+    /// Each finding of these kinds, as `PATH:LINE`.
+    pub fn places_of(&self, kinds: &[&str]) -> Vec<String> {
+        let findings = self.findings().into_iter();
+        let own = findings.filter(|row| kinds.contains(&row.split(' ').nth(1).unwrap()));
+        own.map(|row| row.split(' ').next().unwrap().to_owned()).collect()
+    }
+
     /// The outcome of the test with this id.
     #[track_caller]
     pub fn outcome(&self, id: &str) -> String {

@@ -9,7 +9,8 @@ fn a_report_replaces_a_report_of_any_format() {
     for tests in [SOUND, ROTTEN] {
         let project = Project::empty().with("test_it.py", tests);
         project.check_with("--fail-on never", "").assert_code(0);
-        for format in FORMATS.iter().chain(&FORMATS[..1]) {
+        let others = FORMATS.iter().filter(|it| **it != "gitlab");
+        for format in others.chain(&["gitlab", "gitlab"]) {
             project
                 .report(&format!("--fail-on never --format {format} --output out"))
                 .assert_code(0);
@@ -21,6 +22,8 @@ fn a_report_replaces_a_report_of_any_format() {
 fn no_other_file_is_replaced_and_no_test_runs_first() {
     let project = Project::empty().with("test_it.py", SOUND).with("__init__.py", "");
     project.write("notes.md", "## greenrot\n\nWe use it in CI.\n");
+    project.write("data.json", "[]\n");
+    project.write("ci.yml", "greenrot: # the job\n");
     project.write("categories.csv", "a,b\n");
     project.check_with("--save run.json --output report.txt", "").assert_code(0);
     let slips = [
@@ -28,6 +31,8 @@ fn no_other_file_is_replaced_and_no_test_runs_first() {
         "--save test_it.py",
         "--output __init__.py",
         "--output notes.md",
+        "--output data.json",
+        "--output ci.yml",
         "--output run.json",
         "--save report.txt",
     ];

@@ -88,6 +88,14 @@ class It(unittest.TestCase):
 }
 
 #[test]
+fn a_suite_that_fails_whole_is_exit_2_and_a_red_part_of_one_is_exit_3() {
+    let red = "def test_a():\n    assert len('')\ndef test_b():\n    assert len('')\n";
+    let project = Project::empty().with("test_it.py", red);
+    project.check(pytest("")).assert_code(2).assert_says("2 failed");
+    project.check(pytest("test_it.py::test_a")).assert_code(3);
+}
+
+#[test]
 fn two_tests_with_one_id_are_two_tests() {
     let project = Project::empty().with("billing/test_it.py", ROTTEN);
     project.write("shop/test_it.py", ROTTEN.replace("[]", "['tea']"));

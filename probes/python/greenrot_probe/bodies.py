@@ -13,6 +13,16 @@ if TYPE_CHECKING:
 
 MOST_WRAPPERS = 50
 
+# Why a test cannot be watched, and what to do about it.
+INSTALLED = (
+    "the runner loaded an installed copy of this file",
+    "run the tests from the project's own files, as after `pip install -e .`",
+)
+MADE_BY_EXEC = (
+    "the test's function is compiled from a string",
+    "write it in the file, with parameters for what varies",
+)
+
 
 def body_hints(plan: Plan, holder: Any, name: str, function: Any) -> list[dict[str, object]]:
     """`holder` is the class or module in which the runner found the function under `name`."""
@@ -25,8 +35,10 @@ def body_hints(plan: Plan, holder: Any, name: str, function: Any) -> list[dict[s
             return by_position
     # A decorator has hidden the function, or a factory has made it.
     hints = by_name(plan, holder, name) + by_position
+    if hints and code is not None and code.co_filename.startswith("<"):
+        hints[0]["unwatched"] = MADE_BY_EXEC
     original = None if hints or code is None else plan.original_of(code.co_filename)
-    return [{"path": original, "installed": True}] if original else hints
+    return [{"path": original, "unwatched": INSTALLED}] if original else hints
 
 
 def innermost_code(function: Any) -> CodeType | None:

@@ -89,9 +89,9 @@ class Case:
 def test_fields(test: str, body: list[dict[str, object]]) -> str:
     """The part of a `start` record that all the cases of a test share."""
     fields: dict[str, object] = {"test": test, "body": body}
-    if body and body[0].pop("installed", False):
-        fields["unwatched"] = "the runner loaded an installed copy of this file"
-        fields["help"] = "run the tests from the project's own files, as after `pip install -e .`"
+    unwatched: Any = body[0].pop("unwatched", None) if body else None
+    if unwatched:
+        fields["unwatched"], fields["help"] = unwatched
     return encode(fields)[1:-1]
 
 

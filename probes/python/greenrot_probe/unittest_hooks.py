@@ -30,14 +30,14 @@ OUTCOMES = {
 
 
 def hook(case_module: Any, recorder: Recorder, environment: Environment) -> None:
-    """A class with a `run` of its own, as testtools and Twisted have, need not call unittest's."""
+    """A class's own `run` or `__call__`, as in testtools and Twisted, need not call unittest's."""
     import functools
 
     runner, base = Runner(recorder, environment), case_module.TestCase
     create = base.__init__
     watched: set[object] = set()
 
-    def watch(owner: Any, run: Callable[..., object]) -> None:
+    def watch(owner: Any, name: str, run: Callable[..., object]) -> None:
         @functools.wraps(run)
         def run_watched(test: Any, *args: Any, **options: Any) -> object:
             if not isinstance(test, base):
@@ -46,17 +46,18 @@ def hook(case_module: Any, recorder: Recorder, environment: Environment) -> None
             return runner.run(test, result, lambda: run(test, *args, **options))
 
         watched.add(run_watched)
-        owner.run = run_watched
+        setattr(owner, name, run_watched)
 
     @functools.wraps(create)
     def create_watched(test: Any, *args: Any, **options: Any) -> None:
         for owner in type(test).__mro__:
-            run = vars(owner).get("run")
-            if type(run) is type(hook) and run not in watched:
-                watch(owner, run)
+            for name in ("run", "__call__"):
+                run = vars(owner).get(name)
+                if owner is not base and type(run) is type(hook) and run not in watched:
+                    watch(owner, name, run)
         create(test, *args, **options)
 
-    watch(base, base.run)
+    watch(base, "run", base.run)
     base.__init__ = create_watched
 
 

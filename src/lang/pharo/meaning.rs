@@ -43,6 +43,7 @@ pub struct Meanings {
     pub calls: BTreeSet<Vec<FunctionId>>,
     pub may_check: bool,
     pub expects_failure: bool,
+    pub checks_exception: bool,
 }
 
 impl Meanings {
@@ -104,6 +105,7 @@ impl Reader<'_> {
             None => {}
         }
         self.meanings.expects_failure |= sunit::may_expect_failure(send);
+        self.meanings.checks_exception |= send.selector.starts_with("should:raise:");
         self.meanings.may_check |= send.arguments.iter().any(|it| it.variable() == Some("self"));
 
         let exits = self.exits.len();

@@ -148,6 +148,7 @@ impl<'a> Reader<'a> {
         let meanings = Meanings::of(body, context);
         function.may_check = meanings.may_check;
         function.expects_failure = meanings.expects_failure;
+        function.checks_exception = meanings.checks_exception;
         function.empty = body.statements.is_empty();
         let homes = self.classes.homes(context.method);
         let is_test = !method.class_side && homes.iter().any(|home| sunit::is_test(&home.selector));

@@ -63,17 +63,18 @@ struct Uses<'a> {
 }
 
 impl<'a> Analysis<'a> {
-    /// A fixture that the test never reads, or does not even name, acts through shared state.
+    /// Cases that come from a fixture may differ in shared state. So may those of a test that has
+    /// a fixture which it never reads.
     fn cases_differ_unseen(&self, test: &'a StmtFunctionDef) -> bool {
         let uses = self.uses(|it| it.visit_body(&test.body));
         let text = &self.resolver.layout.sources[self.at.file as usize].text;
-        let is_seen = |name: &str| {
-            uses.variables.contains(&name)
-                || test.decorator_list.iter().any(|it| text[span(it).range()].contains(name))
-        };
+        let is_declared =
+            |name: &str| test.decorator_list.iter().any(|it| text[span(it).range()].contains(name));
+        let is_seen = |name: &str| uses.variables.contains(&name) || is_declared(name);
         let names = test.parameters.iter().map(|it| it.name().as_str());
         let names: Vec<_> = names.filter(|name| *name != "self" && *name != "subtests").collect();
-        !names.iter().all(|name| is_seen(name)) || (names.is_empty() && !has_subtest(&test.body))
+        let has_own_cases = names.iter().any(|name| is_declared(name)) || has_subtest(&test.body);
+        !has_own_cases || is_declared("indirect=") || !names.iter().all(|name| is_seen(name))
     }
 
     /// `guarded`: whether the block runs depends on the case. Returns whether all of it is listed.

@@ -56,3 +56,17 @@ def test_whole_body(amount):
     """Only on one platform."""
     if sys.platform == "plan9":
         assert till.charge(amount) == amount
+
+
+def test_a_constant_is_no_reason_to_skip():
+    if not False:
+        return
+    assert len("tea") == 3
+
+
+def test_the_reason_is_what_was_denied_before_a_constant():
+    if len("tea") == 4:
+        pass
+    elif True:
+        return
+    assert len("tea") == 3

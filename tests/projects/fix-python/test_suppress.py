@@ -15,3 +15,13 @@ class Suppressed(TestCase):
     def test_everything(self):
         with suppress(Exception):
             self.assertEqual(len("ab"), 5)
+
+    def test_a_tuple(self):
+        with suppress((AssertionError, KeyError)):
+            self.assertEqual(len("ab"), 6)
+            {}["tea"]
+
+    def test_the_rest_needs_it(self):
+        with suppress(Exception):
+            self.assertEqual(len("ab"), 7)
+            {}["tea"]

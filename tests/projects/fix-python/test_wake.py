@@ -210,3 +210,10 @@ def test_two_comparisons():
 def test_comparison_and_call():
     count, state = 1, "open"
     assert (count == 1, state.startswith("paid"))
+
+
+def test_loop_over_what_is_asserted_to_be_empty():
+    errors = "".split()
+    for error in errors:
+        assert error.islower()
+    assert not errors

@@ -34,3 +34,15 @@ class OnAThread(unittest.TestCase):
             self.assertEqual(len("tea"), 4)  # expect: swallowed-failure caught error
         except Exception:
             pass
+
+
+class WithItsOwnCall(unittest.TestCase):
+    def __call__(self, result=None):
+        result.startTest(self)
+        getattr(self, self._testMethodName)()
+        result.addSuccess(self)
+        result.stopTest(self)
+
+    def test_orders(self):
+        for order in "".split():
+            self.assertIn("tea", order)  # expect: fully-rotten empty-loop error

@@ -9,7 +9,7 @@ use super::idiom::Writer;
 use super::tree::{Ancestry, is_loop};
 use super::unit::Unit;
 use crate::mend::names::{capitalized, noun, plural, result_of};
-use crate::mend::{Edit, Mend, Repair, one_line, remedy};
+use crate::mend::{Edit, Mend, Repair, is_one_of, obstacle, one_line, remedy};
 
 /// Each gives a view of its receiver, which has items whenever that has.
 const VIEWS: [&str; 6] = ["entrySet", "keySet", "values", "stream", "iterator", "toCharArray"];
@@ -28,6 +28,8 @@ pub enum Shape {
 pub fn mend(unit: &Unit, node: Node) -> Mend {
     if !is_loop(node) {
         return Err("it is no loop statement".into());
+    } else if is_asserted_empty(unit, node) {
+        return Err(obstacle::ASSERTED_EMPTY.into());
     }
     let flag = with_a_flag(unit, node);
     let forms = if outermost(unit, node) == node { above(unit, node) } else { Vec::new() };
@@ -35,6 +37,26 @@ pub fn mend(unit: &Unit, node: Node) -> Mend {
         Some(repair) => Ok(repair.or_else(flag.ok())),
         None => flag,
     }
+}
+
+/// Whether the statement before or after the loop asserts that it has nothing to go over.
+fn is_asserted_empty(unit: &Unit, node: Node) -> bool {
+    let Some(value) = node.field("value") else { return false };
+    let forms = [
+        "assertTrue(X.isEmpty());",
+        "assertThat(X).isEmpty();",
+        "assertEquals(0, X.size());",
+        "assertEquals(X.size(), 0);",
+        "assertEquals(0, X.length);",
+    ];
+    let items = unit.code(without_views(unit, value));
+    let mut neighbours =
+        [node.prev_named_sibling(), node.next_named_sibling()].into_iter().flatten();
+    neighbours.any(|it| {
+        let code = unit.code(it);
+        let call = ["Assertions.", "Assert."].iter().find_map(|class| code.strip_prefix(class));
+        is_one_of(call.unwrap_or(code), &forms, items)
+    })
 }
 
 /// `lines.forEach(line -> ...)` and its kin, where the callback never ran for want of items.

@@ -7,6 +7,7 @@ use super::idiom::{Framework, Writer};
 use super::tree::{Ancestry, caught_types, holds, is_loop, statements_of};
 use super::unit::{Unit, string};
 use crate::mend::{Edit, Mend, Repair, obstacle, one_line, remedy};
+use crate::model::words;
 
 const NO_SKIP: &str = "JUnit 3 has no way to skip a test";
 
@@ -15,7 +16,11 @@ pub fn early_return(unit: &Unit, exit: Node) -> Mend {
     let mut caught = exit.handlers().into_iter().flat_map(|handler| caught_types(handler, source));
     let mut conditions: Vec<_> =
         exit.around().filter_map(|(outer, inner)| what_holds(unit, outer, inner)).collect();
-    conditions.retain(|condition| condition != "true");
+    // `!false` and `1 == 1` read nothing.
+    let is_a_name = |word: &str| {
+        word.starts_with(|c: char| !c.is_numeric()) && !matches!(word, "true" | "false")
+    };
+    conditions.retain(|condition| words(condition).any(|(_, word)| is_a_name(word)));
     conditions.reverse();
     let lone = exit.around().map(|(outer, _)| outer).take(2).find(|it| is_lone_if(*it));
     let lone = lone

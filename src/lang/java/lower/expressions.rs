@@ -221,6 +221,7 @@ impl Lowering<'_> {
 
     fn arguments(&mut self, call: Node, method: &str, fails: bool, steps: &mut Vec<Step>) {
         let arguments = call.arguments();
+        self.frame.checks_exception |= library::expects_a_throw(method);
         for (position, &argument) in arguments.iter().enumerate() {
             let is_function = matches!(argument.kind(), "lambda_expression" | "method_reference");
             let is_message = is_function

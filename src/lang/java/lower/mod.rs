@@ -99,6 +99,7 @@ struct Frame<'a> {
     /// What is written here runs only on the way to a failure, so it has no sites.
     quiet: bool,
     expects_failure: bool,
+    checks_exception: bool,
     may_check: bool,
     raised_failures: Vec<Span>,
     /// The test means to catch what is thrown here, so a report may have to say which call threw.
@@ -164,6 +165,7 @@ impl<'a> Lowering<'a> {
         let mut block = Block::default();
         body(self, &mut block.steps);
         self.scope.locals.truncate(locals);
+        let checks_exception = self.frame.checks_exception;
         let Frame { mut anchors, mut marks, expects_failure, may_check, raised_failures, .. } =
             std::mem::replace(&mut self.frame, outer);
         let has_sites = block.any(&matters);
@@ -177,6 +179,7 @@ impl<'a> Lowering<'a> {
         self.done.functions[index as usize] = Function {
             parent,
             expects_failure,
+            checks_exception,
             may_check,
             raised_failures,
             body: block,

@@ -7,7 +7,7 @@ use super::idiom::Idiom;
 use super::module::range;
 use super::place::{Place, Reach};
 use crate::mend::names::{noun, plural, result_of};
-use crate::mend::{Edit, Mend, Repair, one_line, remedy};
+use crate::mend::{Edit, Mend, Repair, is_one_of, obstacle, one_line, remedy};
 use crate::verdict::Finding;
 
 /// Each has items whenever its first argument has.
@@ -20,6 +20,7 @@ pub fn mend(place: &Place, finding: &Finding) -> Mend {
     let statement = place.statement();
     let is_the_cause = range(statement).start == finding.at.span.range().start;
     match statement {
+        Stmt::For(it) if is_asserted_empty(place, it) => Err(obstacle::ASSERTED_EMPTY.into()),
         Stmt::For(it) if is_the_cause => {
             let flag = with_a_flag(place, &it.body, Some(it));
             let stands_alone = std::ptr::eq(outermost(place), statement) && !it.is_async;
@@ -31,6 +32,27 @@ pub fn mend(place: &Place, finding: &Finding) -> Mend {
         Stmt::While(it) if is_the_cause => with_a_flag(place, &it.body, None),
         _ => comprehension(place, finding),
     }
+}
+
+/// Whether the statement before or after the loop asserts that it has nothing to go over.
+fn is_asserted_empty(place: &Place, the_loop: &StmtFor) -> bool {
+    let Some(items) = source_of(&the_loop.iter).map(|it| place.module.code(it)) else {
+        return false;
+    };
+    let forms = [
+        "assert not X",
+        "assert X == []",
+        "assert X == {}",
+        "assert len(X) == 0",
+        "self.assertFalse(X)",
+        "self.assertEqual(X, [])",
+        "self.assertEqual([], X)",
+        "self.assertEqual(len(X), 0)",
+        "self.assertEqual(0, len(X))",
+    ];
+    let positions = [place.index().wrapping_sub(1), place.index() + 1];
+    let mut neighbours = positions.iter().filter_map(|it| place.block().get(*it));
+    neighbours.any(|it| is_one_of(place.module.code(it), &forms, items))
 }
 
 /// `assert lines` above the loop. An iterator passes that, so the fallback makes a list of it.

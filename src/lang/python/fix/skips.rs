@@ -1,5 +1,6 @@
 //! A test that quietly checks nothing says so, by skipping.
 
+use ruff_python_ast::helpers::any_over_expr;
 use ruff_python_ast::{ExceptHandler, Expr, Stmt, UnaryOp};
 
 use super::super::syntax::last_name;
@@ -74,17 +75,23 @@ fn condition(outer: &Place, inner: &Place) -> Option<String> {
     let module = outer.module;
     let leads_here = |block: &[Stmt]| std::ptr::eq(block, inner.block());
     let words = match outer.statement() {
-        Stmt::If(it) if leads_here(&it.body) && it.test.is_literal_expr() => return None,
-        Stmt::If(it) if leads_here(&it.body) => module.code(&*it.test).to_owned(),
-        Stmt::If(it) => match &it.elif_else_clauses.iter().find(|it| leads_here(&it.body))?.test {
-            Some(test) => module.code(test).to_owned(),
-            None => {
-                let others = it.elif_else_clauses.iter().filter_map(|it| it.test.as_ref());
-                let denials: Vec<_> =
-                    [&*it.test].into_iter().chain(others).map(|it| denial(module, it)).collect();
-                denials.join(" and ")
+        Stmt::If(it) => {
+            let clauses = it.elif_else_clauses.iter().map(|it| (it.test.as_ref(), &it.body));
+            let arms: Vec<_> = [(Some(&*it.test), &it.body)].into_iter().chain(clauses).collect();
+            let position = arms.iter().position(|(_, body)| leads_here(body))?;
+            match arms[position].0.filter(|test| !is_constant(test)) {
+                Some(test) => module.code(test).to_owned(),
+                None => {
+                    let earlier = arms[..position].iter().filter_map(|(test, _)| *test);
+                    let denials =
+                        earlier.filter(|it| !is_constant(it)).map(|it| denial(module, it));
+                    denials.reduce(|all, next| format!("{all} and {next}"))?
+                }
             }
-        },
+        }
+        Stmt::Match(it) if is_constant(&it.subject) || it.cases[0].pattern.is_irrefutable() => {
+            return Some(one_line(module.code(it.cases[0].guard.as_deref()?)));
+        }
         Stmt::Match(it) => {
             let case = it.cases.iter().find(|case| leads_here(&case.body))?;
             format!("{} matches {}", module.code(&*it.subject), module.code(&case.pattern))
@@ -101,6 +108,11 @@ fn condition(outer: &Place, inner: &Place) -> Option<String> {
         _ => return None,
     };
     Some(one_line(&words))
+}
+
+/// Whether it reads nothing, as `not False` and `1 == 1` do.
+fn is_constant(condition: &Expr) -> bool {
+    !any_over_expr(condition, |part| part.is_name_expr())
 }
 
 fn denial(module: &Module, condition: &Expr) -> String {

@@ -1,7 +1,7 @@
 //! A failure that was swallowed gets through to the runner.
 
 use ruff_python_ast::helpers::any_over_body;
-use ruff_python_ast::{Stmt, StmtTry, StmtWith};
+use ruff_python_ast::{Expr, Stmt, StmtTry, StmtWith};
 
 use super::super::syntax::{blocks, last_name, mentions, statements_of_scope};
 use super::callbacks::ends_of_test;
@@ -39,7 +39,9 @@ pub fn mend(site: &Place, finding: &Finding) -> Mend {
     let repair = match caught {
         Some((catcher, place)) => match catcher.statement() {
             Stmt::Try(attempt) => let_through(&place, &catcher, attempt, needed, &failure),
-            Stmt::With(with) if only_suppresses(with, &place) => stop_suppressing(&catcher, with),
+            Stmt::With(with) if only_suppresses(with, &place) => {
+                stop_suppressing(&place, &catcher, with)
+            }
             _ if place.index() == 0 => {
                 Err("nothing but the assertion is in the block that expects an exception".into())
             }
@@ -71,9 +73,25 @@ fn only_suppresses(with: &StmtWith, site: &Place) -> bool {
             || (site.index() == 0 && std::ptr::eq(site.block(), &with.body[..])))
 }
 
-fn stop_suppressing(catcher: &Place, with: &StmtWith) -> Mend {
+fn stop_suppressing(site: &Place, catcher: &Place, with: &StmtWith) -> Mend {
     let module = catcher.module;
     let types = with.items[0].context_expr.as_call_expr().map_or(&[][..], |it| &it.arguments.args);
+    let types = match types {
+        [Expr::Tuple(tuple)] => &tuple.elts,
+        _ => types,
+    };
+    // The rest of the block may need what else is suppressed.
+    if with.body.len() > 1 && types.iter().any(|it| Reach::of(it) > Reach::Assertion) {
+        let statement = site.statement();
+        if !std::ptr::eq(statement, &with.body[0]) || !module.text.on_one_line(range(statement)) {
+            return Err("the rest of its block may need the `suppress`".into());
+        }
+        let edits = [
+            module.before(catcher.statement(), module.code(statement))?,
+            module.delete(statement)?,
+        ];
+        return Ok(Repair::new("move the assertion above the `suppress`", edits));
+    }
     let others = types.iter().filter(|it| Reach::of(it) == Reach::Nothing);
     let others: Vec<_> = others.map(|it| module.code(it)).collect();
     Ok(match types {

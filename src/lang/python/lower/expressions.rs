@@ -30,6 +30,10 @@ impl Lowering<'_, '_> {
             Expr::Name(_) | Expr::Attribute(_) if names_a_failure(expr) => {
                 self.function.expects_failure = true
             }
+            Expr::Attribute(it) if matches!(it.attr.as_str(), "__cause__" | "__context__") => {
+                self.function.checks_exception = true;
+                self.expression(&it.value, point, steps);
+            }
             _ => {
                 let mut parts = Parts::default();
                 visitor::walk_expr(&mut parts, expr);
@@ -87,6 +91,9 @@ impl Lowering<'_, '_> {
             }
         }
         keywords.for_each(|argument| self.argument(argument, point, steps));
+        // A future hands over what its function raised.
+        self.function.checks_exception |=
+            call.arguments.is_empty() && last_name(&call.func) == Some("exception");
         let kind = match self.resolver.callee(&call.func, self.at) {
             Callee::Assertion(name) => {
                 self.note_expected_type(&name, call);
@@ -132,6 +139,8 @@ impl Lowering<'_, '_> {
         if let Some(expected) =
             call.arguments.args.first().filter(|it| expects && !it.is_tuple_expr())
         {
+            self.function.checks_exception |=
+                !matches!(last_name(expected), Some("Exception" | "BaseException"));
             self.function.expects_failure |=
                 self.resolver.resolve(expected, self.at).iter().any(|value| {
                     *value == Value::Unknown || *value == Value::Library("AssertionError".into())

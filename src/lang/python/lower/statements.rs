@@ -229,6 +229,10 @@ impl Lowering<'_, '_> {
             );
         }
         let expects = own.iter().any(can_fail);
+        self.function.checks_exception |= with.items.iter().any(|item| {
+            let raises = |name: &str| name.to_ascii_lowercase().contains("raises");
+            item.optional_vars.is_some() && last_name(&item.context_expr).is_some_and(raises)
+        });
         let managers = with.items.iter().filter_map(|item| item.context_expr.as_call_expr());
         let suppressed: Vec<_> =
             managers.filter(|call| last_name(&call.func) == Some("suppress")).collect();

@@ -15,7 +15,7 @@ use crate::lang::LANGUAGES;
 use crate::process::Heir;
 
 /// Folders that hold other people's files, and many of them.
-const FOREIGN: [&str; 6] = [".git", ".hg", ".gradle", ".m2", "node_modules", "site-packages"];
+const FOREIGN: [&str; 5] = [".git", ".hg", ".m2", "node_modules", "site-packages"];
 
 /// How a JUnit, Cobertura or Clover report shows, whatever its name.
 const ROOT_ELEMENTS: [&str; 2] = ["<testsuite", "<coverage"];

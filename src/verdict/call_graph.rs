@@ -6,7 +6,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::lineage::owners;
-use crate::model::{FunctionId, Helpers, Model, Span, StepKind, last_name, words};
+use crate::model::{File, Function, FunctionId, Helpers, Model, Span, StepKind, last_name, words};
 
 pub struct CallGraph {
     /// The outermost functions that may check something, by their name.
@@ -22,6 +22,9 @@ impl CallGraph {
             for ((index, function), class) in (0..).zip(&file.functions).zip(owners(file)) {
                 let id = FunctionId { file: position, index };
                 let may_check = helpers.contains(id) || function.may_check;
+                if let Some(field) = field_that_holds(file, function).filter(|_| may_check) {
+                    graph.by_name.entry(field.into()).or_default().push(id);
+                }
                 if function.parent.is_none() && !function.test && may_check {
                     graph.by_name.entry(last_name(&function.name).into()).or_default().push(id);
                     let class = class.map(|class| &file.classes[class]);
@@ -74,4 +77,12 @@ impl CallGraph {
         }
         callees
     }
+}
+
+/// The field to which an initializer, such as `<fields>`, assigns this function.
+fn field_that_holds<'a>(file: &'a File, function: &Function) -> Option<&'a str> {
+    let holder = &file.functions[function.parent? as usize];
+    let before = file.text[..function.span.start as usize].trim_end().strip_suffix('=')?;
+    let is_an_initializer = holder.parent.is_none() && holder.name.ends_with('>');
+    before.split_whitespace().next_back().filter(|_| is_an_initializer)
 }

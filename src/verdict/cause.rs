@@ -224,7 +224,8 @@ impl<'a> Progress<'a> {
     /// its operands, and may have returned since, so then only its whole statement is certain.
     fn culprit(self, steps: &[Step]) -> &Step {
         let last = &steps[steps.len() - 1];
-        let is_exact = last.kind == StepKind::Plain && self.saw(last.point) == Some(true);
+        let is_exact = matches!(last.kind, StepKind::Plain | StepKind::Exit(Exit::Raise))
+            && self.saw(last.point) == Some(true);
         let whole = steps.iter().find(|step| !is_exact && step.span.contains(last.span));
         whole.filter(|whole| whole.span != last.span).unwrap_or(last)
     }

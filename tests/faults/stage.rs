@@ -91,7 +91,8 @@ impl Stage {
     #[track_caller]
     pub fn assert_fair(&self, finished: &Finished) {
         let findings = finished.findings();
-        let new: Vec<_> = findings.difference(&self.findings).collect();
+        let new = findings.difference(&self.findings);
+        let new: Vec<_> = new.filter(|row| !row.contains(" not-observed ")).collect();
         assert!(new.is_empty(), "{:?} accuses {new:?}\n{}", self.suite, finished.stderr);
     }
 

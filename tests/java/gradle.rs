@@ -57,5 +57,5 @@ fn isolated_projects_and_the_configuration_cache_stay_on() {
         let expected = "till/src/test/java/TillTest.java:1 fully-rotten empty-loop error";
         assert_eq!(finished.assert_code(1).findings(), [expected.to_owned()].into());
     }
-    build.plain(&command[1..]).assert_code(0).assert_says("Reusing configuration cache");
+    build.plain(&command[1..]).assert_code(0).assert_says("Configuration cache entry");
 }

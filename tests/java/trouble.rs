@@ -33,13 +33,21 @@ fn assert_not_observed(finished: &Finished, subject: &str, cause: &str) {
     assert!(causes.get(subject).is_some_and(|it| it.contains(cause)), "{causes:#?}");
 }
 
+/// The marked findings are there, and beside them only the error that `path` was not observed.
+#[track_caller]
+fn assert_scores_but_for(project: &Project, finished: &Finished, path: &str) {
+    let mut expected = project.expected();
+    expected.insert(format!("{path}:1 not-observed unwatched-file error"));
+    assert_eq!(finished.findings(), expected);
+}
+
 #[test]
 fn a_test_that_halts_the_jvm_loses_only_itself() {
     let members = test("a", ROTTEN)
         + &test("b", "Runtime.getRuntime().halt(0);\n    assertEquals(1, \"\".length());");
     let (project, jdk) = beside_a_rotten_test("HaltTest", &members);
     let finished = jdk.compile(&project, &[]).check(&project, &[JUNIT4, "RottenTest", "HaltTest"]);
-    project.assert_scores(&finished);
+    assert_scores_but_for(&project, &finished, "test/HaltTest.java");
     assert_not_observed(&finished, "HaltTest#b", "ended before the test did");
 }
 
@@ -50,7 +58,7 @@ fn a_method_too_large_for_probes_loses_only_itself() {
         + "static boolean yes = true;";
     let (project, jdk) = beside_a_rotten_test("HugeTest", &members);
     let finished = jdk.compile(&project, &[]).check(&project, &[JUNIT4, "RottenTest", "HugeTest"]);
-    project.assert_scores(finished.assert_code(1));
+    assert_scores_but_for(&project, finished.assert_code(1), "test/HugeTest.java");
     assert_eq!(finished.outcome("HugeTest#huge"), "passed");
     finished.assert_says("too large for the JVM");
 }
@@ -82,7 +90,7 @@ fn a_stale_or_unreadable_class_is_not_judged() {
     ] {
         edit(body, time);
         let finished = check();
-        project.assert_scores(finished.assert_code(1));
+        assert_scores_but_for(&project, finished.assert_code(1), path);
         assert_not_observed(&finished, path, cause);
     }
 }

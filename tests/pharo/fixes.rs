@@ -116,11 +116,11 @@ fn guards_share_one_declaration_and_a_sound_test_stays_green() {
         "testA\n\t\"Why.\"\n\t#() do: [ :a | self assert: a ]. \"one\"\n\t#() do: [ :b | self deny: b ]\n\n\
          testB\n\t| list |\n\tlist := OrderedCollection new.\n\
          \tself should: [ list add: 1. self error: 'a'.\n\t\t\"kept\"\n\t\tself deny: list isEmpty ] raise: Error",
-        "testA\n\t\"Why.\"\n\t| loopRan loopRan2 |\n\tloopRan := false.\n\
+        "testA\n\t\"Why.\"\n\t| loopRan otherLoopRan |\n\tloopRan := false.\n\
          \t#() do: [ :a | loopRan := true. self assert: a ]. \"one\"\n\
-         \tloopRan ifFalse: [ self fail: 'the loop never ran' ].\n\tloopRan2 := false.\n\
-         \t#() do: [ :b | loopRan2 := true. self deny: b ].\n\
-         \tloopRan2 ifFalse: [ self fail: 'the loop never ran' ]\n\n\
+         \tloopRan ifFalse: [ self fail: 'the loop never ran' ].\n\totherLoopRan := false.\n\
+         \t#() do: [ :b | otherLoopRan := true. self deny: b ].\n\
+         \totherLoopRan ifFalse: [ self fail: 'the loop never ran' ]\n\n\
          testB\n\t| list |\n\tlist := OrderedCollection new.\n\
          \tself should: [ list add: 1. self error: 'a' ] raise: Error.\n\t\"kept\"\n\tself deny: list isEmpty",
     )
@@ -129,7 +129,7 @@ fn guards_share_one_declaration_and_a_sound_test_stays_green() {
 
 #[test]
 fn an_edit_that_would_change_behaviour_is_refused_with_the_reason() {
-    let methods = "testA\n\t[ ^ self ] on: Exception do: [ :any | ].\n\tself assert: 1 < 2\n\n\
+    let methods = "testA\n\t[ 1 < 2 ifTrue: [ ^ self ] ] on: Exception do: [ :any | ].\n\tself assert: 1 < 2\n\n\
         testB\n\t| it |\n\tself should: [ it := self error: 'a'. self assert: it ] raise: Error\n\n\
         testC\n\tself assertEmpty: (true ifTrue: [ #() collect: [ :each | self assert: each ] ])\n\n\
         testD\n\t1 < 2 ifTrue: [ ^ self ].\n\tself assert: 1 < 2\n\n\

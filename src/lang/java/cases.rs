@@ -64,7 +64,7 @@ fn reads_any(scope: &Scope, node: Node, tainted: &FxHashSet<&str>) -> bool {
 }
 
 /// Whether a statement changes nothing but the variables that it declares: all that it calls is an
-/// assertion, or a method with no arguments of a parameter.
+/// assertion, an assumption, or a method with no arguments of a parameter.
 fn only_checks(scope: &Scope, statement: Node) -> bool {
     let mut is_harmless =
         matches!(statement.kind(), "expression_statement" | "local_variable_declaration");
@@ -74,6 +74,7 @@ fn only_checks(scope: &Scope, statement: Node) -> bool {
                 let first = super::syntax::chain(part)[0].name(scope.source);
                 library::is_classic_assertion(first)
                     || first == "assertThat"
+                    || first.starts_with("assume")
                     || part.arguments().is_empty()
             }
             kind => !matches!(

@@ -105,9 +105,9 @@ class ChoiceTest {
   }
 
   @Nested
-  static class Standalone {
+  static class Standalone { // expect: never-run not-collected error
     @Test
-    void runsWhereTheLauncherScansForIt() {
+    void isLeftOutWithItsClass() {
       assertEquals(3, "tea".length());
     }
   }

@@ -55,7 +55,12 @@ public final class Trace {
   }
 
   public void unobserved(Source source, String subject, String cause) {
-    write(new Json("unobserved").put("subject", subject).put("cause", cause).put("path", source.path));
+    unobserved(source, subject, cause, false);
+  }
+
+  public void unobserved(Source source, String subject, String cause, boolean harmless) {
+    Json record = new Json("unobserved").put("subject", subject).put("cause", cause);
+    write(record.put("path", source.path).put("harmless", harmless));
   }
 
   /** Whole lines, each a word and its values, split by tabs. `facts.rs` reads them. */

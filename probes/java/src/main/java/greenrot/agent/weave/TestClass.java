@@ -110,16 +110,19 @@ final class TestClass {
   /** The other classes of its file stay watched. One with no name of its own may be any local one. */
   private void giveUpClass(Source source, String cause) throws IOException {
     BitSet points = new BitSet();
+    boolean hasSites = false;
     boolean mayBeLocal = name.matches(".*\\$[0-9].*");
     for (Unit unit : Session.plan().unitsOf(source)) {
       if (unit.isMethod() && (unit.owner.equals(name) || mayBeLocal && unit.owner.isEmpty())) {
         points.set(unit.firstPoint, unit.endPoint);
+        hasSites |= unit.anchors.length > 0;
       }
     }
     // A class with no function in the source is most likely generated, and nothing is lost with it.
     if (!points.isEmpty()) {
       trace.file(source, points);
-      trace.unobserved(source, name.replace('/', '.'), cause);
+      // Tests of class loaders load fixtures that check nothing.
+      trace.unobserved(source, name.replace('/', '.'), cause, !hasSites);
       TestMethods.registerUnwatched(name, source);
     }
   }

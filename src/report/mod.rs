@@ -171,7 +171,7 @@ impl<'a> Report<'a> {
         self.origin.prefix.strip_suffix('/')
     }
 
-    /// Code hosts show one finding for each fingerprint, and a repository can hold many projects.
+    /// GitLab shows one finding for each fingerprint, and a repository can hold many projects.
     fn repository_fingerprint(&self, entry: &Entry) -> String {
         let mut identity = entry.identity.clone();
         identity.key.path.insert_str(0, &self.origin.prefix);

@@ -85,7 +85,7 @@ fn result(report: &Report, shown: &Shown, rule_ids: &[String]) -> Value {
         "message": message(&text),
         "locations": [{"physicalLocation": physical(report, at.file, at.span)}],
         "relatedLocations": sites.collect::<Vec<_>>(),
-        "partialFingerprints": {"greenrot/v1": report.repository_fingerprint(entry)},
+        "partialFingerprints": {"greenrot/v1": entry.identity.fingerprint()},
         "properties": {"reason": entry.reason(), "tests": report.test_ids(entry).collect::<Vec<_>>()},
     })
 }

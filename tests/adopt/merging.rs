@@ -41,10 +41,14 @@ fn assert_only_what_ran_nowhere(artifacts: &Project, ending: &str) {
         let alone = report_json(artifacts, machine).findings();
         assert!(alone.len() > expected.len() && alone.is_superset(&expected), "{alone:#?}");
     }
-    // While a shard is missing, one of its tests may yet run the helper's assertion.
+    // A missing shard excuses only the helper that one of its tests calls.
     let one_shard = [all[0], all[2]];
-    report_json(artifacts, &one_shard).assert_code(0).assert_says("\"partial\": true");
-    report_json(artifacts, &[&one_shard[..], &["--complete"]].concat()).assert_code(1);
+    let errors = |options: &[&str]| {
+        let finished = report_json(artifacts, &[&one_shard[..], options].concat());
+        assert_eq!(finished.json()["partial"], options.is_empty());
+        finished.findings().iter().filter(|row| row.ends_with(" error")).count()
+    };
+    assert_eq!((errors(&[]), errors(&["--complete"])), (1, 2));
 
     report(artifacts, &[all[0], all[3], "--save", "half.json"]);
     assert_eq!(report_json(artifacts, &["half.json", all[1], all[2]]).stdout, merged.stdout);

@@ -66,7 +66,9 @@ def check_gitlab() -> None:
         place, kind = issue["location"], issue["check_name"].split("/")[1]
         places.append((place["path"], place["lines"]["begin"], kind))
     assert sorted(places) == PLACES
-    assert [issue["fingerprint"] for issue in issues] == FINGERPRINTS
+    own = [issue["fingerprint"] for issue in issues]
+    assert set(own).isdisjoint(FINGERPRINTS) if PREFIX else own == FINGERPRINTS
+    assert len(set(own)) == len(SHOWN)
 
 
 def check_github() -> None:

@@ -33,7 +33,7 @@ def loops(greenrot: str, root: Path, size: int) -> tuple[float, int]:
 
 def edits(greenrot: str, root: Path, size: int) -> tuple[float, int]:
     check(greenrot, root, "".join(f"    def test_{it}(self):\n{LOOP}" for it in range(size)))
-    start, end, peak = watch([greenrot, "fix", "--wake", "--diff"], root)
+    start, end, peak = watch([greenrot, "fix", "--wake", "--diff"], root, code=0)
     return end - start, peak
 
 

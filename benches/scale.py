@@ -113,7 +113,7 @@ def stamping(root: Path, name: str, program: str) -> str:
     return str(script)
 
 
-def watch(command: list[str], root: Path) -> tuple[float, float, int]:
+def watch(command: list[str], root: Path, code: int = 1) -> tuple[float, float, int]:
     """Returns when the process began and ended, and its peak in megabytes."""
     start, peak = time.time(), 0
     with (root / ".output").open("w") as out:
@@ -123,8 +123,8 @@ def watch(command: list[str], root: Path) -> tuple[float, float, int]:
                 if line.startswith("VmHWM:"):
                     peak = int(line.split()[1]) * 1024 // 10**6
             time.sleep(0.005)
-    if process.returncode != 1:
-        sys.exit(f"{command} found no rotten test:\n{(root / '.output').read_text()[-2000:]}")
+    if process.returncode != code:
+        sys.exit(f"{command} did not exit with {code}:\n{(root / '.output').read_text()[-2000:]}")
     return start, time.time(), peak
 
 

@@ -3,7 +3,9 @@
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::ops::Range;
+use std::sync::LazyLock;
 
+use regex::Regex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Text;
@@ -60,9 +62,11 @@ impl<'a> Names<'a> {
     }
 }
 
-/// The words of a range, but for members such as `lines` in `cart.lines`.
+/// The words of a range, but for members such as `lines` in `cart.lines`, and those of a message.
 fn variables(Text(text): Text, range: Range<usize>) -> FxHashSet<String> {
-    let code = &text[range];
+    static MESSAGE: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r#""\w[\w ]*[.!]?""#).expect("the pattern is valid"));
+    let code = &*MESSAGE.replace_all(&text[range], " ");
     let is_member = |at: usize| code[..at].ends_with('.') && !code[..at].ends_with("..");
     crate::model::words(code)
         .filter(|(at, _)| !is_member(*at))
@@ -114,4 +118,17 @@ pub fn result_of(function: &str) -> String {
 pub fn capitalized(name: &str) -> String {
     let mut letters = name.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Names, Text};
+
+    #[test]
+    fn a_word_of_a_message_takes_no_name() {
+        let code = r#"fail("Unexpected failure"); log(error, f"{lines}")"#;
+        let names = Names::new(Text(code));
+        let pick = |wish| names.pick(&[wish, "other"], 0..code.len(), 0..1);
+        assert_eq!(["failure", "error", "lines"].map(pick), ["failure", "other", "other"]);
+    }
 }

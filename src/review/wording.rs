@@ -91,7 +91,9 @@ pub fn help(finding: &Finding) -> &str {
         Reason::BranchNotTaken => "assert the condition, or add a case that meets it",
         Reason::EmptyLoop => "assert that the collection is not empty",
         Reason::NoException => "make the test fail when the exception does not come",
-        Reason::AfterException => "move the assertion out from behind the line that raises",
+        Reason::AfterException => {
+            "move the assertion out from behind the line that raises, or delete it"
+        }
         Reason::NeverCalled if finding.blocker == Some(Blocker::LazyCall) => {
             "await or iterate the call"
         }

@@ -97,7 +97,7 @@ fn hand_back(unit: &Unit, site: Node, finding: &Finding) -> Mend {
     let mut writer = Writer::at(unit, end);
     let (class, holder) =
         (writer.failure_type(site), writer.class("java.util.concurrent.atomic.AtomicReference"));
-    let failure = unit.new_name(&["failure", "otherFailure"], site);
+    let failure = unit.new_name(&["failure", "otherFailure", "thirdFailure"], site);
     let error = unit.new_parameter(&["error", "caught"], site);
     let (modifier, argument) =
         if unit.has("lambdas") { ("", "") } else { ("final ", class.as_str()) };

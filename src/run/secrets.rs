@@ -166,8 +166,8 @@ fn places_in(command: &[String], position: usize) -> Vec<Range<usize>> {
         }
     }
     places.retain(|it| {
-        !["", "true", "false"].contains(&&word[it.clone()])
-            && !(is_a_script && word[it.clone()].starts_with('$'))
+        let is_a_reference = is_a_script && word[it.clone()].starts_with('$');
+        !is_a_reference && !["", "true", "false"].contains(&&word[it.clone()])
     });
     places
 }

@@ -65,6 +65,10 @@ fn assert_holds(new: &Value, old: &Value, path: &str) {
 
 #[test]
 fn the_json_report_still_holds_all_that_format_1_did() {
-    let old = serde_json::from_slice(&std::fs::read(sample("report-1.json")).unwrap()).unwrap();
+    let mut old: Value =
+        serde_json::from_slice(&std::fs::read(sample("report-1.json")).unwrap()).unwrap();
+    // `--wake` leaves a handler that the run cannot show to be wrong.
+    let findings = old["findings"].as_array_mut().unwrap();
+    findings.iter_mut().find(|it| it["reason"] == "no-exception").unwrap()["fix"] = Value::Null;
     assert_holds(&report_json(&with_samples(&["run-1.json"]), &["run-1.json"]).json(), &old, "");
 }

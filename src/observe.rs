@@ -73,13 +73,14 @@ pub fn observe_with(
     let ending = execute(&launch, &folders)?;
 
     let mut model = Model::default();
-    let mut silence = Vec::new();
+    let (mut silence, mut unprobed) = (Vec::new(), Vec::new());
     for language in prepared {
         let finished = language.finish()?;
         if claimed || !finished.model.files.is_empty() {
             silence.push(finished.silence);
         }
         model.append(finished.model);
+        unprobed.extend(finished.unprobed);
     }
     let mut trace = trace::read_folder(&folders.traces, &model)?;
     // A failure that no test accounts for, such as a worker's death, may have kept tests out.
@@ -88,6 +89,7 @@ pub fn observe_with(
     trace.partial |= ending.interrupted || broke;
     let mut run = Run { command: command.to_vec(), failure: ending.failure, model, trace };
     run.hide_secrets();
+    blind_spots::add_unprobed(&mut run, unprobed);
     blind_spots::settle(&mut run, project);
     Ok(Observation { run, interrupted: ending.interrupted, silence })
 }

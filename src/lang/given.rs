@@ -76,6 +76,6 @@ impl Language for GivenModel {
         launch.set(TRACE_FOLDER, &folders.traces);
         let silence =
             format!("with your own model, the runner writes the trace to ${TRACE_FOLDER}");
-        Ok(Box::new(Finished { model: self.0.clone(), silence }))
+        Ok(Box::new(Finished { model: self.0.clone(), silence, ..Finished::default() }))
     }
 }

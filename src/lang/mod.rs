@@ -64,6 +64,8 @@ pub struct Finished {
     pub model: Model,
     /// The likely cause, should it turn out that no test was observed.
     pub silence: String,
+    /// Test files that show signs of a run with no probe in it.
+    pub unprobed: Vec<crate::trace::BlindSpot>,
 }
 
 /// For a language that has nothing left to do after the run.

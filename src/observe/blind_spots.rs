@@ -9,7 +9,7 @@ use crate::model::{File, LineIndex, Span};
 use crate::project::Project;
 use crate::review::ALLOW_MARK;
 use crate::run::Run;
-use crate::trace::{Outcome, Unwatched, WHOLE_PROJECT};
+use crate::trace::{BlindSpot, Outcome, Unwatched, WHOLE_PROJECT};
 
 /// How far into a file that no front end has read an `allow` comment is looked for.
 const SEARCHED_BYTES: u64 = 1 << 20;
@@ -25,6 +25,21 @@ const UNFINISHED: (&str, &str) = (
     "its process ended before the test did, and the command still succeeded",
     "keep the test from ending the process: the tests after it may not have run",
 );
+
+/// A test's own child process may run sample tests, which are its data.
+pub fn add_unprobed(Run { model, trace, .. }: &mut Run, mut spots: Vec<BlindSpot>) {
+    if spots.is_empty() || trace.tests.is_empty() || trace.tests.iter().any(|it| it.unwatched_child)
+    {
+        return;
+    }
+    let watched: BTreeSet<_> =
+        trace.watched.keys().map(|it| &model.files[*it as usize].path).collect();
+    spots.retain(|spot| !watched.contains(&spot.path) && !trace.has_blind_spot_in(&spot.path));
+    for spot in spots {
+        trace.unobserved.entry(spot.cause.clone()).or_default().insert(spot.subject.clone());
+        trace.blind_spots.insert(spot);
+    }
+}
 
 pub fn settle(Run { model, trace, failure, .. }: &mut Run, project: &Project) {
     let is_excluded =

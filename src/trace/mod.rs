@@ -134,7 +134,7 @@ impl Trace {
         self.tests.iter().flat_map(|test| &test.hits).copied()
     }
 
-    fn has_blind_spot_in(&self, path: &str) -> bool {
+    pub fn has_blind_spot_in(&self, path: &str) -> bool {
         let first = BlindSpot { path: path.to_owned(), ..BlindSpot::default() };
         self.blind_spots.range(first..).next().is_some_and(|spot| spot.path == path)
     }

@@ -67,8 +67,14 @@ impl CallGraph {
         let start = function.span.start as usize;
         let text = &model.files[id.file as usize].text[function.span.range()];
         for (offset, word) in words(text) {
-            // A method that names its own class builds no fake.
-            let fake = self.by_class.get(word).filter(|all| all.binary_search(&id).is_err());
+            // A method that names its own class builds no fake, and nor does `Checks.allShort()`.
+            let qualifies_a_helper = || {
+                let member =
+                    text[offset + word.len()..].strip_prefix('.').and_then(|it| words(it).next());
+                member.is_some_and(|(_, name)| self.by_name.contains_key(name))
+            };
+            let fake = self.by_class.get(word);
+            let fake = fake.filter(|all| all.binary_search(&id).is_err() && !qualifies_a_helper());
             let Some(named) = self.by_name.get(word).or(fake) else { continue };
             let span = Span::new(start + offset, start + offset + word.len());
             if !function.name_span.contains(span) && counts(span) && resolved.insert(word) {

@@ -37,7 +37,7 @@ fn a_configuration_and_a_baseline_of_format_1_still_apply() {
 fn a_model_and_a_trace_of_format_1_are_still_judged() {
     let project = with_samples(&["model-1.json", "trace-1.jsonl"]).with_sample("adopt-shell");
     let runner = ["sh", "-c", "cp trace-1.jsonl \"$GREENROT_TRACE_FOLDER\""].map(String::from);
-    let finished = check(&project, &["--format", "json", "--model", "model-1.json"], &runner);
+    let finished = check(&project, &["--model", "model-1.json"], &runner);
     assert_eq!(
         rows(finished.assert_code(1), "tests", &["/id", "/outcome"]),
         ["test_disks skipped", "test_logs passed"]

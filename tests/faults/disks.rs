@@ -74,7 +74,6 @@ const FULL: &str = "No space left on device";
 #[test]
 fn full_while_tracing() {
     on_small_disks(&BOTH, |stage, _, temporary| {
-        let last_run = stage.last_run();
         temporary.fill_but_for(0);
         run(&mut stage.check("")).assert_code(2).assert_says(FULL);
         temporary.free();
@@ -89,9 +88,9 @@ fn full_while_tracing() {
             stage.assert_fair(finished.assert_says("as on a full disk"));
         }
         temporary.free();
+        stage.assert_fair(&run(&mut stage.check("")));
         stage.assert_unharmed();
 
-        stage.project.set_last_run(last_run);
         let fix = stage.hold(stage.greenrot("fix"));
         temporary.fill_but_for(0);
         stage.release();

@@ -96,6 +96,15 @@ fn a_suite_that_fails_whole_is_exit_2_and_a_red_part_of_one_is_exit_3() {
 }
 
 #[test]
+fn a_second_pytest_that_keeps_the_probe_out_is_an_error() {
+    let project = Project::empty().with("test_a.py", SOUND).with("more/test_b.py", SOUND);
+    let script = format!("{0} test_a.py && PYTHONPATH=src {0} more", pytest("").join(" "));
+    let finished = project.check(["sh", "-c", &script]);
+    assert_eq!(finished.assert_code(1).places_of(&["not-observed"]), ["more/test_b.py:1"]);
+    project.check(pytest("test_a.py")).assert_code(0);
+}
+
+#[test]
 fn two_tests_with_one_id_are_two_tests() {
     let project = Project::empty().with("billing/test_it.py", ROTTEN);
     project.write("shop/test_it.py", ROTTEN.replace("[]", "['tea']"));

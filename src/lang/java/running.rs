@@ -35,7 +35,7 @@ impl Prepared for Running {
         write_records(&traces, records)?;
         let silence = likely_silence(&facts, &sources)
             .unwrap_or_else(|| tool.why_silent(&command).to_owned());
-        Ok(Finished { model: sources.model, silence })
+        Ok(Finished { model: sources.model, silence, ..Finished::default() })
     }
 }
 

@@ -112,6 +112,6 @@ struct Run {
 
 impl Prepared for Run {
     fn finish(self: Box<Self>) -> Result<Finished> {
-        Ok(Finished { model: self.model, silence: self.silence.to_owned() })
+        Ok(Finished { model: self.model, silence: self.silence.to_owned(), ..Finished::default() })
     }
 }

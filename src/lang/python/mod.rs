@@ -1,5 +1,6 @@
 //! Python: pytest and unittest, on CPython 3.8 and later.
 
+mod bytecode;
 mod calls;
 mod cases;
 mod collection;
@@ -25,6 +26,7 @@ mod thinning;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
+use std::time::SystemTime;
 
 use anyhow::Result;
 use rayon::prelude::*;
@@ -72,12 +74,13 @@ impl Language for Python {
         let read_first = match (!claimed).then(|| read(project, USUAL_BUDGET)) {
             Some((model, plan)) if plan.is_empty() => {
                 let silence = command::likely_silence(&launch.command, &plan);
-                return Ok(Box::new(Finished { model, silence }));
+                return Ok(Box::new(Finished { model, silence, ..Finished::default() }));
             }
             other => other,
         };
         command::reach_into_environment(project, launch)?;
         let probe = Probe::install(project, folders, launch, !claimed)?;
+        let (root, start) = (project.root.clone(), SystemTime::now());
         let (project, folder) = (project.clone(), probe.folder.clone());
         let reading = Reading::start(&folder, move || {
             let (model, plan) = read_first.unwrap_or_else(|| read(&project, USUAL_BUDGET));
@@ -85,7 +88,7 @@ impl Language for Python {
             Ok((model, plan))
         })?;
         let (command, traces) = (launch.command.clone(), folders.traces.clone());
-        Ok(Box::new(Started { reading, command, traces }))
+        Ok(Box::new(Started { reading, command, traces, root, start }))
     }
 }
 
@@ -93,18 +96,21 @@ struct Started {
     reading: Reading<(Model, Vec<PlannedFile>)>,
     command: Vec<OsString>,
     traces: PathBuf,
+    root: PathBuf,
+    start: SystemTime,
 }
 
 impl Prepared for Started {
     fn finish(self: Box<Self>) -> Result<Finished> {
-        let Self { reading, command, traces } = *self;
+        let Self { reading, command, traces, root, start } = *self;
         let (model, plan) = reading.wait()?;
         let mut silence = command::likely_silence(&command, &plan);
         if silence == command::PROBE_LOST && std::fs::read_dir(traces)?.next().is_some() {
             silence =
                 "Python: the probe was in place; the runner's output says what it ran".to_owned();
         }
-        Ok(Finished { model, silence })
+        let unprobed = bytecode::compiled_since(start, &root, &model);
+        Ok(Finished { model, silence, unprobed })
     }
 }
 

@@ -85,10 +85,8 @@ impl CallGraph {
     }
 }
 
-/// The field to which an initializer, such as `<fields>`, assigns this function.
+/// The field to which a function that stands in no other one is assigned.
 fn field_that_holds<'a>(file: &'a File, function: &Function) -> Option<&'a str> {
-    let holder = &file.functions[function.parent? as usize];
     let before = file.text[..function.span.start as usize].trim_end().strip_suffix('=')?;
-    let is_an_initializer = holder.parent.is_none() && holder.name.ends_with('>');
-    before.split_whitespace().next_back().filter(|_| is_an_initializer)
+    before.split_whitespace().next_back().filter(|_| function.parent.is_none())
 }

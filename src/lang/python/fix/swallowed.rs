@@ -75,10 +75,10 @@ fn only_suppresses(with: &StmtWith, site: &Place) -> bool {
 
 fn stop_suppressing(site: &Place, catcher: &Place, with: &StmtWith) -> Mend {
     let module = catcher.module;
-    let types = with.items[0].context_expr.as_call_expr().map_or(&[][..], |it| &it.arguments.args);
-    let types = match types {
+    let given = with.items[0].context_expr.as_call_expr().map_or(&[][..], |it| &it.arguments.args);
+    let types = match given {
         [Expr::Tuple(tuple)] => &tuple.elts,
-        _ => types,
+        _ => given,
     };
     // The rest of the block may need what else is suppressed.
     if with.body.len() > 1 && types.iter().any(|it| Reach::of(it) > Reach::Assertion) {
@@ -94,8 +94,8 @@ fn stop_suppressing(site: &Place, catcher: &Place, with: &StmtWith) -> Mend {
     }
     let others = types.iter().filter(|it| Reach::of(it) == Reach::Nothing);
     let others: Vec<_> = others.map(|it| module.code(it)).collect();
-    Ok(match types {
-        [first, .., last] if !others.is_empty() => {
+    Ok(match given {
+        [first, .., last] | [first @ last] if !others.is_empty() => {
             let edit = Edit::replace(range(first).start..range(last).end, others.join(", "));
             Repair::new("leave the failure out of what `suppress` takes", [edit])
         }

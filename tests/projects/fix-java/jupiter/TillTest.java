@@ -112,4 +112,13 @@ class TillTest {
         if (true) return;
         Assertions.assertEquals(4, "tea".length());
     }
+
+    @Test
+    void aLoopOverWhatIsAssertedToBeEmpty() {
+        String[] errors = new String[0];
+        for (String error : errors) {
+            Assertions.assertEquals("tea", error);
+        }
+        Assertions.assertEquals(0, errors.length);
+    }
 }

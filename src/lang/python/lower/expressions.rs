@@ -30,10 +30,6 @@ impl Lowering<'_, '_> {
             Expr::Name(_) | Expr::Attribute(_) if names_a_failure(expr) => {
                 self.function.expects_failure = true
             }
-            Expr::Attribute(it) if matches!(it.attr.as_str(), "__cause__" | "__context__") => {
-                self.function.checks_exception = true;
-                self.expression(&it.value, point, steps);
-            }
             _ => {
                 let mut parts = Parts::default();
                 visitor::walk_expr(&mut parts, expr);
@@ -91,9 +87,6 @@ impl Lowering<'_, '_> {
             }
         }
         keywords.for_each(|argument| self.argument(argument, point, steps));
-        // A future hands over what its function raised.
-        self.function.checks_exception |=
-            call.arguments.is_empty() && last_name(&call.func) == Some("exception");
         let kind = match self.resolver.callee(&call.func, self.at) {
             Callee::Assertion(name) => {
                 self.note_expected_type(&name, call);

@@ -1,5 +1,8 @@
 //! Statements as steps.
 
+use std::slice::from_ref;
+
+use ruff_python_ast::helpers::any_over_body;
 use ruff_python_ast::{
     ExceptHandler, Expr, Stmt, StmtAssert, StmtIf, StmtMatch, StmtRaise, StmtTry, StmtWith,
 };
@@ -95,6 +98,7 @@ impl Lowering<'_, '_> {
                 statement.is_return_stmt().then_some(StepKind::Exit(Exit::Return))
             }
         };
+        self.function.checks_exception |= any_over_body(from_ref(statement), reads_an_exception);
         // A statement that is one call needs no step besides the call's.
         let is_covered = own.last().is_some_and(|last| {
             last.span == span(statement) && !matches!(last.kind, StepKind::Define(_))
@@ -282,6 +286,15 @@ impl Lowering<'_, '_> {
         let (otherwise, finally) =
             (self.optional_block(&attempt.orelse), self.optional_block(&attempt.finalbody));
         StepKind::Try { body, handlers, otherwise, finally }
+    }
+}
+
+/// The cause of an exception, or what a future's function raised.
+fn reads_an_exception(expr: &Expr) -> bool {
+    match expr {
+        Expr::Attribute(it) => matches!(it.attr.as_str(), "__cause__" | "__context__"),
+        Expr::Call(it) => it.arguments.is_empty() && last_name(&it.func) == Some("exception"),
+        _ => false,
     }
 }
 

@@ -6,8 +6,8 @@ use std::ops::Range;
 use super::harm::{Key, find_test, key, red_cases};
 use super::plan::Change;
 use super::rewrite::Placement;
-use crate::mend::{FileIndex, Text};
-use crate::model::{Step, StepKind};
+use crate::mend::FileIndex;
+use crate::model::{Step, StepKind, words};
 use crate::run::Run;
 use crate::trace::{Place, Test};
 
@@ -45,7 +45,7 @@ pub fn of_all(
         edited.map(|(position, file)| (&file.path, (position, FileIndex::of(file)))).collect();
     let mut new_tests: BTreeMap<&str, Vec<&Test>> = BTreeMap::new();
     for test in after.trace.tests.iter().filter(|test| find_test(before, &key(test)).is_none()) {
-        for word in Text(&test.id).words(0..test.id.len()) {
+        for word in words(&test.id).map(|(_, word)| word).collect::<BTreeSet<_>>() {
             new_tests.entry(word).or_default().push(test);
         }
     }

@@ -2,8 +2,6 @@
 
 use std::ops::Range;
 
-use rustc_hash::FxHashSet;
-
 use super::Edit;
 use crate::model::Span;
 
@@ -159,11 +157,6 @@ impl<'a> Text<'a> {
             copy.replace_range(start.min(copy.len())..end.min(copy.len()), &edit.new);
         }
         copy
-    }
-
-    /// The names, keywords and other words of a range.
-    pub fn words(self, range: Range<usize>) -> FxHashSet<&'a str> {
-        self.0[range].split(|c: char| !c.is_alphanumeric() && c != '_').collect()
     }
 }
 

@@ -35,10 +35,7 @@ pub fn add_unprobed(Run { model, trace, .. }: &mut Run, mut spots: Vec<BlindSpot
     let watched: BTreeSet<_> =
         trace.watched.keys().map(|it| &model.files[*it as usize].path).collect();
     spots.retain(|spot| !watched.contains(&spot.path) && !trace.has_blind_spot_in(&spot.path));
-    for spot in spots {
-        trace.unobserved.entry(spot.cause.clone()).or_default().insert(spot.subject.clone());
-        trace.blind_spots.insert(spot);
-    }
+    spots.into_iter().for_each(|spot| trace.add_blind_spot(spot));
 }
 
 pub fn settle(Run { model, trace, failure, .. }: &mut Run, project: &Project) {

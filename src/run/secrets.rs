@@ -63,7 +63,7 @@ impl Run {
         if secrets.values.is_empty() {
             return;
         }
-        let keys: Vec<_> = secrets.values.iter().filter(|value| is_like_a_key(value)).collect();
+        let keys: Vec<_> = secrets.keys().collect();
         for test in &mut self.trace.tests {
             let failures = test.failures.iter_mut().map(|failure| &mut failure.message);
             for message in failures.chain(&mut test.message) {
@@ -113,10 +113,16 @@ impl Secrets {
         Self { values, pieces }
     }
 
+    fn keys(&self) -> impl Iterator<Item = &String> {
+        self.values.iter().filter(|value| is_like_a_key(value))
+    }
+
     fn in_command(&self, command: &[String]) -> Vec<String> {
         let hide = |(position, word): (usize, &String)| {
-            let keys = self.values.iter().filter(|value| is_like_a_key(value));
-            mask(word, places_in(command, position).into_iter().chain(occurrences(word, keys)))
+            mask(
+                word,
+                places_in(command, position).into_iter().chain(occurrences(word, self.keys())),
+            )
         };
         command.iter().enumerate().map(hide).collect()
     }
@@ -130,7 +136,7 @@ impl Secrets {
 
     /// For a name, in which a password such as `postgres` is there by chance.
     fn in_key_text(&self, text: &str) -> String {
-        mask(text, occurrences(text, self.values.iter().filter(|value| is_like_a_key(value))))
+        mask(text, occurrences(text, self.keys()))
     }
 }
 

@@ -134,6 +134,12 @@ impl Trace {
         self.tests.iter().flat_map(|test| &test.hits).copied()
     }
 
+    /// It is also listed among all that was not observed.
+    pub fn add_blind_spot(&mut self, spot: BlindSpot) {
+        self.unobserved.entry(spot.cause.clone()).or_default().insert(spot.subject.clone());
+        self.blind_spots.insert(spot);
+    }
+
     pub fn has_blind_spot_in(&self, path: &str) -> bool {
         let first = BlindSpot { path: path.to_owned(), ..BlindSpot::default() };
         self.blind_spots.range(first..).next().is_some_and(|spot| spot.path == path)

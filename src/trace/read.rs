@@ -133,7 +133,7 @@ impl Process {
     }
 
     fn lose_the_rest(&mut self, model: &Model) {
-        self.blind_spot(BlindSpot {
+        self.trace.add_blind_spot(BlindSpot {
             path: WHOLE_PROJECT.to_owned(),
             cause: LOST_RECORDS.to_owned(),
             subject: "the rest of one test process".to_owned(),
@@ -171,7 +171,7 @@ impl Process {
                         self.trace.watched.entry(file).or_default().extend(unwatched);
                         self.asserts_disabled.extend(asserts_disabled.then_some(file));
                     }
-                    _ => self.blind_spot(BlindSpot {
+                    _ => self.trace.add_blind_spot(BlindSpot {
                         subject: path.clone(),
                         path,
                         cause: "the file changed during the run".to_owned(),
@@ -238,7 +238,7 @@ impl Process {
                 let is_a_file = positions.contains_key(subject.as_str());
                 let own = if is_a_file { &subject } else { WHOLE_PROJECT };
                 let path = path.unwrap_or_else(|| own.to_owned());
-                self.blind_spot(BlindSpot { path, cause, subject, help });
+                self.trace.add_blind_spot(BlindSpot { path, cause, subject, help });
             }
             Record::Unknown => {}
         }
@@ -274,11 +274,6 @@ impl Process {
 
     fn places(&self, hits: &[Hit], model: &Model) -> Vec<Place> {
         hits.iter().filter_map(|hit| self.place(*hit, model)).collect()
-    }
-
-    fn blind_spot(&mut self, spot: BlindSpot) {
-        self.unobserved(&spot.cause, &spot.subject);
-        self.trace.blind_spots.insert(spot);
     }
 
     fn unobserved(&mut self, cause: &str, subject: &str) {

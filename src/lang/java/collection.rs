@@ -43,6 +43,6 @@ pub fn runs_tests(hierarchy: &Hierarchy, id: ClassId) -> bool {
         && hierarchy.lineage(id).iter().any(has_tests)
 }
 
-fn has_annotation(hierarchy: &Hierarchy, class: ClassId, name: &str) -> bool {
+pub fn has_annotation(hierarchy: &Hierarchy, class: ClassId, name: &str) -> bool {
     hierarchy.class(class).annotations.iter().any(|it| simple_name(it) == name)
 }

@@ -123,7 +123,7 @@ impl<'a> Survey<'a> {
             .iter()
             .any(|it| self.framework_of(id, &it.annotations) == Some(Framework::Jupiter));
         let is_base = !self.hierarchy.descendants(id).is_empty();
-        let is_nested = class.annotations.iter().any(|it| simple_name(it) == "Nested");
+        let is_nested = super::collection::has_annotation(self.hierarchy, id, "Nested");
         if !has_tests || is_base || self.mentioned.contains(class.name.as_str()) {
             return None;
         } else if !is_inner {

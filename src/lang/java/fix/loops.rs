@@ -174,8 +174,11 @@ fn with_a_variable(unit: &Unit, node: Node, value: Node) -> Vec<Repair> {
     let is_primitive = item.starts_with(char::is_lowercase) && item != "var";
     let boxed = BOXES.iter().find(|(plain, _)| *plain == item).map(|(_, it)| (*it).to_owned());
     let boxed = boxed.unwrap_or_else(|| capitalized(item));
-    let mut types = vec![(Some("java.util.List"), Shape::Collection), (None, Shape::Array)];
-    types.insert(1, (Some("java.util.Collection"), Shape::Collection));
+    let mut types = [
+        (Some("java.util.List"), Shape::Collection),
+        (Some("java.util.Collection"), Shape::Collection),
+        (None, Shape::Array),
+    ];
     types.rotate_right(usize::from(is_primitive));
     let form = |(class, shape): (Option<&str>, Shape)| {
         let mut writer = Writer::at(unit, node);

@@ -165,9 +165,15 @@ impl<'a> Lowering<'a> {
         let mut block = Block::default();
         body(self, &mut block.steps);
         self.scope.locals.truncate(locals);
-        let checks_exception = self.frame.checks_exception;
-        let Frame { mut anchors, mut marks, expects_failure, may_check, raised_failures, .. } =
-            std::mem::replace(&mut self.frame, outer);
+        let Frame {
+            mut anchors,
+            mut marks,
+            expects_failure,
+            checks_exception,
+            may_check,
+            raised_failures,
+            ..
+        } = std::mem::replace(&mut self.frame, outer);
         let has_sites = block.any(&matters);
         if !has_sites {
             // Without a site there is nothing to explain, and the statements need no probes.

@@ -85,7 +85,7 @@ public final class TestMethods {
     UNWATCHED.put(className, file);
   }
 
-  /** For a test that is no method. */
+  /** For a test that is no watched method. */
   static TestName nameInClass(String id, String className) {
     return new TestName(id, unwatchedSource(className), -1, -1);
   }
@@ -119,7 +119,7 @@ public final class TestMethods {
     if (parameters != null && !parameters.isEmpty() && (overloads.size() > 1 || style == Plan.IdStyle.CONSOLE)) {
       id += "(" + parameters + ")";
     }
-    return found == null ? new TestName(id, unwatchedSource(className), -1, -1) : found.as(id);
+    return found == null ? nameInClass(id, className) : found.as(id);
   }
 
   /** The file of the class, or of its nearest ancestor, that could not be watched; or null. */

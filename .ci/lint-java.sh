@@ -5,4 +5,4 @@ cd "$(dirname "$0")/.."
 
 output=$(mktemp -d)
 trap 'rm -rf "$output"' EXIT
-mvn --batch-mode --quiet --file probes/java/pom.xml -Plint -Dagent.output="$output" compile
+mvn --batch-mode --quiet --file crates/java/agent/pom.xml -Plint -Dagent.output="$output" compile

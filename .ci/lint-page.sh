@@ -7,4 +7,4 @@ tools=${GREENROT_TEST_TOOLS:-$PWD/target/test-tools}/page-lint
 if [[ ! -x $tools/node_modules/.bin/tsc ]]; then
   npm install --silent --no-save --prefix "$tools" typescript@7.1.2
 fi
-"$tools/node_modules/.bin/tsc" --project src/report/html
+"$tools/node_modules/.bin/tsc" --project crates/report/src/formats/html

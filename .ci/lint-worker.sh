@@ -5,4 +5,4 @@ cd "$(dirname "$0")/.."
 
 output=$(mktemp -d)
 trap 'rm -rf "$output"' EXIT
-mvn --batch-mode --quiet --file probes/worker/pom.xml -Plint -Dworker.output="$output" compile
+mvn --batch-mode --quiet --file crates/generate/worker/pom.xml -Plint -Dworker.output="$output" compile

@@ -15,30 +15,14 @@
 
 mod api;
 mod cli;
-mod config;
-mod display;
-mod files;
-mod fix;
-mod generate;
-mod lang;
-mod mend;
-mod model;
-mod observe;
-mod process;
-mod project;
-mod report;
-mod review;
-mod run;
-mod stacks;
-mod study;
-mod trace;
-mod user_text;
-mod verdict;
+mod kinds;
+mod languages;
+
+pub use greenrot_core::verdict::Level;
+pub use greenrot_report::formats::Format;
 
 pub use api::{
     Analyzer, Assertion, Check, Code, Error, Executor, Finding, Job, ModelBuilder, Output, Remark,
     Report, Result, Run, Test,
 };
 pub use cli::main;
-pub use report::Format;
-pub use verdict::Level;

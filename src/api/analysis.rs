@@ -2,13 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use greenrot_core::model::{FunctionId, LineIndex, Model, Span, StepKind};
+use greenrot_core::trace::{self, Place};
+use greenrot_core::verdict::{Level, Location};
+use greenrot_harness::run::Run;
+use greenrot_report::review::Custom;
 use rustc_hash::FxHashMap;
-
-use crate::model::{FunctionId, LineIndex, Model, Span, StepKind};
-use crate::review::Custom;
-use crate::run::Run;
-use crate::trace::{self, Place};
-use crate::verdict::{Level, Location};
 
 /// A rule of your own. Its findings appear in every format, and `allow` comments and baselines
 /// take them like greenrot's.
@@ -66,17 +65,8 @@ impl<'a> Test<'a> {
     pub fn assertions(&self) -> Vec<Assertion<'a>> {
         let Run { model, trace, .. } = self.run;
         let entered = self.test.hits.iter().filter_map(|place| self.entries.get(place));
-        let (mut functions, mut pending) = (BTreeSet::new(), vec![self.body]);
-        pending.extend(entered);
-        while let Some(id) = pending.pop() {
-            if functions.insert(id) {
-                model.function(id).body.visit(&mut |step| {
-                    if let StepKind::Define(index) = step.kind {
-                        pending.push(id.sibling(index));
-                    }
-                });
-            }
-        }
+        let functions: BTreeSet<_> =
+            model.reachable(entered.copied().chain([self.body]), false).collect();
         let mut assertions = Vec::new();
         for id in functions {
             let in_helper = !model.enclosing(id).any(|id| self.test.bodies.contains(&id));

@@ -4,14 +4,16 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, anyhow};
+use greenrot_harness::config::open_project;
+use greenrot_harness::language::GivenModel;
+use greenrot_harness::observe::{observe, usual_command};
+use greenrot_harness::process::{self, Ending, Launch};
+use greenrot_harness::run::{Loaded, Origin};
+use greenrot_harness::stacks::with_deep_stacks;
 
-use super::{Result, Run, in_words};
-use crate::config::open_project;
-use crate::lang::{GivenModel, LANGUAGES, Language};
-use crate::observe::{observe_with, usual_command};
-use crate::process::{self, Ending, Folders, Launch};
-use crate::run::{Loaded, Origin};
-use crate::stacks::with_deep_stacks;
+use super::Run;
+use super::error::{Result, in_words};
+use crate::languages::LANGUAGES;
 
 /// Describes a project's test code in place of greenrot's own front ends.
 ///
@@ -31,7 +33,6 @@ pub trait Executor: Sync {
 pub struct Job<'a> {
     root: &'a Path,
     launch: &'a Launch,
-    folders: &'a Folders,
 }
 
 /// What `greenrot check` does before it reports.
@@ -62,7 +63,7 @@ impl Job<'_> {
 
     /// Where `*.jsonl` files in the format of `docs/trace-format.md` go.
     pub fn trace_folder(&self) -> &Path {
-        &self.folders.traces
+        &self.launch.folders.traces
     }
 }
 
@@ -103,22 +104,20 @@ impl<'a> Check<'a> {
             GivenModel::parse(&json, root)
         };
         let given = self.model_builder.map(build).transpose().context("cannot build the model")?;
-        let given = given.as_ref().map(|given| [given as &dyn Language]);
+        let runtimes = given.as_ref().map_or(LANGUAGES.runtimes(), |given| vec![given]);
         let mut command =
             if self.command.is_empty() { configuration.command } else { self.command };
         if command.is_empty() && (given.is_none() || self.executor.is_none()) {
-            command = usual_command(&project)?;
+            command = usual_command(&project, &LANGUAGES.runtimes())?;
         }
-        let execute = |launch: &Launch, folders: &Folders| {
+        let execute = |launch: &Launch| {
             let Some(executor) = self.executor else {
                 return process::run(launch, root, process::Output::ToStderr);
             };
-            let passed =
-                executor.execute(&Job { root, launch, folders }).map_err(|it| anyhow!(it))?;
+            let passed = executor.execute(&Job { root, launch }).map_err(|it| anyhow!(it))?;
             Ok(Ending { failure: (!passed).then(|| "failed".to_owned()), interrupted: false })
         };
-        let languages = given.as_ref().map_or(LANGUAGES, |given| given);
-        let observation = observe_with(&project, &command, languages, None, execute)?;
+        let observation = observe(&project, &command, &runtimes, None, execute)?;
         let has_failed =
             observation.run.failure.is_some() && !observation.run.trace.tests.is_empty();
         let run = if has_failed { observation.run } else { observation.require_tests()? };

@@ -2,23 +2,20 @@
 
 mod analysis;
 mod check;
+mod error;
 mod output;
 
 use std::path::Path;
 
+use greenrot_harness::run::{Loaded, merge};
+use greenrot_harness::stacks::with_deep_stacks;
+use greenrot_report::review::Review;
+
 pub use analysis::{Analyzer, Assertion, Code, Remark, Test};
 pub use check::{Check, Executor, Job, ModelBuilder};
+use error::in_words;
+pub use error::{Error, Result};
 pub use output::{Finding, Output, Report};
-
-use crate::review::Review;
-use crate::run::{Loaded, merge};
-use crate::stacks::with_deep_stacks;
-
-/// What went wrong, in words for the user.
-pub type Error = Box<dyn std::error::Error + Send + Sync>;
-
-/// The result of anything in this library that can fail.
-pub type Result<T> = std::result::Result<T, Error>;
 
 /// One observed test run, or several as one. It holds its source, so it needs no checkout.
 pub struct Run(Loaded);
@@ -54,9 +51,4 @@ impl Run {
         let Loaded { run, origin, .. } = &self.0;
         Report::new(&self.0, Review::of(run, &origin.levels, analysis::consult(analyzers, run)))
     }
-}
-
-/// A boxed `anyhow::Error` would show only the outermost of its causes.
-fn in_words(error: anyhow::Error) -> Error {
-    format!("{error:#}").into()
 }

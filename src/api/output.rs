@@ -3,11 +3,14 @@
 use std::io::Write;
 use std::path::Path;
 
-use super::{Code, Result, in_words};
-use crate::report::{self, Format};
-use crate::review::{Baseline, Entry, Review};
-use crate::run::{Loaded, Run};
-use crate::verdict::{Level, Location};
+use greenrot_core::verdict::{Level, Location};
+use greenrot_harness::run::{Loaded, Run};
+use greenrot_report::formats::{self, Format};
+use greenrot_report::review::{Baseline, Entry, Review};
+
+use super::analysis::Code;
+use super::error::{Result, in_words};
+use crate::languages::GUIDANCE;
 
 /// A form of report. Each of greenrot's own is a [`Format`].
 pub trait Output {
@@ -93,7 +96,7 @@ impl<'a> Finding<'a> {
 impl Output for Format {
     fn write(&self, report: &Report, out: &mut dyn Write) -> Result<()> {
         let Loaded { run, origin, .. } = report.loaded;
-        let text = report::Report::new(run, origin, &report.review).render_plain(*self);
+        let text = formats::Report::new(run, origin, &report.review, GUIDANCE).render_plain(*self);
         Ok(out.write_all(text.map_err(in_words)?.as_bytes())?)
     }
 }

@@ -2,18 +2,20 @@
 
 use std::path::{Path, PathBuf};
 
-use anstyle::AnsiColor;
 use anyhow::{Context, Result, ensure};
 use clap::ValueHint;
+use greenrot_harness::config::open_project;
+use greenrot_harness::language::GivenModel;
+use greenrot_harness::observe::{observe, usual_command};
+use greenrot_harness::process::{self, Launch};
+use greenrot_harness::project::root_of;
+use greenrot_harness::run::{Origin, StateFolder, masked};
+use greenrot_harness::text::read_text;
 
+use super::console::{self, Exit};
+use super::fix::warn_of_unfinished_edits;
 use super::output::OutputArguments;
-use super::{Exit, say};
-use crate::config::open_project;
-use crate::lang::GivenModel;
-use crate::observe::{observe, observe_with, usual_command};
-use crate::project::root_of;
-use crate::run::{Origin, StateFolder, masked};
-use crate::{process, user_text};
+use crate::languages::LANGUAGES;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -34,7 +36,7 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
     let _destinations = arguments.output.claim(arguments.model.as_slice())?;
     let state = StateFolder::of(&root_of(&arguments.dir)?);
     if let Err(error) = state.migrate() {
-        say("warning", AnsiColor::Yellow, &format!("{error:#}"));
+        console::warn(&format!("{error:#}"));
     }
     state.prune_others();
     let _lock = state.lock_to_read()?;
@@ -50,20 +52,17 @@ fn check(arguments: Arguments, state: &StateFolder) -> Result<Exit> {
     let mut command = arguments.command;
     if command.is_empty() {
         command = match configuration.command {
-            configured if configured.is_empty() => usual_command(&project)?,
+            configured if configured.is_empty() => usual_command(&project, &LANGUAGES.runtimes())?,
             configured => configured,
         };
         let shown = process::display(&masked(&command));
-        say("greenrot", AnsiColor::Green, &format!("running `{shown}`"));
+        console::progress(&format!("running `{shown}`"));
     }
-    super::fix::warn_of_unfinished_edits(&project.root);
-    let output = presenter.for_the_command();
-    let observation = match &given {
-        None => observe(&project, &command, output),
-        Some(given) => observe_with(&project, &command, &[given], None, |launch, _| {
-            process::run(launch, &project.root, output)
-        }),
-    }?;
+    warn_of_unfinished_edits(&project.root);
+    let runtimes = given.as_ref().map_or(LANGUAGES.runtimes(), |given| vec![given]);
+    let execute =
+        |launch: &Launch| process::run(launch, &project.root, presenter.for_the_command());
+    let observation = observe(&project, &command, &runtimes, None, execute)?;
     let spares_last_run = observation.interrupted && state.last_run().is_file();
     let run = observation.require_tests()?;
     let origin = Origin::of(&project.root, &configuration.levels).dated(&run);
@@ -76,12 +75,12 @@ fn check(arguments: Arguments, state: &StateFolder) -> Result<Exit> {
     );
     if let Err(error) = kept {
         let message = format!("this run is not kept for `report` and `fix`: {error:#}");
-        say("warning", AnsiColor::Yellow, &message);
+        console::warn(&message);
     }
     exit
 }
 
 fn read_model(path: &Path, root: &Path) -> Result<GivenModel> {
-    let read = || GivenModel::parse(&user_text::read(path)?, root);
+    let read = || GivenModel::parse(&read_text(path)?, root);
     read().with_context(|| format!("cannot read the model `{}`", path.display()))
 }

@@ -1,11 +1,9 @@
 //! `greenrot completions`
 
 use anyhow::Result;
-use clap::CommandFactory;
 use clap_complete::Shell;
 
-use super::output::print;
-use super::{Cli, Exit};
+use super::console::{Exit, print};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -13,8 +11,8 @@ pub struct Arguments {
     shell: Shell,
 }
 
-pub fn run(arguments: Arguments) -> Result<Exit> {
+pub fn run(arguments: Arguments, mut command: clap::Command) -> Result<Exit> {
     let mut script = Vec::new();
-    clap_complete::generate(arguments.shell, &mut Cli::command(), "greenrot", &mut script);
+    clap_complete::generate(arguments.shell, &mut command, "greenrot", &mut script);
     print(&String::from_utf8(script)?).map(|()| Exit::Clean)
 }

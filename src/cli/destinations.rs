@@ -4,8 +4,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-
-use crate::files::{ensure_writable, read_at_most};
+use greenrot_harness::files::{ensure_writable, read_at_most};
 
 /// No report or table of greenrot's is so large, and a run shows itself at once.
 const LARGEST_MIB: u64 = 2048;

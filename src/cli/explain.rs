@@ -2,11 +2,11 @@
 
 use anyhow::{Result, bail};
 use clap::ValueEnum;
+use greenrot_core::verdict::{Kind, Reason};
 
-use super::Exit;
-use super::output::print;
-use crate::review::wording::{gist, page};
-use crate::verdict::{Kind, Reason};
+use super::console::{Exit, print};
+use crate::kinds::page;
+use crate::languages::GUIDANCE;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -17,7 +17,7 @@ pub struct Arguments {
 pub fn run(arguments: Arguments) -> Result<Exit> {
     let kinds = Kind::value_variants();
     let Some(name) = arguments.kind else {
-        let lines = kinds.iter().map(|kind| format!("{kind:<18} {}\n", gist(*kind)));
+        let lines = kinds.iter().map(|kind| format!("{kind:<18} {}\n", GUIDANCE.gist(*kind)));
         return print(&lines.collect::<String>()).map(|()| Exit::Clean);
     };
     let kind =

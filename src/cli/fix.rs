@@ -1,19 +1,20 @@
 //! `greenrot fix`
 
-use std::io::{ErrorKind, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anstyle::AnsiColor;
-use anyhow::{Context, Result};
+use anyhow::Result;
+use greenrot_core::verdict::Level;
+use greenrot_harness::config::open_project;
+use greenrot_harness::display::log_safe_patch;
+use greenrot_harness::process::CleanupGuard;
+use greenrot_harness::project::root_of;
+use greenrot_harness::run::{Lock, Run, StateFolder};
+use greenrot_repair::fix::{Journal, Options, Session};
+use greenrot_report::review::findings;
 
-use super::output::print;
-use super::{Exit, say};
-use crate::config::open_project;
-use crate::fix::{Journal, Options, Session};
-use crate::process::Heir;
-use crate::project::root_of;
-use crate::run::{Lock, Run, StateFolder};
-use crate::verdict::Level;
+use super::console::{self, Exit, print, write_out};
+use crate::languages::LANGUAGES;
 
 pub const EXIT_CODES: &str = "\
 Exit codes:
@@ -46,43 +47,49 @@ pub struct Arguments {
     undo: bool,
     /// The fix that started this process has died, and has left it the lock
     #[arg(long, hide = true, requires = "undo")]
-    as_heir: bool,
+    after_kill: bool,
 }
 
 pub fn run(arguments: Arguments) -> Result<Exit> {
-    let Arguments { dir, wake, todo, notes, diff, whole_suite, undo, as_heir } = arguments;
+    let Arguments { dir, wake, todo, notes, diff, whole_suite, undo, after_kill } = arguments;
     let state = StateFolder::nearest(&root_of(&dir)?)?;
     let root = state.root();
-    let lock = (!diff && !as_heir).then(|| state.lock_to_edit()).transpose()?;
+    let lock = (!diff && !after_kill).then(|| state.lock_to_edit()).transpose()?;
     if undo {
-        return put_back(root, as_heir);
+        return put_back(root, after_kill);
     }
     let (project, configuration) = open_project(root)?;
-    let findings_of = |run: &Run| crate::review::findings(run, &configuration.levels);
+    let findings_of = |run: &Run| findings(run, &configuration.levels);
     let todo = todo.then_some(if notes { Level::Note } else { Level::Warning });
-    let session =
-        Session::new(&project, Options { wake, todo, whole_suite }, &findings_of, &progress);
+    let session = Session::new(
+        LANGUAGES,
+        &project,
+        Options { wake, todo, whole_suite },
+        &findings_of,
+        &console::progress,
+    );
     let summary = if diff {
         let (patch, summary) = session.preview()?;
-        print_bytes(&crate::display::log_safe_patch(&patch)?)?;
+        // A patch must keep every byte, even those that look like a colour code.
+        write_out(std::io::stdout(), &log_safe_patch(&patch)?)?;
         write!(anstream::stderr(), "{}", summary.render()).ok();
         summary
     } else {
-        let undo = ["fix".as_ref(), "--undo".as_ref(), "--as-heir".as_ref(), root.as_os_str()];
-        let _heir = Heir::running_greenrot(&undo, lock.as_ref().and_then(Lock::share));
+        let undo = ["fix".as_ref(), "--undo".as_ref(), "--after-kill".as_ref(), root.as_os_str()];
+        let _cleanup = CleanupGuard::running_greenrot(&undo, lock.as_ref().and_then(Lock::share));
         let summary = session.fix()?;
         print(&summary.render())?;
         summary
     };
     for (path, why) in &summary.refused {
-        say("error", AnsiColor::Red, &format!("`{path}` was not edited: {why}"));
+        console::error(&format!("`{path}` was not edited: {why}"));
     }
     if let Some(error) = &summary.unsaved {
         let message = format!("the edits are kept, but not their run, so check again: {error:#}");
-        say("warning", AnsiColor::Yellow, &message);
+        console::warn(&message);
     }
     if let Some(error) = &summary.unrestored {
-        say("warning", AnsiColor::Yellow, &format!("a report holds a rerun's results: {error:#}"));
+        console::warn(&format!("a report holds a rerun's results: {error:#}"));
     }
     Ok(match (summary.refused.is_empty(), summary.has_red_tests()) {
         (false, _) => Exit::Trouble,
@@ -91,13 +98,13 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
     })
 }
 
-fn put_back(root: &Path, as_heir: bool) -> Result<Exit> {
+fn put_back(root: &Path, after_kill: bool) -> Result<Exit> {
     let paths = Journal::of(root).undo(|_| true)?;
     for path in &paths {
-        progress(&format!("put `{path}` back as it was before a fix that never finished"));
+        console::progress(&format!("put `{path}` back as it was before a fix that never finished"));
     }
-    if paths.is_empty() && !as_heir {
-        progress("no file holds edits of a fix that never finished");
+    if paths.is_empty() && !after_kill {
+        console::progress("no file holds edits of a fix that never finished");
     }
     Ok(Exit::Clean)
 }
@@ -109,19 +116,6 @@ pub fn warn_of_unfinished_edits(root: &Path) {
             "`{}` holds edits of a fix that never finished; `greenrot fix --undo` takes them back",
             file.path
         );
-        say("warning", AnsiColor::Yellow, &message);
-    }
-}
-
-fn progress(message: &str) {
-    say("greenrot", AnsiColor::Green, message);
-}
-
-/// A patch must keep every byte, even those that look like a colour code.
-fn print_bytes(bytes: &[u8]) -> Result<()> {
-    let mut out = std::io::stdout();
-    match out.write_all(bytes).and_then(|()| out.flush()) {
-        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
-        result => result.context("cannot write to standard output"),
+        console::warn(&message);
     }
 }

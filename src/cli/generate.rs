@@ -1,26 +1,23 @@
 //! `greenrot generate`
 
 use std::ffi::OsString;
-
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use anstyle::AnsiColor;
 use anyhow::{Context, Result, ensure};
+use greenrot_generate::settings::{Algorithm, Budget, Criteria, Framework, Settings};
+use greenrot_generate::summary::summary;
+use greenrot_generate::trial::revision::{Repository, Version};
+use greenrot_generate::{
+    Context as Seeds, Generated, Progress, Sandbox, Subject, generate, output, resolve, suite_name,
+    test_file,
+};
+use greenrot_harness::display::printable;
+use greenrot_jvm::build::{Build, Module};
+use greenrot_jvm::classpath;
 use serde::Serialize;
 
-use super::output::print;
-use super::{Exit, say};
-
-use crate::generate::build::{Build, Module};
-use crate::generate::settings::{Algorithm, Budget, Criteria, Framework, Settings};
-use crate::generate::summary::summary;
-use crate::generate::trial::revision::{Repository, Version};
-use crate::generate::{
-    Context as Seeds, Generated, Jdk, Progress, Subject, classpath, generate, output, resolve,
-    suite_name, test_file,
-};
-use crate::report::printable;
+use super::console::{self, Exit, print};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -90,8 +87,8 @@ pub enum Format {
 }
 
 impl SharedArguments {
-    pub fn jdk(&self) -> Result<Jdk> {
-        Jdk::find(!self.no_guard)
+    pub fn sandbox(&self) -> Result<Sandbox> {
+        Sandbox::new(!self.no_guard)
     }
 
     pub fn workers(&self) -> usize {
@@ -129,7 +126,7 @@ struct Task<'a> {
 }
 
 pub fn run(arguments: Arguments) -> Result<Exit> {
-    let (jdk, here) = (arguments.shared.jdk()?, dunce::canonicalize(".")?);
+    let (sandbox, here) = (arguments.shared.sandbox()?, dunce::canonicalize(".")?);
     let context = Seeds::read(&arguments.seed_from)?;
     let mut repository = Repository {
         folder: here.clone(),
@@ -141,26 +138,26 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
         .as_ref()
         .map(|revision| repository.changed_sources(revision))
         .transpose()?;
-    let modules = modules(&arguments, &jdk, &here)?;
+    let modules = modules(&arguments, &here)?;
     let names = match changed.filter(|_| arguments.classes.is_empty()) {
         Some(sources) => {
             sources.iter().filter_map(|it| classpath::class_of(it, &modules)).collect()
         }
         None => arguments.classes.clone(),
     };
-    let tasks = tasks(&arguments, &names, &jdk, &modules, &here)?;
+    let tasks = tasks(&arguments, &names, &sandbox, &modules, &here)?;
     let earlier = match &arguments.against {
         Some(revision) if tasks.is_empty() => {
-            say("greenrot", AnsiColor::Green, &format!("no class differs from {revision}"));
+            console::progress(&format!("no class differs from {revision}"));
             None
         }
         Some(revision) => {
-            say("greenrot", AnsiColor::Green, &format!("building {revision}"));
+            console::progress(&format!("building {revision}"));
             repository.libraries = classpath::jars_beside(
                 &modules,
                 &tasks.iter().map(|it| &it.entry).collect::<Vec<_>>(),
             );
-            Some(repository.build(&jdk, revision)?)
+            Some(repository.build(&sandbox, revision)?)
         }
         None => None,
     };
@@ -169,7 +166,7 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
     let progress = Progress::start()?;
     let (mut entries, mut failures) = (Vec::new(), Vec::new());
     for task in tasks.iter().take_while(|_| !progress.is_interrupted()) {
-        match write_tests(&arguments, &jdk, task, &given, &progress) {
+        match write_tests(&arguments, &sandbox, task, &given, &progress) {
             Ok(entry) if arguments.shared.format == Format::Json => entries.push(entry),
             Ok(entry) => {
                 print(&printable(&summary(&entry.generated, entry.file.as_deref(), seed)))?;
@@ -177,7 +174,7 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
             }
             // One class of a package must not cost the others their tests.
             Err(error) if tasks.len() > 1 => {
-                say("error", AnsiColor::Red, &format!("{error:#}"));
+                console::error(&format!("{error:#}"));
                 failures
                     .push(serde_json::json!({"class": task.class, "error": format!("{error:#}")}));
             }
@@ -186,11 +183,7 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
     }
     let interrupted = progress.is_interrupted();
     if interrupted {
-        say(
-            "warning",
-            AnsiColor::Yellow,
-            "interrupted; these are the tests that were found until then",
-        );
+        console::warn("interrupted; these are the tests that were found until then");
     }
     if arguments.shared.format == Format::Json {
         print_json(&serde_json::json!({
@@ -202,7 +195,7 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
     Ok(if failures.is_empty() { Exit::Clean } else { Exit::Trouble })
 }
 
-fn modules(arguments: &Arguments, jdk: &Jdk, here: &Path) -> Result<Vec<Module>> {
+fn modules(arguments: &Arguments, here: &Path) -> Result<Vec<Module>> {
     if let Some(given) = &arguments.classpath {
         let (outputs, tests) = (classpath::parse(given, here)?, here.join("generated-tests"));
         return Ok(vec![Module { folder: here.to_owned(), tests, outputs, libraries: Vec::new() }]);
@@ -210,15 +203,11 @@ fn modules(arguments: &Arguments, jdk: &Jdk, here: &Path) -> Result<Vec<Module>>
     let build = Build::find(here, None).context(
         "this is no Maven or Gradle project; name the compiled classes with --classpath",
     )?;
-    say("greenrot", AnsiColor::Green, &format!("compiling the project with {}", build.tool_name()));
-    let modules = build.compile(jdk)?;
-    let has_junit = |module: &Module| classpath::framework_in(&module.libraries).is_some();
+    console::progress(&format!("compiling the project with {}", build.tool.name()));
+    let modules = build.compile()?;
+    let has_junit = |module: &Module| Framework::on_classpath(&module.libraries).is_some();
     if !modules.iter().any(has_junit) {
-        say(
-            "warning",
-            AnsiColor::Yellow,
-            "the project does not depend on JUnit 4 or 5; the tests will need it",
-        );
+        console::warn("the project does not depend on JUnit 4 or 5; the tests will need it");
     }
     Ok(modules)
 }
@@ -227,14 +216,14 @@ fn modules(arguments: &Arguments, jdk: &Jdk, here: &Path) -> Result<Vec<Module>>
 fn tasks<'a>(
     arguments: &Arguments,
     names: &[String],
-    jdk: &Jdk,
+    sandbox: &Sandbox,
     modules: &'a [Module],
     here: &Path,
 ) -> Result<Vec<Task<'a>>> {
     let outputs = modules.iter().flat_map(|module| &module.outputs);
     let outputs: Vec<PathBuf> = outputs.filter(|output| output.exists()).cloned().collect();
     let mut tasks = Vec::new();
-    for class in resolve(jdk, &outputs, names)? {
+    for class in resolve(sandbox, &outputs, names)? {
         let module =
             modules.iter().find(|it| it.outputs.contains(&class.entry)).unwrap_or(&modules[0]);
         let folder = arguments
@@ -250,13 +239,13 @@ fn tasks<'a>(
 
 fn write_tests(
     arguments: &Arguments,
-    jdk: &Jdk,
+    sandbox: &Sandbox,
     task: &Task,
     Given { seed, context, earlier }: &Given,
     progress: &Progress,
 ) -> Result<Entry> {
     let classpath = task.module.classpath();
-    let framework = arguments.framework.or_else(|| classpath::framework_in(&classpath));
+    let framework = arguments.framework.or_else(|| Framework::on_classpath(&classpath));
     let settings = Settings {
         criteria: arguments.criteria.clone(),
         algorithm: arguments.shared.algorithm,
@@ -273,7 +262,7 @@ fn write_tests(
         context,
         earlier: earlier.as_ref().map(|it| &it.classpath[..]),
     };
-    let generated = generate(jdk, &subject, &settings, progress)?;
+    let generated = generate(sandbox, &subject, &settings, progress)?;
     let Some(source) = &generated.source else {
         return Ok(Entry { file: None, generated });
     };

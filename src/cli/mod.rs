@@ -2,6 +2,7 @@
 
 mod check;
 mod completions;
+mod console;
 mod destinations;
 mod explain;
 mod fix;
@@ -13,10 +14,11 @@ mod trial;
 
 use std::process::ExitCode;
 
-use anstyle::AnsiColor;
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
+use greenrot_harness::process::start;
+use greenrot_harness::stacks::with_deep_stacks;
 
-use crate::stacks::with_deep_stacks;
+use console::Exit;
 
 const EXIT_CODES: &str = "\
 Exit codes:
@@ -56,17 +58,9 @@ enum Command {
     Completions(completions::Arguments),
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Exit {
-    Clean = 0,
-    Findings = 1,
-    Trouble = 2,
-    CommandFailed = 3,
-}
-
 /// Runs the `greenrot` command with the process's own arguments.
 pub fn main() -> ExitCode {
-    crate::process::start();
+    start();
     let command = Cli::parse().command;
     let result = with_deep_stacks(|| match command {
         Command::Check(arguments) => check::run(arguments),
@@ -76,20 +70,11 @@ pub fn main() -> ExitCode {
         Command::Generate(arguments) => generate::run(arguments),
         Command::Trial(arguments) => trial::run(arguments),
         Command::Study(arguments) => study::run(arguments),
-        Command::Completions(arguments) => completions::run(arguments),
+        Command::Completions(arguments) => completions::run(arguments, Cli::command()),
     });
     let exit = result.unwrap_or_else(|error| {
-        say("error", AnsiColor::Red, &format!("{error:#}"));
+        console::error(&format!("{error:#}"));
         Exit::Trouble
     });
     ExitCode::from(exit as u8)
-}
-
-/// A line of greenrot's own on standard error.
-fn say(label: &str, color: AnsiColor, message: &str) {
-    use std::io::Write;
-    let style = color.on_default().bold();
-    let message = crate::display::printable(message);
-    // With standard error closed there is nobody left to tell.
-    writeln!(anstream::stderr(), "{style}{label}:{style:#} {message}").ok();
 }

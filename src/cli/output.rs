@@ -1,20 +1,22 @@
 //! The options that `check` and `report` share: how to show a run, and what to exit with.
 
-use std::io::{ErrorKind, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anstyle::AnsiColor;
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use clap::ValueHint;
+use greenrot_harness::config::{Configuration, FailOn};
+use greenrot_harness::display::count;
+use greenrot_harness::files::write_atomically;
+use greenrot_harness::process::Output;
+use greenrot_harness::run::{Origin, Run, is_a_run};
+use greenrot_report::formats::{Format, Report, is_a_report};
+use greenrot_report::review::{Baseline, Review};
 
+use super::console::{self, Exit, print, say, write_out};
 use super::destinations::{Emptied, ensure_replaceable};
-use super::{Exit, say};
-use crate::config::{Configuration, FailOn};
-use crate::files::write_atomically;
-use crate::process::Output;
-use crate::report::{Format, Report, count, is_a_report};
-use crate::review::{Baseline, Review};
-use crate::run::{Origin, Run, is_a_run};
+use crate::languages::GUIDANCE;
 
 #[derive(clap::Args)]
 pub struct OutputArguments {
@@ -76,7 +78,7 @@ impl OutputArguments {
 
     pub fn prepare(self, configuration: &Configuration) -> Result<Presenter> {
         if let Some(warning) = &configuration.warning {
-            say("warning", AnsiColor::Yellow, warning);
+            console::warn(warning);
         }
         let configured = configuration.baseline.as_ref().filter(|_| !self.no_baseline);
         for path in self.save.iter().chain(&self.output) {
@@ -103,7 +105,7 @@ impl OutputArguments {
 }
 
 impl Presenter {
-    pub fn for_the_command(&self) -> Output {
+    pub fn for_the_command(&self) -> Output<'static> {
         let OutputArguments { format, output, .. } = &self.arguments;
         let stdout_is_taken = *format != Format::Terminal && output.is_none();
         if stdout_is_taken { Output::ToStderr } else { Output::Inherit }
@@ -126,12 +128,13 @@ impl Presenter {
         if let Some(baseline) = self.baseline.as_ref().or(written.as_ref()) {
             baseline.apply(&mut review, run);
         }
-        let report = Report::new(run, origin, &review).showing(*notes, self.fail_on.level());
+        let report =
+            Report::new(run, origin, &review, GUIDANCE).showing(*notes, self.fail_on.level());
         match output {
             Some(path) => write_atomically(path, report.render_plain(*format)?.as_bytes())?,
             None if *format == Format::Terminal => print(&report.render(*format)?)?,
             // The filter for colour codes must not touch a machine's format.
-            None => write_out(std::io::stdout(), &report.render(*format)?)?,
+            None => write_out(std::io::stdout(), report.render(*format)?.as_bytes())?,
         }
         if output.is_some() || ![Format::Terminal, Format::Json].contains(format) {
             write!(anstream::stderr(), "{}", report.summary()).ok();
@@ -163,17 +166,4 @@ fn is_same_file(one: &Path, other: &Path) -> bool {
     let resolve =
         |path: &Path| dunce::canonicalize(path).or_else(|_| std::path::absolute(path)).ok();
     (one.is_file() || !one.exists()) && resolve(one).is_some() && resolve(one) == resolve(other)
-}
-
-/// Keeps colours only where they are wanted.
-pub fn print(text: &str) -> Result<()> {
-    write_out(anstream::stdout(), text)
-}
-
-/// A reader that stops early, as `head` does, is no error.
-fn write_out(mut out: impl Write, text: &str) -> Result<()> {
-    match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
-        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
-        result => result.context("cannot write to standard output"),
-    }
 }

@@ -2,15 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use anstyle::AnsiColor;
 use anyhow::Result;
+use greenrot_harness::config::Configuration;
+use greenrot_harness::project::root_of;
+use greenrot_harness::run::{Loaded, Origin, StateFolder, merge};
 use rayon::prelude::*;
 
+use super::console::{self, Exit};
 use super::output::OutputArguments;
-use super::{Exit, say};
-use crate::config::Configuration;
-use crate::project::root_of;
-use crate::run::{Loaded, Origin, StateFolder, merge};
 
 const MOST_OPEN: usize = 4;
 
@@ -59,7 +58,7 @@ fn open(path: &Path) -> Result<Loaded> {
     }
     let state = StateFolder::nearest(&root_of(path)?)?;
     if let Some(warning) = state.ensure_current()? {
-        say("warning", AnsiColor::Yellow, warning);
+        console::warn(warning);
     }
     let origin = Origin::of(state.root(), &Configuration::of(state.root())?.levels);
     let last = Loaded::read(&state.last_run())?;

@@ -2,19 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
-use anstyle::AnsiColor;
 use anyhow::{Context, Result};
 use clap::{ValueEnum, ValueHint};
+use greenrot_core::verdict::Level;
+use greenrot_harness::display::count;
+use greenrot_harness::files::{make_folder, write_atomically};
+use greenrot_harness::run::Loaded;
+use greenrot_report::study::{Study, Topic};
 
+use super::console::{self, Exit, print};
 use super::destinations::ensure_replaceable;
-use super::output::print;
 use super::report::open_all;
-use super::{Exit, say};
-use crate::files::write_atomically;
-use crate::report::count;
-use crate::run::Loaded;
-use crate::study::{Study, Topic};
-use crate::verdict::Level;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -53,7 +51,7 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
         let Loaded { run, origin, .. } = loaded?;
         if let Some(failure) = &run.failure {
             let message = format!("the test command of `{}` {failure}", path.display());
-            say("warning", AnsiColor::Yellow, &message);
+            console::warn(&message);
         }
         let name = if path.is_dir() { origin.project } else { short_name(path, &paths) };
         study.add(&name, &run, arguments.level);
@@ -82,8 +80,7 @@ fn short_name(path: &Path, all: &[PathBuf]) -> String {
 }
 
 fn write_all(study: &Study, folder: &Path) -> Result<()> {
-    std::fs::create_dir_all(folder)
-        .with_context(|| format!("cannot make the folder `{}`", folder.display()))?;
+    make_folder(folder)?;
     let topics = Topic::value_variants();
     let mut tables = Vec::new();
     for topic in topics {
@@ -96,6 +93,6 @@ fn write_all(study: &Study, folder: &Path) -> Result<()> {
     }
     tables.iter().try_for_each(|(path, table)| write_atomically(path, table.as_bytes()))?;
     let message = format!("wrote {} to `{}`", count(topics.len(), "table"), folder.display());
-    say("greenrot", AnsiColor::Green, &message);
+    console::progress(&message);
     Ok(())
 }

@@ -5,20 +5,18 @@ use std::fmt::Write;
 use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 
-use anstyle::AnsiColor;
 use anyhow::{Context, Result, ensure};
+use greenrot_generate::Progress;
+use greenrot_generate::settings::{Budget, Criteria, Framework, Settings};
+use greenrot_generate::trial::experiment::{Experiment, Shard};
+use greenrot_generate::trial::revision::{Repository, Version};
+use greenrot_generate::trial::table::Table;
+use greenrot_generate::trial::{Trial, Verdict, faults, try_suite};
+use greenrot_harness::display::{count, printable};
+use greenrot_jvm::classpath;
 
+use super::console::{self, Exit, print};
 use super::generate::{Format, SharedArguments, print_json};
-use super::output::print;
-use super::{Exit, say};
-use crate::generate::settings::{Budget, Criteria, Framework, Settings};
-use crate::generate::summary::counted;
-use crate::generate::trial::revision::{Repository, Version};
-use crate::generate::trial::study::{Shard, Study};
-use crate::generate::trial::table::Table;
-use crate::generate::trial::{Trial, Verdict, faults, try_suite};
-use crate::generate::{Progress, classpath};
-use crate::report::printable;
 
 const STUDY: &str = "With --faults";
 const MOST_SHOWN: usize = 10;
@@ -93,7 +91,7 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
     match (&arguments.tests, &arguments.faults) {
         (Some(tests), _) => one_suite(&arguments, tests, &repository, &here),
         (None, faults) => {
-            study(&arguments, faults.as_ref().context("give --tests or --faults")?, repository)
+            experiment(&arguments, faults.as_ref().context("give --tests or --faults")?, repository)
         }
     }
 }
@@ -105,18 +103,18 @@ fn one_suite(
     here: &Path,
 ) -> Result<Exit> {
     ensure!(tests.exists(), "there is no folder `{}`", tests.display());
-    let jdk = arguments.shared.jdk()?;
+    let sandbox = arguments.shared.sandbox()?;
     let version = |given: &Option<OsString>, revision: &Option<String>| -> Result<Version> {
         let Some(revision) = revision else {
             let own = classpath::parse(given.as_deref().unwrap_or_default(), here)?;
             return Ok([own, repository.libraries.clone()].concat().into());
         };
-        say("greenrot", AnsiColor::Green, &format!("building {revision}"));
-        repository.build(&jdk, revision)
+        console::progress(&format!("building {revision}"));
+        repository.build(&sandbox, revision)
     };
     let fixed = version(&arguments.fixed, &arguments.fixed_rev)?;
     let faulty = version(&arguments.faulty, &arguments.faulty_rev)?;
-    let trial = try_suite(&jdk, tests, &fixed.classpath, &faulty.classpath, here)?;
+    let trial = try_suite(&sandbox, tests, &fixed.classpath, &faulty.classpath, here)?;
     match arguments.shared.format {
         Format::Json => print_json(&trial)?,
         Format::Text => print(&printable(&summary(&trial)))?,
@@ -126,7 +124,7 @@ fn one_suite(
 
 fn summary(trial: &Trial) -> String {
     let mut text = String::new();
-    for (verdict, count) in &trial.counts {
+    for (verdict, tests) in &trial.counts {
         let heading = match verdict {
             Verdict::Detects => "detecting the fault",
             Verdict::Passes => "passing on both versions",
@@ -139,7 +137,7 @@ fn summary(trial: &Trial) -> String {
             Verdict::FailsOnFixed => "failing on the fixed version",
             Verdict::DoesNotCompileOnFixed => "not compiling against the fixed version",
         };
-        let _ = writeln!(text, "{} {heading}", counted(*count, "test"));
+        let _ = writeln!(text, "{} {heading}", count(*tests, "test"));
         if matches!(verdict, Verdict::Passes | Verdict::Skipped) {
             continue;
         }
@@ -150,9 +148,9 @@ fn summary(trial: &Trial) -> String {
             let detail: Vec<String> = how.into_iter().chain(message).collect();
             let _ = writeln!(text, "  {}\n    {}", test.id, detail.join(": "));
         }
-        if *count > MOST_SHOWN {
+        if *tests > MOST_SHOWN {
             let _ =
-                writeln!(text, "  and {} more; --format json lists them all", count - MOST_SHOWN);
+                writeln!(text, "  and {} more; --format json lists them all", tests - MOST_SHOWN);
         }
     }
     text + if trial.detected {
@@ -166,7 +164,7 @@ fn distinct<T: PartialEq>(items: &[T]) -> impl Iterator<Item = &T> {
     items.iter().enumerate().filter(|(at, item)| !items[..*at].contains(item)).map(|(_, item)| item)
 }
 
-fn study(arguments: &Arguments, csv: &Path, repository: Repository) -> Result<Exit> {
+fn experiment(arguments: &Arguments, csv: &Path, repository: Repository) -> Result<Exit> {
     let mut settings = Vec::new();
     for budget in distinct(&arguments.budget) {
         for criteria in distinct(&arguments.criteria) {
@@ -183,30 +181,28 @@ fn study(arguments: &Arguments, csv: &Path, repository: Repository) -> Result<Ex
     }
     let (faults, base) = (faults::read(csv)?, std::path::absolute(csv)?.with_file_name(""));
     let (results, seed_from) = (arguments.results.clone(), arguments.seed_from.clone());
-    let study = Study { faults, settings, repository, base, results, seed_from };
+    let experiment = Experiment { faults, settings, repository, base, results, seed_from };
     if !arguments.table_only {
-        let (jdk, progress) = (arguments.shared.jdk()?, Progress::start()?);
-        study.run(&jdk, arguments.shard, &progress, |fault, settings, record| {
+        let (sandbox, progress) = (arguments.shared.sandbox()?, Progress::start()?);
+        experiment.run(&sandbox, arguments.shard, &progress, |fault, settings, record| {
             let Settings { criteria, budget, seed, .. } = settings;
             let run = format!("fault {} ({criteria}, {budget}, seed {seed})", fault.id);
             match &record.problem {
-                Some(problem) => say("warning", AnsiColor::Yellow, &format!("{run}: {problem}")),
-                None if record.is_detection() => {
-                    say("greenrot", AnsiColor::Green, &format!("{run}: detected"))
-                }
-                None => say("greenrot", AnsiColor::Green, &format!("{run}: not detected")),
+                Some(problem) => console::warn(&format!("{run}: {problem}")),
+                None if record.is_detection() => console::progress(&format!("{run}: detected")),
+                None => console::progress(&format!("{run}: not detected")),
             }
         })?;
         if progress.is_interrupted() {
-            say("warning", AnsiColor::Yellow, "interrupted; the same command goes on from here");
+            console::warn("interrupted; the same command goes on from here");
         }
     }
-    let table = Table::of(&study)?;
+    let table = Table::of(&experiment)?;
     match arguments.shared.format {
         Format::Json => print_json(&table)?,
         Format::Text => print(&printable(&table.text()))?,
     }
-    let runs: usize = study.faults.len() * study.settings.len() - table.runs_missing;
+    let runs: usize = experiment.faults.len() * experiment.settings.len() - table.runs_missing;
     ensure!(runs == 0 || table.runs_without_suite < runs, "no run gave a suite");
     Ok(Exit::Clean)
 }

@@ -1,0 +1,223 @@
+//! The control structure of a function's body.
+//!
+//! Every point is optional. More points give a more exact cause, and a missing one never gives a
+//! finding: a site without a point is not judged, and a step or block without one counts as
+//! reached when something inside it, or after it, was.
+
+use serde::{Deserialize, Serialize};
+
+use super::ids::{FunctionId, Point};
+use super::serialization::{exact, is_default};
+use super::source::Span;
+
+/// Steps that run one after the other.
+#[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Block {
+    /// Hit when the block is entered. It may be the point of the first step.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub entry: Option<Point>,
+    #[serde(skip_serializing_if = "Vec::is_empty", deserialize_with = "exact")]
+    pub steps: Vec<Step>,
+}
+
+/// A statement, or a part of an expression that matters to a verdict.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Step {
+    /// What a report underlines: a call, a simple statement, or the head of a compound one.
+    pub span: Span,
+    /// Hit when the step's evaluation begins, before any of its operands. Steps of one statement
+    /// may share it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub point: Option<Point>,
+    pub kind: StepKind,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum StepKind {
+    /// Any other statement. All that matters is that it may raise.
+    Plain,
+    /// Loads a library that may be missing, so its raising is a fact about the environment.
+    Import,
+    /// Hands control away, and may never get it back: a `yield`, or an `await` in a task.
+    Suspend,
+    /// An expected-exception construct is an assertion followed by the steps that it guards.
+    Assertion(Assertion),
+    /// Fails the test outright: `fail`, or throwing the assertion error.
+    Fail,
+    /// Skips the test outright.
+    Skip,
+    /// Certainly calls one of these functions. It is a site if all of them are helpers.
+    Call {
+        targets: Vec<FunctionId>,
+    },
+    /// A function written here, by its index in the file.
+    Define(u32),
+    Exit(Exit),
+    /// At most one arm runs. A missing `else` needs no arm.
+    Choice {
+        arms: Vec<Arm>,
+    },
+    Loop {
+        body: Block,
+        /// Runs when the loop ends without a `break`.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        otherwise: Option<Block>,
+        /// It sleeps or reads the clock.
+        #[serde(default, skip_serializing_if = "is_default")]
+        waits: bool,
+        /// It goes over an optional argument of a helper, which no call passes.
+        #[serde(default, skip_serializing_if = "is_default")]
+        optional: bool,
+    },
+    Try {
+        body: Block,
+        handlers: Vec<Handler>,
+        /// Runs when the body ends without raising.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        otherwise: Option<Block>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        finally: Option<Block>,
+    },
+}
+
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Assertion {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub flaw: Option<Flaw>,
+    /// The language's `assert` keyword, which a runtime can switch off. Its point is hit even then.
+    #[serde(skip_serializing_if = "is_default")]
+    pub keyword: bool,
+}
+
+/// What the source alone shows to be wrong with an assertion.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Flaw {
+    /// It can only fail, so it stands in for `fail`.
+    ConstantFalse,
+    /// It asserts a true constant, presumably on purpose.
+    ConstantTrue,
+    /// It looks like a check, and is true whatever the code does.
+    AlwaysTrue,
+    /// It prepares a check that nothing completes.
+    Unfinished,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Exit {
+    /// Leaves the function that holds the step.
+    Return,
+    /// Leaves the outermost function that the step is written in: a non-local return.
+    ReturnFromOutermost,
+    /// Leaves this many loops. A `break` that only ends an arm of a choice is no step.
+    Break(u8),
+    /// Goes on with the next round of the loop this many levels out, 1 being the innermost.
+    Continue(u8),
+    /// Raises something other than the assertion error.
+    Raise,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Arm {
+    /// The arm's head: its condition or label, or the `else`.
+    pub span: Span,
+    /// Its condition reads something, but no local, parameter or instance field. An `else` has
+    /// this when all the conditions before it do.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub environment: bool,
+    pub block: Block,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Handler {
+    /// The handler's head.
+    pub span: Span,
+    pub catches: Catches,
+    pub block: Block,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Catches {
+    /// A type that is not the assertion error's.
+    Other,
+    /// A library that is missing.
+    FailedImport,
+    /// The assertion error, by its name.
+    FailureByName,
+    /// A type so broad that it takes in the assertion error.
+    Everything,
+}
+
+impl Block {
+    /// Calls `visit` on every step, outer before inner, but not on those of nested functions.
+    pub fn visit<'a>(&'a self, visit: &mut impl FnMut(&'a Step)) {
+        for step in &self.steps {
+            visit(step);
+            for block in step.blocks() {
+                block.visit(visit);
+            }
+        }
+    }
+
+    pub fn visit_mut(&mut self, visit: &mut impl FnMut(&mut Step)) {
+        for step in &mut self.steps {
+            visit(step);
+            for block in step.blocks_mut() {
+                block.visit_mut(visit);
+            }
+        }
+    }
+
+    /// Whether any step that `visit` would see passes the test.
+    pub fn any(&self, test: &impl Fn(&Step) -> bool) -> bool {
+        self.steps.iter().any(|step| step.any(test))
+    }
+}
+
+impl Step {
+    /// The blocks directly inside this step, in source order.
+    pub fn blocks(&self) -> Vec<&Block> {
+        match &self.kind {
+            StepKind::Choice { arms } => arms.iter().map(|arm| &arm.block).collect(),
+            StepKind::Loop { body, otherwise, .. } => [body].into_iter().chain(otherwise).collect(),
+            StepKind::Try { body, handlers, otherwise, finally } => {
+                let handlers = handlers.iter().map(|handler| &handler.block);
+                let rest = otherwise.iter().chain(finally);
+                [body].into_iter().chain(handlers).chain(rest).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    pub fn blocks_mut(&mut self) -> Vec<&mut Block> {
+        match &mut self.kind {
+            StepKind::Choice { arms } => arms.iter_mut().map(|arm| &mut arm.block).collect(),
+            StepKind::Loop { body, otherwise, .. } => [body].into_iter().chain(otherwise).collect(),
+            StepKind::Try { body, handlers, otherwise, finally } => {
+                let handlers = handlers.iter_mut().map(|handler| &mut handler.block);
+                let rest = otherwise.iter_mut().chain(finally);
+                [body].into_iter().chain(handlers).chain(rest).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// Whether this step, or one inside it, passes the test.
+    pub fn any(&self, test: &impl Fn(&Step) -> bool) -> bool {
+        test(self) || self.blocks().iter().any(|block| block.any(test))
+    }
+
+    /// Whether running this step fails the test, whatever the code under test did.
+    pub fn always_fails(&self) -> bool {
+        match self.kind {
+            StepKind::Fail => true,
+            StepKind::Assertion(assertion) => assertion.flaw == Some(Flaw::ConstantFalse),
+            _ => false,
+        }
+    }
+}

@@ -1,0 +1,227 @@
+//! What a verdict is made of.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use crate::model::{FunctionId, Obstacle, Span};
+
+/// One cause, with all the sites that it kept from counting and all the tests that it affects.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Finding {
+    pub reason: Reason,
+    pub level: Level,
+    /// The rules make it an error, whatever level the project gives its kind.
+    pub certain: bool,
+    /// The cause.
+    pub at: Location,
+    /// What stands at the cause, where it kept sites from running.
+    pub blocker: Option<Blocker>,
+    /// In source order, and all in the cause's file.
+    pub sites: Vec<Site>,
+    /// Positions in the trace's tests, ascending.
+    pub tests: Vec<u32>,
+    /// A swallowed failure's message, or why a runner or a probe cannot see a test.
+    pub detail: Option<String>,
+    /// What to do about it, where that depends on more than the reason.
+    pub help: Option<String>,
+    /// The definition that replaces a shadowed test.
+    pub replaced_by: Option<Span>,
+    /// What keeps the runner from collecting the test.
+    pub obstacle: Obstacle,
+    /// Why no probe watched the code, without the subjects that `detail` may name.
+    pub blind_spot: Option<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Location {
+    /// The file's position in the model.
+    pub file: u32,
+    pub span: Span,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Site {
+    pub span: Span,
+    /// The function that holds it.
+    pub function: FunctionId,
+    pub what: What,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum What {
+    Assertion,
+    HelperCall,
+    AssertionInHelper,
+}
+
+/// The step on the way to a site that was not taken.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Blocker {
+    /// An arm of a choice, at its head.
+    Arm,
+    /// A handler, at its head.
+    Handler,
+    /// A loop whose body never ran, at its head.
+    Loop,
+    /// A `return`, `break` or `continue` that was taken.
+    Jump,
+    /// The last statement that was reached.
+    Raise,
+    /// A function that was never entered, at its name.
+    Function,
+    /// The `yield` or `await` after which a function never went on.
+    Suspension,
+    /// A call that made a coroutine or generator which nothing ran.
+    LazyCall,
+}
+
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    clap::ValueEnum,
+)]
+#[serde(rename_all = "kebab-case")]
+pub enum Level {
+    Note,
+    Warning,
+    Error,
+}
+
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    clap::ValueEnum,
+)]
+#[serde(rename_all = "kebab-case")]
+pub enum Kind {
+    FullyRotten,
+    MissedFail,
+    MissedSkip,
+    ContextDependent,
+    CannotFail,
+    SwallowedFailure,
+    NeverRun,
+    NoAssertion,
+    NotObserved,
+}
+
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    clap::ValueEnum,
+)]
+#[serde(rename_all = "kebab-case")]
+pub enum Reason {
+    ConstantFalse,
+    EarlyReturn,
+    OtherBranchAsserted,
+    Environment,
+    BranchNotTaken,
+    EmptyLoop,
+    NoException,
+    AfterException,
+    NeverCalled,
+    AlwaysTrue,
+    Unfinished,
+    Disabled,
+    Constant,
+    OtherThread,
+    Caught,
+    Shadowed,
+    NotCollected,
+    Smoke,
+    Empty,
+    UnwatchedFile,
+    UnwatchedTest,
+}
+
+impl Reason {
+    pub fn kind(self) -> Kind {
+        use Reason::*;
+        match self {
+            ConstantFalse => Kind::MissedFail,
+            EarlyReturn => Kind::MissedSkip,
+            OtherBranchAsserted | Environment | BranchNotTaken => Kind::ContextDependent,
+            EmptyLoop | NoException | AfterException | NeverCalled => Kind::FullyRotten,
+            AlwaysTrue | Unfinished | Disabled | Constant => Kind::CannotFail,
+            OtherThread | Caught => Kind::SwallowedFailure,
+            Shadowed | NotCollected => Kind::NeverRun,
+            Smoke | Empty => Kind::NoAssertion,
+            UnwatchedFile | UnwatchedTest => Kind::NotObserved,
+        }
+    }
+
+    /// The level of a finding that has no excuse.
+    pub fn level(self) -> Level {
+        match self.kind() {
+            Kind::NoAssertion => Level::Note,
+            Kind::CannotFail if self == Reason::Constant => Level::Note,
+            Kind::MissedFail | Kind::MissedSkip | Kind::ContextDependent => Level::Warning,
+            _ => Level::Error,
+        }
+    }
+}
+
+impl Finding {
+    /// One at its reason's usual level, with no sites and no tests yet.
+    pub fn new(reason: Reason, at: Location) -> Self {
+        Self {
+            reason,
+            level: reason.level(),
+            certain: reason.level() == Level::Error,
+            at,
+            blocker: None,
+            sites: Vec::new(),
+            tests: Vec::new(),
+            detail: None,
+            help: None,
+            replaced_by: None,
+            obstacle: Obstacle::Other,
+            blind_spot: None,
+        }
+    }
+
+    pub fn kind(&self) -> Kind {
+        self.reason.kind()
+    }
+}
+
+/// People read the same names that the command line and the JSON report use.
+macro_rules! display_by_name {
+    ($($name:ty),*) => {$(
+        impl fmt::Display for $name {
+            fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+                let value = clap::ValueEnum::to_possible_value(self).ok_or(fmt::Error)?;
+                out.pad(value.get_name())
+            }
+        }
+    )*};
+}
+
+display_by_name!(Level, Kind, Reason);

@@ -1,0 +1,69 @@
+//! The tests that the source holds, each once for every class that would run it.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::model::names::last_name;
+use crate::model::{Class, File, Function, FunctionId, Loss, Model};
+
+/// A test that a runner would report, if nothing left it out.
+pub struct Expected<'a> {
+    pub function: FunctionId,
+    /// The class that would run it, with the position of that class's file.
+    pub class: Option<(u32, &'a Class)>,
+}
+
+pub fn expected_tests(model: &Model) -> Vec<Expected<'_>> {
+    let mut expected = Vec::new();
+    let mut members: FxHashMap<&str, Vec<FunctionId>> = FxHashMap::default();
+    let mut bases: FxHashMap<&str, Vec<&str>> = FxHashMap::default();
+    for (position, file) in (0..).zip(&model.files) {
+        let lost = file.lost_tests.iter().filter(|lost| lost.loss != Loss::Suspected);
+        let lost: FxHashSet<_> = lost.flat_map(|lost| &lost.functions).collect();
+        for ((index, function), class) in (0..).zip(&file.functions).zip(owners(file)) {
+            let id = FunctionId { file: position, index };
+            match class {
+                _ if function.parent.is_some() || lost.contains(&index) => {}
+                Some(class) => members.entry(&file.classes[class].name).or_default().push(id),
+                None => {
+                    expected.extend(function.test.then_some(Expected { function: id, class: None }))
+                }
+            }
+        }
+        for class in &file.classes {
+            bases.entry(&class.name).or_default().extend(class.bases.iter().map(String::as_str));
+        }
+    }
+    let mut done = FxHashSet::default();
+    for (position, file) in (0..).zip(&model.files) {
+        for class in file.classes.iter().filter(|it| it.runs_tests && done.insert(&it.name)) {
+            let (mut seen, mut overridden) = (FxHashSet::default(), FxHashSet::default());
+            let mut pending = vec![class.name.as_str()];
+            while let Some(name) = pending.pop() {
+                if !seen.insert(name) {
+                    continue;
+                }
+                let own = members.get(name).map_or(&[][..], Vec::as_slice);
+                let name_of = |id: &FunctionId| last_name(&model.function(*id).name);
+                let tests = own.iter().filter(|id| model.function(**id).test);
+                let tests = tests.filter(|id| !overridden.contains(name_of(id)));
+                let class = Some((position, class));
+                expected.extend(tests.map(|&function| Expected { function, class }));
+                overridden.extend(own.iter().map(name_of));
+                pending.extend(bases.get(name).into_iter().flatten().rev());
+            }
+        }
+    }
+    expected
+}
+
+/// For each function of the file, the index of the innermost class that holds it.
+pub fn owners(file: &File) -> Vec<Option<usize>> {
+    let mut classes: Vec<_> = (0..file.classes.len()).collect();
+    classes.sort_by_key(|class| file.classes[*class].span.start);
+    let span = |class: &usize| file.classes[*class].span;
+    let owner = |function: &Function| {
+        let earlier = classes.partition_point(|class| span(class).start <= function.span.start);
+        classes[..earlier].iter().rfind(|class| span(class).contains(function.span)).copied()
+    };
+    file.functions.iter().map(owner).collect()
+}

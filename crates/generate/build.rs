@@ -1,0 +1,3 @@
+fn main() {
+    greenrot_build_jars::embed("worker", &["greenrot-worker.jar", "greenrot-junit.jar"]);
+}

@@ -1,0 +1,266 @@
+//! What a worker says about the class under test, and about all that its tests may use.
+
+use serde::Deserialize;
+
+use crate::class_names::simple_name;
+use crate::settings::Criterion;
+use crate::types::{CONTAINERS, ClassId, FIRST_WRAPPER, OBJECT, Primitive, Type};
+
+pub type MemberId = usize;
+
+#[derive(Deserialize)]
+pub struct Api {
+    pub target: ClassId,
+    /// Whether the library's users are not meant to call it.
+    pub is_internal: bool,
+    pub classes: Vec<Class>,
+    pub members: Vec<Member>,
+    /// The classes that the target names in casts, `instanceof` and class literals.
+    pub seeded_types: Vec<ClassId>,
+    /// Interfaces, abstract and generic classes of the JDK and the project, and what its tests name.
+    pub specific_types: Vec<ClassId>,
+    /// The fixtures that are there for code that uses reflection.
+    pub fixture_types: Vec<ClassId>,
+    pub own_constants: Constants,
+    pub other_constants: Constants,
+    pub probes: Vec<Probe>,
+    /// The methods under test, private ones too.
+    pub routines: Vec<Routine>,
+    /// The full name of the test class.
+    #[serde(skip)]
+    pub suite: String,
+    #[serde(skip)]
+    pub fixtures: Vec<Fixture>,
+    /// The snippets that give an array.
+    #[serde(skip)]
+    pub array_makers: Vec<MemberId>,
+}
+
+#[derive(Deserialize)]
+pub struct Class {
+    /// As `Class.forName` takes it.
+    pub name: String,
+    /// None if a test cannot name it.
+    pub source_name: Option<String>,
+    pub is_users: bool,
+    pub variables: Vec<TypeVariable>,
+    pub parents: Vec<Type>,
+    /// Itself and all above it, with their arguments in terms of its own variables.
+    #[serde(skip)]
+    pub ancestors: Vec<(ClassId, Vec<Type>)>,
+    /// The members that give one of these, or a subtype.
+    #[serde(skip)]
+    pub makers: Vec<MemberId>,
+    /// The methods worth calling on one of these.
+    #[serde(skip)]
+    pub methods: Vec<MemberId>,
+}
+
+#[derive(Deserialize)]
+pub struct TypeVariable {
+    pub name: String,
+    pub bounds: Vec<Type>,
+}
+
+#[derive(Deserialize, Debug, Clone, Copy, PartialEq, Eq)]
+#[serde(rename_all = "kebab-case")]
+pub enum Kind {
+    Constructor,
+    /// Its first parameter is the object around it.
+    InnerConstructor,
+    Static,
+    Instance,
+    Constant,
+}
+
+/// Why tests may use a member; see `Catalogue.java`.
+#[derive(Deserialize, Debug, Clone, Copy, PartialEq, Eq)]
+#[serde(rename_all = "kebab-case")]
+pub enum Role {
+    Target,
+    Overridden,
+    Entry,
+    Helper,
+    Maker,
+}
+
+#[derive(Deserialize)]
+pub struct Member {
+    /// The class that it is used through, which may have inherited it.
+    pub owner: ClassId,
+    pub declarer: ClassId,
+    pub kind: Kind,
+    pub role: Role,
+    pub name: String,
+    pub descriptor: String,
+    pub variables: Vec<TypeVariable>,
+    pub parameters: Vec<Type>,
+    pub erased_parameters: Vec<Type>,
+    pub result: Option<Type>,
+    pub erased_result: Option<Type>,
+    pub is_public: bool,
+    pub is_overloaded: bool,
+    pub throws: bool,
+    /// For a snippet, what a test writes in place of the call.
+    #[serde(skip)]
+    pub template: Option<String>,
+}
+
+impl Member {
+    pub fn is_constructor(&self) -> bool {
+        matches!(self.kind, Kind::Constructor | Kind::InnerConstructor)
+    }
+
+    /// Whether a call of it may run the code under test.
+    pub fn leads_in(&self) -> bool {
+        matches!(self.role, Role::Target | Role::Overridden | Role::Entry)
+    }
+
+    pub fn is_lambda(&self) -> bool {
+        self.template.as_ref().is_some_and(|template| template.contains(" -> "))
+    }
+
+    /// Whether its first input is the object that it is called on.
+    pub fn has_receiver(&self) -> bool {
+        matches!(self.kind, Kind::Instance | Kind::InnerConstructor)
+    }
+}
+
+#[derive(Deserialize)]
+pub struct Constants {
+    pub numbers: Vec<i64>,
+    pub real_bits: Vec<i64>,
+    pub texts: Vec<String>,
+    /// The characters and short strings that the code compares against.
+    pub tokens: Vec<String>,
+    /// The strings that may be regular expressions.
+    pub patterns: Vec<String>,
+}
+
+#[derive(Deserialize)]
+pub struct Probe {
+    pub routine: usize,
+    /// None where it only guides the search.
+    pub criterion: Option<Criterion>,
+    /// A branch's outcome, or a method's entry.
+    pub is_outcome: bool,
+    pub parents: Vec<usize>,
+}
+
+#[derive(Deserialize, PartialEq, Eq)]
+pub struct Routine {
+    pub name: String,
+    pub descriptor: String,
+    /// A hash of its code.
+    fingerprint: i32,
+}
+
+impl Api {
+    /// Fills in what follows from the description.
+    pub fn indexed(mut self, suite: String, fixtures: Vec<Fixture>) -> Self {
+        for (id, member) in self.members.iter_mut().enumerate() {
+            if self.classes[member.owner].name == suite {
+                let snippet = fixtures.iter().find(|fixture| fixture.name == member.name);
+                member.template = snippet.and_then(|it| it.template.clone());
+                self.array_makers
+                    .extend(matches!(member.result, Some(Type::Array(_))).then_some(id));
+            }
+        }
+        (self.suite, self.fixtures) = (suite, fixtures);
+        if self.members.iter().all(|member| member.role != Role::Entry) {
+            for probe in &mut self.probes {
+                probe.criterion.take_if(|it| *it == Criterion::EntryPoint);
+            }
+        }
+        debug_assert_eq!(self.classes[CONTAINERS.start].name, "java.util.ArrayList");
+        for id in 0..self.classes.len() {
+            let variables = self.classes[id].variables.iter();
+            let own = variables.map(|variable| Type::Variable(variable.name.clone())).collect();
+            let mut ancestors = Vec::new();
+            self.climb(id, own, &mut ancestors);
+            self.classes[id].ancestors = ancestors;
+        }
+        for (id, member) in self.members.iter().enumerate() {
+            // A type variable could stand for anything, so it is no way to make a given type.
+            if let Some(Type::Class(made, _)) = member.result {
+                for ancestor in self.ancestor_ids(made) {
+                    self.classes[ancestor].makers.push(id);
+                }
+            }
+        }
+        for id in 0..self.classes.len() {
+            self.classes[id].methods = self.methods_on(id);
+        }
+        self
+    }
+
+    fn ancestor_ids(&self, class: ClassId) -> Vec<ClassId> {
+        self.classes[class].ancestors.iter().map(|(id, _)| *id).collect()
+    }
+
+    fn methods_on(&self, class: ClassId) -> Vec<MemberId> {
+        let mut methods: Vec<MemberId> = Vec::new();
+        for ancestor in self.ancestor_ids(class) {
+            for (id, member) in self.members.iter().enumerate() {
+                let same = |other: &MemberId| {
+                    let other = &self.members[*other];
+                    other.name == member.name
+                        && other.parameters.len() == member.parameters.len()
+                        && other.owner != member.owner
+                };
+                if member.owner == ancestor
+                    && member.kind == Kind::Instance
+                    && member.role != Role::Maker
+                    && !methods.iter().any(same)
+                {
+                    methods.push(id);
+                }
+            }
+        }
+        methods
+    }
+
+    fn climb(&self, class: ClassId, arguments: Vec<Type>, found: &mut Vec<(ClassId, Vec<Type>)>) {
+        if found.iter().any(|(id, _)| *id == class) {
+            return;
+        }
+        let bindings = self.bindings(class, &arguments);
+        let is_raw = arguments.len() < self.classes[class].variables.len();
+        found.push((class, arguments));
+        for parent in &self.classes[class].parents {
+            if let Type::Class(id, arguments) = parent.substitute(&bindings) {
+                self.climb(id, if is_raw { Vec::new() } else { arguments }, found);
+            }
+        }
+        self.climb(OBJECT, Vec::new(), found);
+    }
+
+    pub fn target_name(&self) -> &str {
+        &self.classes[self.target].name
+    }
+
+    /// Such as `Cart.add()` or `new Cart()`.
+    pub fn call_name(&self, member: MemberId) -> String {
+        let member = &self.members[member];
+        let class = simple_name(&self.classes[member.owner].name);
+        match member.is_constructor() {
+            true => format!("new {class}()"),
+            false if member.kind == Kind::Constant => format!("{class}.{}", member.name),
+            false => format!("{class}.{}()", member.name),
+        }
+    }
+
+    /// The primitive that this class wraps.
+    pub fn wrapped(class: ClassId) -> Option<Primitive> {
+        Primitive::ALL.get(class.checked_sub(FIRST_WRAPPER)?).copied()
+    }
+}
+
+#[derive(Deserialize)]
+pub struct Fixture {
+    /// Of a class inside the test class, or of the static method that stands in for a snippet.
+    pub name: String,
+    pub lines: Vec<String>,
+    /// A snippet as a test writes it, with `#0` for its input.
+    pub template: Option<String>,
+}

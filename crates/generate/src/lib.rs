@@ -1,0 +1,43 @@
+//! Writes Java unit tests by search, and tries suites against real faults.
+//!
+//! A class goes through these stages: a worker describes it (`pool`, `api`) and proposes `fixtures`;
+//! the `search` fills an archive with tests from `inputs`; `suite` chooses among them, or `changes`
+//! does in a comparison; the `oracle` adds assertions; `source` writes Java; and `verify` compiles
+//! and runs that as a user would.
+
+mod api;
+mod case;
+mod changes;
+mod channel;
+mod class_names;
+mod context;
+mod difference;
+mod fixtures;
+mod host;
+mod inputs;
+mod junit;
+mod oracle;
+pub mod output;
+mod pipeline;
+mod pool;
+mod progress;
+mod protocol;
+mod sandbox;
+mod search;
+pub mod settings;
+mod source;
+mod subject;
+mod subtyping;
+mod suite;
+pub mod summary;
+pub mod trial;
+mod types;
+mod verify;
+
+pub use class_names::{suite_name, test_file};
+pub use context::Context;
+pub use pipeline::{Generated, generate};
+pub use pool::resolve;
+pub use progress::Progress;
+pub use sandbox::Sandbox;
+pub use subject::Subject;

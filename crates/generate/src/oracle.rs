@@ -1,0 +1,185 @@
+//! Decides what each test asserts: all that it can observe, less whatever ever came out otherwise.
+
+use std::rc::Rc;
+
+use anyhow::Result;
+use serde::Deserialize;
+
+use crate::api::Api;
+use crate::case::TestCase;
+use crate::difference::Change;
+use crate::pool::Pool;
+use crate::protocol::{Job, Outcome};
+use crate::search::Candidate;
+use crate::types::Primitive;
+
+/// Each has its own clock, random numbers and newly loaded classes.
+const WORLDS: i32 = 7;
+/// For the tests that consult the clock or chance.
+const MORE_WORLDS: i32 = 100;
+const MOST_PAIRS: usize = 2500;
+
+#[derive(Deserialize, Debug, Clone, PartialEq)]
+pub struct Note {
+    pub variable: usize,
+    /// At the end of the test, rather than right after the variable's statement.
+    pub at_end: bool,
+    /// The class that the variable must be cast to first.
+    pub cast: Option<String>,
+    /// What follows the variable's name, such as `.getItems().size()`.
+    pub path: String,
+    pub is_primitive: bool,
+    /// The path calls a method that declares an exception.
+    pub throws: bool,
+    pub expected: Expected,
+}
+
+#[derive(Deserialize, Debug, Clone, PartialEq)]
+#[serde(rename_all = "lowercase")]
+pub enum Expected {
+    Null,
+    /// Anything but null.
+    Some,
+    Same(usize),
+    Number(Primitive, i64),
+    Text(String),
+    /// A class, and one of its enum constants or `class`.
+    Constant(String, String),
+    /// The element type's keyword or `String`, and the elements.
+    Array(String, Vec<Expected>),
+    Length(usize),
+    /// Equal to that variable; and whether their hash codes agree, as they must.
+    Equal(usize, bool),
+    Unequal(usize),
+}
+
+#[derive(Deserialize, Default)]
+struct Observed {
+    notes: Vec<Note>,
+    message: Option<String>,
+    static_fields: Option<Vec<(String, String)>>,
+}
+
+pub struct CheckedTest {
+    pub candidate: Rc<Candidate>,
+    pub notes: Vec<Note>,
+    /// Of the exception that its last statement throws.
+    pub message: Option<String>,
+    /// The classes and names of the static fields that it changes, if it changes nothing deeper.
+    pub static_fields: Option<Vec<(String, String)>>,
+    /// It changes static state that a written test cannot put back.
+    pub leaves_state: bool,
+    /// What it shows, in a comparison with an earlier version.
+    pub change: Option<Change>,
+    is_stable: bool,
+}
+
+impl CheckedTest {
+    fn new(candidate: Rc<Candidate>, outcome: &Outcome) -> Self {
+        let Observed { notes, message, static_fields } =
+            serde_json::from_str(&outcome.observed).unwrap_or_default();
+        let leaves_state = outcome.changed_statics && static_fields.is_none();
+        Self {
+            candidate,
+            notes,
+            message,
+            static_fields,
+            leaves_state,
+            change: None,
+            is_stable: true,
+        }
+    }
+
+    pub fn has_equals_with_other_hash(&self) -> bool {
+        self.notes.iter().any(|note| matches!(note.expected, Expected::Equal(_, false)))
+    }
+
+    fn job(&self, world: i32) -> Job<'_> {
+        Job { observe: true, world, ..Job::of(&self.candidate.test) }
+    }
+
+    fn ends_alike(&self, outcome: &Outcome) -> bool {
+        let class = |outcome: &Outcome| outcome.thrown().map(|thrown| thrown.class.clone());
+        outcome.useful_length() == Some(self.candidate.test.len())
+            && class(outcome) == class(&self.candidate.outcome)
+    }
+
+    /// Keeps what this run agrees with.
+    fn confirm(&mut self, outcome: &Outcome) {
+        let Observed { notes, message, .. } =
+            serde_json::from_str(&outcome.observed).unwrap_or_default();
+        self.is_stable &= self.ends_alike(outcome);
+        // Identity hashes are all alike in the search, so only these runs show that two differ.
+        for note in &mut self.notes {
+            if let Expected::Equal(other, true) = note.expected {
+                let breach = Note { expected: Expected::Equal(other, false), ..note.clone() };
+                if notes.contains(&breach) {
+                    *note = breach;
+                }
+            }
+        }
+        self.notes.retain(|note| notes.contains(note));
+        self.message = self.message.take().filter(|old| Some(old) == message.as_ref());
+    }
+}
+
+/// What each test shows in one run, stable or not; None if it cannot be written.
+pub fn first_look(
+    pool: &mut Pool,
+    api: &Api,
+    tests: Vec<TestCase>,
+) -> Result<Vec<Option<CheckedTest>>> {
+    let jobs: Vec<_> = tests.iter().map(|test| Job { observe: true, ..Job::of(test) }).collect();
+    let outcomes = pool.run(api, &jobs)?;
+    let checked = |(test, outcome)| {
+        let candidate = Rc::new(Candidate::new(test, outcome)?);
+        Some(CheckedTest::new(Rc::clone(&candidate), &candidate.outcome))
+    };
+    Ok(tests.into_iter().zip(outcomes).map(checked).collect())
+}
+
+/// The tests that always end alike, with their assertions.
+pub fn observe(pool: &mut Pool, api: &Api, suite: Vec<Rc<Candidate>>) -> Result<Vec<CheckedTest>> {
+    let jobs: Vec<_> = suite.iter().map(|it| Job { observe: true, ..Job::of(&it.test) }).collect();
+    let first = pool.run(api, &jobs)?;
+    let mut tests: Vec<_> =
+        suite.into_iter().zip(&first).map(|(it, end)| CheckedTest::new(it, end)).collect();
+    let mut witness = pool.witness()?;
+    // One that leaves state behind is never written, so it must not cost the others an assertion.
+    let all: Vec<usize> = (0..tests.len()).filter(|index| !tests[*index].leaves_state).collect();
+    let those = |has: fn(&Outcome) -> bool| -> Vec<usize> {
+        all.iter().copied().filter(|index| has(&first[*index])).collect()
+    };
+    let (chancy, changers) = (those(|it| it.consulted_world), those(|it| it.changed_statics));
+
+    let mut run = |tests: &mut Vec<CheckedTest>, plan: Vec<(usize, i32, bool)>| -> Result<()> {
+        let mut jobs: Vec<Job> = plan
+            .iter()
+            .map(|&(index, world, keep_statics)| Job { keep_statics, ..tests[index].job(world) })
+            .collect();
+        jobs.iter_mut().take(1).for_each(|job| job.fresh_classes = true);
+        let outcomes = witness.run(api, &jobs)?;
+        plan.iter().zip(outcomes).for_each(|(step, outcome)| tests[step.0].confirm(&outcome));
+        Ok(())
+    };
+    for world in 1..=WORLDS {
+        run(&mut tests, all.iter().map(|index| (*index, world, false)).collect())?;
+    }
+    // Static state is kept, so that a generator in a static field moves on too.
+    let more = (WORLDS..WORLDS + MORE_WORLDS)
+        .flat_map(|world| chancy.iter().map(move |it| (*it, world, true)));
+    run(&mut tests, more.collect())?;
+
+    // Written tests share one JVM and may not reset all of it, so each must hold after any other.
+    let followers = (MOST_PAIRS / changers.len().max(1)).min(all.len());
+    let firsts = changers.iter().flat_map(|first| std::iter::repeat_n(first, followers));
+    let pairs = firsts.zip(all.iter().cycle());
+    let pairs = pairs.flat_map(|(first, second)| [(*first, 0, true), (*second, 0, false)]);
+    run(&mut tests, pairs.collect())?;
+    if !changers.is_empty() {
+        let there_and_back = all.iter().chain(all.iter().rev()).chain(&all);
+        run(&mut tests, there_and_back.map(|index| (*index, 0, true)).collect())?;
+    }
+    tests.retain(|test| test.is_stable);
+    Ok(tests)
+}

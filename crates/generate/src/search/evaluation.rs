@@ -1,0 +1,175 @@
+//! What the algorithms share: the budget, running tests, and the archive that they fill.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+use std::time::Instant;
+
+use anyhow::Result;
+
+use super::archive::{Archive, Candidate};
+use crate::case::TestCase;
+use crate::changes::Comparison;
+use crate::inputs::Factory;
+use crate::pool::Pool;
+use crate::progress::Progress;
+use crate::protocol::{Ending, Job, Outcome};
+use crate::settings::{Budget, Settings};
+
+pub const POPULATION: usize = 50;
+
+/// Exception goals appear as they are met, so only a long lull says that there are no more.
+const LULL: u64 = 5000;
+
+pub struct Search<'a, 'api, 'sandbox> {
+    pub pool: &'a mut Pool<'sandbox>,
+    pub settings: &'a Settings,
+    pub progress: &'a Progress,
+    pub factory: &'a mut Factory<'api>,
+    pub comparison: Option<&'a mut Comparison<'sandbox>>,
+    pub started: Instant,
+    pub last_gain: u64,
+    pub has_hung: bool,
+    pub found: Found,
+}
+
+pub struct Found {
+    pub archive: Archive,
+    pub evaluations: u64,
+    pub seconds: f64,
+    /// How many tests could not be used, by cause.
+    pub discarded: BTreeMap<String, u64>,
+}
+
+pub fn normalised(distance: f64) -> f64 {
+    distance / (distance + 1.0)
+}
+
+impl Search<'_, '_, '_> {
+    fn spent(&self) -> f64 {
+        match self.settings.budget {
+            Budget::Time(time) => self.started.elapsed().div_duration_f64(time),
+            Budget::Evaluations(count) => self.found.evaluations as f64 / count as f64,
+        }
+    }
+
+    pub fn is_over(&self) -> bool {
+        let Found { archive, evaluations, .. } = &self.found;
+        let is_done = self.comparison.is_none()
+            && archive.open_goals() == 0
+            && evaluations - self.last_gain >= LULL;
+        is_done || self.is_spent()
+    }
+
+    pub fn is_spent(&self) -> bool {
+        self.spent() >= 1.0 || self.found.evaluations > 0 && self.progress.is_interrupted()
+    }
+
+    /// Runs the tests and offers them to the archive. A test that cannot be used gives None.
+    pub fn evaluate(&mut self, tests: Vec<TestCase>) -> Result<Vec<Option<Rc<Candidate>>>> {
+        let (asked, covered) = (tests.len(), self.found.archive.covered());
+        let hangs_before = self.factory.hangs.clone();
+        let (mut tests, mut candidates) = (tests.into_iter(), Vec::new());
+        while tests.len() > 0 && (candidates.is_empty() || !self.is_spent()) {
+            let mut batch: Vec<_> = tests.by_ref().take(self.batch_size()).collect();
+            // These were made before it was known that the member hangs.
+            let hangs = |id: usize| self.factory.hangs[id] > hangs_before[id].max(2);
+            for test in &mut batch {
+                let first = test.statements.iter().position(|it| it.member().is_some_and(hangs));
+                test.statements.truncate(first.unwrap_or(usize::MAX));
+            }
+            let jobs: Vec<_> = batch.iter().map(Job::of).collect();
+            let outcomes = self.pool.run(self.factory.api, &jobs)?;
+            self.found.evaluations += batch.len() as u64;
+            candidates.extend(batch.into_iter().zip(outcomes).map(|(it, end)| self.take(it, end)));
+        }
+        self.compare(&candidates)?;
+        candidates.resize(asked, None);
+        if self.found.archive.covered() > covered {
+            self.last_gain = self.found.evaluations;
+            self.aim();
+        }
+        let archive = &self.found.archive;
+        let goals = (archive.covered(), archive.covered() + archive.open_goals());
+        self.progress.searching(self.spent(), goals, self.found.evaluations);
+        Ok(candidates)
+    }
+
+    fn compare(&mut self, candidates: &[Option<Rc<Candidate>>]) -> Result<()> {
+        let Some(comparison) = &mut self.comparison else { return Ok(()) };
+        let api = self.factory.api;
+        // Only the archive can have taken a second reference so soon.
+        let is_chosen = |it: &&Rc<Candidate>| {
+            Rc::strong_count(it) > 1 || self.factory.chance(comparison.promise(api, it))
+        };
+        let tests =
+            candidates.iter().flatten().filter(is_chosen).map(|it| it.test.clone()).collect();
+        comparison.offer(self.pool, api, tests)
+    }
+
+    /// A hang takes seconds, so a large batch of them would overrun the budget by minutes.
+    fn batch_size(&self) -> usize {
+        let is_wary = self.found.evaluations < 100 || self.has_hung;
+        let size = if is_wary { 8 } else { u64::MAX };
+        let left = match self.settings.budget {
+            Budget::Evaluations(count) => count - self.found.evaluations,
+            Budget::Time(_) => u64::MAX,
+        };
+        size.min(left).try_into().unwrap_or(usize::MAX)
+    }
+
+    fn take(&mut self, test: TestCase, mut outcome: Outcome) -> Option<Rc<Candidate>> {
+        let factory = &mut *self.factory;
+        // A few of each test's are enough to keep the pools fresh.
+        for _ in 0..outcome.seeds.len().min(3) {
+            let seed = outcome.seeds.swap_remove(factory.rng.usize(..outcome.seeds.len()));
+            factory.literals.learn(&mut factory.rng, seed);
+        }
+        let cause = match &outcome.ending {
+            Ending::Blocked(action) => format!("tried to {action}"),
+            Ending::OutOfFuel => "ran too long".to_owned(),
+            Ending::Failed | Ending::Unsound | Ending::Miscast => "ended in an Error".to_owned(),
+            Ending::Hung => {
+                let member = test.statements.get(outcome.at).and_then(|it| it.member());
+                member.into_iter().for_each(|member| factory.hangs[member] += 1);
+                self.has_hung = true;
+                "hung".to_owned()
+            }
+            _ => {
+                let candidate = Rc::new(Candidate::new(test, outcome)?);
+                self.found.archive.offer(factory.api, &candidate);
+                return Some(candidate);
+            }
+        };
+        *self.found.discarded.entry(cause).or_default() += 1;
+        None
+    }
+
+    /// Points new calls at the methods that still have goals.
+    fn aim(&mut self) {
+        let api = self.factory.api;
+        let changed = self.comparison.as_ref().map(|it| it.is_changed.clone());
+        let mut is_open = changed.unwrap_or_else(|| vec![false; api.routines.len()]);
+        for (id, probe) in api.probes.iter().enumerate() {
+            is_open[probe.routine] |= probe.criterion.is_some() && !self.found.archive.has(id);
+        }
+        let open: Vec<_> = api.routines.iter().zip(is_open).filter(|(_, open)| *open).collect();
+        self.factory.promising = self.factory.targets.clone();
+        self.factory.promising.retain(|id| {
+            let member = &api.members[*id];
+            open.iter().any(|(it, _)| it.name == member.name && it.descriptor == member.descriptor)
+        });
+    }
+
+    /// A changed copy of some archived test, or a random one.
+    pub fn newcomer(&mut self) -> TestCase {
+        let archived = self.found.archive.any(&mut self.factory.rng);
+        match archived.filter(|_| self.factory.chance(0.75)) {
+            Some(candidate) => {
+                let mut test = candidate.test.clone();
+                self.factory.mutate(&mut test);
+                test
+            }
+            None => self.factory.random_test(),
+        }
+    }
+}

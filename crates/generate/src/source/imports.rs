@@ -1,0 +1,100 @@
+//! The shortest name for each class, and the imports that make it so.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::class_names::{nesting, qualified, split_name};
+use crate::settings::Framework;
+
+pub struct Imports {
+    package: String,
+    framework: Framework,
+    /// The top-level class that each simple name stands for.
+    classes: BTreeMap<String, String>,
+    assertions: BTreeSet<&'static str>,
+    /// What the full names of fixtures start with.
+    fixture_prefix: String,
+    /// The fixtures that have been named.
+    pub fixtures: BTreeSet<String>,
+}
+
+impl Imports {
+    /// Inside the test class, a fixture hides any other class of its name.
+    pub fn new<'a>(
+        target: &str,
+        suite: &str,
+        fixtures: impl Iterator<Item = &'a str>,
+        framework: Framework,
+    ) -> Self {
+        let (package, fixture_prefix) = (split_name(target).0.to_owned(), format!("{suite}$"));
+        let classes =
+            fixtures.map(|name| (name.to_owned(), format!("{fixture_prefix}{name}"))).collect();
+        let (assertions, fixtures) = Default::default();
+        let mut imports =
+            Self { package, framework, classes, assertions, fixture_prefix, fixtures };
+        imports.class(target);
+        imports
+    }
+
+    /// Takes a name such as `java.util.Map$Entry`, and gives `Map.Entry`.
+    pub fn class(&mut self, name: &str) -> String {
+        if let Some(fixture) = name.strip_prefix(&self.fixture_prefix) {
+            self.fixtures.insert(fixture.to_owned());
+            return fixture.to_owned();
+        }
+        let local = split_name(name).1;
+        let parts = nesting(local);
+        let outermost = &name[..name.len() - local.len() + parts[0].len()];
+        let holder =
+            self.classes.entry(parts[0].to_owned()).or_insert_with(|| outermost.to_owned());
+        if holder == outermost { parts.join(".") } else { qualified(name) }
+    }
+
+    pub fn test_annotation(&mut self) -> String {
+        self.class(match self.framework {
+            Framework::Junit4 => "org.junit.Test",
+            Framework::Junit5 => "org.junit.jupiter.api.Test",
+        })
+    }
+
+    pub fn assertion(&mut self, name: &'static str) -> &'static str {
+        self.assertions.insert(name);
+        name
+    }
+
+    pub fn header(&self) -> Vec<String> {
+        let holder = match self.framework {
+            Framework::Junit4 => "org.junit.Assert",
+            Framework::Junit5 => "org.junit.jupiter.api.Assertions",
+        };
+        let package =
+            Some(format!("package {};", self.package)).filter(|_| !self.package.is_empty());
+        let assertions =
+            self.assertions.iter().map(|name| format!("import static {holder}.{name};"));
+        let is_known = |name: &str| [&self.package, "java.lang"].contains(&split_name(name).0);
+        let classes: BTreeSet<_> = self.classes.values().filter(|name| !is_known(name)).collect();
+        let classes = classes.into_iter().map(|name| format!("import {name};"));
+        let groups: [Vec<String>; 3] =
+            [Vec::from_iter(package), assertions.collect(), classes.collect()];
+        let groups = groups.into_iter().filter(|group| !group.is_empty());
+        groups.flat_map(|group| group.into_iter().chain([String::new()])).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_second_class_of_one_name_is_written_in_full() {
+        let mut imports =
+            Imports::new("shop.Test", "shop.Suite", ["List"].into_iter(), Framework::Junit4);
+        assert_eq!(imports.class("java.util.List"), "java.util.List");
+        assert_eq!(imports.class("shop.Suite$List"), "List");
+        assert_eq!(imports.test_annotation(), "org.junit.Test");
+        assert_eq!(imports.class("java.util.Date"), "Date");
+        assert_eq!(imports.class("java.sql.Date"), "java.sql.Date");
+        assert_eq!(imports.class("java.util.Map$Entry"), "Map.Entry");
+        let header = ["package shop;", "", "import java.util.Date;", "import java.util.Map;", ""];
+        assert_eq!(imports.header(), header);
+    }
+}

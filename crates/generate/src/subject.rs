@@ -1,0 +1,23 @@
+//! The class that tests are generated for.
+
+use std::path::{Path, PathBuf};
+
+use crate::class_names::suite_name;
+use crate::context::Context;
+
+/// A class to test, and where its tests will run.
+pub struct Subject<'a> {
+    pub class: &'a str,
+    pub classpath: &'a [PathBuf],
+    pub folder: &'a Path,
+    pub context: &'a Context,
+    /// The classpath of an earlier version, if the tests are to show what has changed since.
+    pub earlier: Option<&'a [PathBuf]>,
+}
+
+impl Subject<'_> {
+    /// The full name of its test class.
+    pub fn suite(&self) -> String {
+        suite_name(self.class, self.earlier.is_some())
+    }
+}

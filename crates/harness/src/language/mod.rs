@@ -1,0 +1,12 @@
+//! The traits that a language implements, and the code that all languages share.
+
+mod background;
+pub mod cache;
+mod given;
+mod limits;
+mod traits;
+
+pub use background::Reading;
+pub use given::GivenModel;
+pub use limits::Depth;
+pub use traits::{CompileError, Finish, Finished, FrontEnd, Runtime};

@@ -1,0 +1,86 @@
+//! The two traits through which greenrot reads and runs the tests of a language.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use greenrot_core::model::Model;
+use greenrot_core::trace::BlindSpot;
+use greenrot_core::trace::record::Record;
+
+use crate::process::Launch;
+use crate::project::Project;
+use crate::text::Encoding;
+
+/// Reads test code into the model. It starts no process, and needs no run.
+pub trait FrontEnd: Sync {
+    /// The language's name in lower case, as `File::language` has it.
+    fn name(&self) -> &'static str;
+
+    /// The encoding that a source file, its build or its language declares for these bytes.
+    fn encoding(&self, project: &Project, bytes: &[u8]) -> Result<Encoding, String>;
+
+    /// Finds the project's test code and describes it. A file that does not parse has a `problem`.
+    fn read(&self, project: &Project) -> Model;
+}
+
+/// Gets a language's probe into a test command.
+pub trait Runtime: Sync {
+    /// The project's usual test command, if it has one in this language.
+    fn usual_command(&self, project: &Project) -> Option<Vec<String>>;
+
+    /// Whether the command is plainly one of this language's tools. A command that no language
+    /// claims, such as `make test`, is watched by every language that finds test code.
+    fn claims(&self, command: &[String]) -> bool;
+
+    /// Changes `launch` so that the probe runs inside the command, and so that the command honours
+    /// `launch.selection`. The front end may go on reading while the command starts.
+    fn attach(&self, project: &Project, launch: &mut Launch) -> Result<Finish>;
+
+    /// Globs for the test and coverage reports that the language's tools write.
+    fn report_files(&self) -> &'static [&'static str] {
+        &[]
+    }
+
+    /// The errors that the language's compiler has printed in the command's output.
+    fn compile_errors(&self, _output: &str) -> Vec<CompileError> {
+        Vec::new()
+    }
+}
+
+/// It is called when the command has ended, before the trace files are read.
+pub type Finish = Box<dyn FnOnce() -> Result<Finished>>;
+
+/// What a runtime contributes to a run.
+#[derive(Default)]
+pub struct Finished {
+    /// This language's test code. Its calls number the files of this model alone.
+    pub model: Model,
+    /// What the runtime adds to the trace that its probe wrote.
+    pub records: Vec<Record>,
+    /// Test files that show signs of a run with no probe in it.
+    pub unprobed: Vec<BlindSpot>,
+    /// The likely cause, in case no test was observed.
+    pub hint: String,
+}
+
+impl Finished {
+    /// For a runtime that has nothing left to do after the run.
+    pub fn now(self) -> Finish {
+        Box::new(|| Ok(self))
+    }
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct CompileError {
+    /// The source file, as the compiler names it.
+    pub path: PathBuf,
+    pub line: u32,
+    pub message: String,
+}
+
+impl CompileError {
+    /// Whether it is in the project's file with this path. A build may compile in another folder.
+    pub fn is_in(&self, path: &str) -> bool {
+        self.path.ends_with(path) || Path::new(path).ends_with(&self.path)
+    }
+}

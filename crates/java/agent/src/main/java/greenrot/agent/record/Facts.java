@@ -1,0 +1,23 @@
+package greenrot.agent.record;
+
+/** Makes the lines of the file of facts. `Fact` in `facts.rs` is their other definition. */
+public final class Facts {
+  private Facts() {}
+
+  public static String ran(String framework) {
+    return new Json("ran").put("framework", framework).line();
+  }
+
+  public static String has(String resource) {
+    return new Json("has").put("resource", resource).line();
+  }
+
+  public static String loaded(int file, boolean beforeJava8) {
+    return new Json("loaded").put("file", file).put("before_java_8", beforeJava8).line();
+  }
+
+  public static String call(int file, int point, String owner, String descriptor) {
+    Json fact = new Json("call").put("file", file).put("point", point);
+    return fact.put("class", owner).put("descriptor", descriptor).line();
+  }
+}

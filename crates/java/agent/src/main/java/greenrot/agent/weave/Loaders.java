@@ -1,0 +1,43 @@
+package greenrot.agent.weave;
+
+import greenrot.agent.Session;
+import greenrot.agent.record.Facts;
+import java.greenrot.Probe;
+import java.util.Collections;
+import java.util.Map;
+import java.util.WeakHashMap;
+
+/** What is known of the class loaders of instrumented code. */
+final class Loaders {
+  private static final Map<ClassLoader, Boolean> SEE_PROBE =
+      Collections.synchronizedMap(new WeakHashMap<ClassLoader, Boolean>());
+  private static final Map<ClassLoader, Boolean> DESCRIBED =
+      Collections.synchronizedMap(new WeakHashMap<ClassLoader, Boolean>());
+
+  private Loaders() {}
+
+  /** A test's own loader may refuse it, and a probe in its classes would then fail the test. */
+  static boolean seesProbe(ClassLoader loader) {
+    Boolean sees = SEE_PROBE.get(loader);
+    if (sees == null) {
+      try {
+        sees = Class.forName(Probe.class.getName(), false, loader) == Probe.class;
+      } catch (ClassNotFoundException | LinkageError | RuntimeException e) {
+        sees = false;
+      }
+      SEE_PROBE.put(loader, sees);
+    }
+    return sees;
+  }
+
+  /** Notes which test engines lie beside the tests. */
+  static void describe(ClassLoader loader) {
+    if (DESCRIBED.put(loader, true) == null) {
+      for (String resource : Session.plan().wanted) {
+        if (loader.getResource(resource) != null) {
+          Session.trace().facts(Facts.has(resource));
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,3 @@
+fn main() {
+    greenrot_build_jars::embed("agent", &["greenrot-agent.jar"]);
+}

@@ -1,0 +1,96 @@
+//! `try`, with its resources, handlers and `finally`.
+
+use greenrot_core::model::{Assertion, Block, Catches, Handler, Point, Step, StepKind};
+use greenrot_jvm::parser::{NodeExt, type_name};
+use tree_sitter::Node;
+
+use super::{Lowering, between, step};
+use crate::front_end::declarations::declared_type;
+use crate::front_end::plan::{Absence, CATCH};
+use crate::front_end::scope::Local;
+use crate::library;
+
+impl Lowering<'_> {
+    pub(super) fn attempt(&mut self, node: Node, steps: &mut Vec<Step>) -> Option<Point> {
+        let may_be_skipped = self.frame.is_test && self.frame.has_returned;
+        let (mut body, anchors) = (Block::default(), self.frame.anchors.len());
+        let block = node.field("body")?;
+        let was_attempted = self.frame.is_attempted;
+        self.frame.is_attempted |= node.part("catch_clause").is_some();
+        if let Some(resources) = node.field("resources") {
+            let declared = resources.parts().into_iter().filter(|it| it.field("value").is_some());
+            let mut values = Vec::new();
+            for resource in declared {
+                let written =
+                    Some(declared_type(resource, resource, self.source)).filter(|it| it != "var");
+                let type_name = written.or_else(|| self.inferred_type(resource.field("value")?));
+                self.declare(resource.name(self.source), type_name.unwrap_or_default());
+                values.extend(resource.field("value"));
+            }
+            if !values.is_empty() {
+                body.entry =
+                    self.simple(between(node.span(), resources.span()), &values, &mut body.steps);
+            }
+        }
+        let has_resources = !body.steps.is_empty();
+        let first = self.statement(block, &mut body.steps);
+        self.frame.is_attempted = was_attempted;
+        body.entry = if has_resources { body.entry } else { first };
+        // The handlers of a `try` without code are dropped, and only a call is sure to be code.
+        self.frame.droppable |=
+            self.frame.anchors[anchors..].iter().all(|anchor| anchor.absence != Absence::Stale);
+        let clauses = node.parts().into_iter().filter(|part| part.kind() == "catch_clause");
+        let handlers: Vec<_> = clauses.filter_map(|clause| self.handler(clause)).collect();
+        self.frame.finallies += 1;
+        let outer = std::mem::replace(&mut self.frame.finally, self.frame.finallies);
+        let finally = node.part("finally_clause").map(|clause| self.block(clause.part("block")));
+        self.frame.finally = outer;
+        let start = body.entry;
+        if may_be_skipped && expects_an_exception(&body, &handlers) {
+            steps.push(step(self.keyword(node), start, StepKind::Assertion(Assertion::default())));
+        }
+        steps.push(step(
+            self.keyword(node),
+            start,
+            StepKind::Try { body, handlers, otherwise: None, finally },
+        ));
+        start
+    }
+
+    fn handler(&mut self, clause: Node) -> Option<Handler> {
+        let (parameter, body) = (clause.part("catch_formal_parameter")?, clause.field("body")?);
+        let types = parameter.part("catch_type")?.parts();
+        let kinds: Vec<Catches> =
+            types.iter().map(|it| library::catches(&type_name(*it, self.source))).collect();
+        let ranked = [Catches::FailureByName, Catches::Everything, Catches::FailedImport];
+        let catches =
+            ranked.into_iter().find(|kind| kinds.contains(kind)).unwrap_or(Catches::Other);
+        self.frame.expects_failure |= catches == Catches::FailureByName;
+        let closing = clause.children(&mut clause.walk()).find(|it| it.kind() == ")")?;
+        let (span, point) = (between(clause.span(), closing.span()), self.new_point());
+        self.tail(span, |this| {
+            this.weak_anchor(CATCH, point);
+        });
+        let type_name =
+            if let [only] = types[..] { type_name(only, self.source) } else { String::new() };
+        self.scope.locals.push(Local {
+            name: parameter.name(self.source),
+            type_name,
+            is_caught: true,
+            ..Local::default()
+        });
+        let block = Block { entry: Some(point), ..self.block(Some(body)) };
+        self.scope.locals.pop();
+        Some(Handler { span, catches, block })
+    }
+}
+
+/// `try { ...; fail(); } catch (E e) {}` is the old way to write `assertThrows`. It has no site, so a
+/// test that returns before it would pass for sound; there it counts as an assertion.
+fn expects_an_exception(body: &Block, handlers: &[Handler]) -> bool {
+    let asserts = |step: &Step| matches!(step.kind, StepKind::Assertion(_));
+    body.steps.last().is_some_and(|last| last.kind == StepKind::Fail)
+        && !handlers.is_empty()
+        && !body.any(&asserts)
+        && !handlers.iter().any(|handler| handler.block.any(&asserts))
+}

@@ -1,0 +1,66 @@
+//! The text that goes into a method to watch its points.
+//!
+//! Blocks are never wrapped, only prefixed, so Pharo inlines all that it would have inlined.
+
+use std::fmt::Write;
+
+use greenrot_core::model::{Point, Span};
+
+#[derive(Debug, Clone)]
+pub enum Probe {
+    /// A statement of its own.
+    Hit(Point),
+    /// Opens an assertion, whose failure is noted too. `]` and `)` close it.
+    Check(Point),
+    /// The same, without the hit.
+    Watch(Point),
+    /// Opens an expression that starts after the hit. Two `)` close it.
+    Before(Point),
+    /// Opens an expression that ends before the hit of its `After`.
+    Through,
+    After(Point),
+    Text(&'static str),
+    /// The receiver of a part of a cascade. It goes inside all else that opens at its place.
+    Receiver(String),
+}
+
+/// Changes to one method's text. Of those at one place, the first that was added comes first.
+#[derive(Debug, Default, Clone)]
+pub struct Probes(Vec<(Span, Probe)>);
+
+impl Probes {
+    pub fn insert(&mut self, at: u32, probe: Probe) {
+        self.0.push((Span { start: at, end: at }, probe));
+    }
+
+    pub fn replace(&mut self, span: Span, text: &'static str) {
+        self.0.push((span, Probe::Text(text)));
+    }
+
+    /// The method's body with the probes in it. `base` turns the file's points into hits.
+    pub fn apply(&self, text: &str, body: Span, base: u64) -> String {
+        let mut probes: Vec<_> = self.0.iter().collect();
+        probes.sort_by_key(|(span, probe)| (span.start, matches!(probe, Probe::Receiver(_))));
+        let mut out = String::new();
+        let mut copied = body.start as usize;
+        let hit = |point: &Point| base + u64::from(*point);
+        for (span, probe) in probes {
+            out += &text[copied..span.start as usize];
+            copied = span.end as usize;
+            // Writing to a string cannot fail.
+            let _ = match probe {
+                Probe::Hit(point) => write!(out, " GreenrotProbe hit: {}. ", hit(point)),
+                Probe::Check(point) => write!(out, " (GreenrotProbe check: {} do: [ ", hit(point)),
+                Probe::Before(point) => {
+                    write!(out, " ((GreenrotProbe hit: {}) then: (", hit(point))
+                }
+                Probe::Watch(point) => write!(out, " (GreenrotProbe watch: {} do: [ ", hit(point)),
+                Probe::Through => write!(out, " (GreenrotProbe after: ("),
+                Probe::After(point) => write!(out, ") hit: {}) ", hit(point)),
+                Probe::Text(text) => write!(out, "{text}"),
+                Probe::Receiver(name) => write!(out, " {name} "),
+            };
+        }
+        out + &text[copied..body.end as usize]
+    }
+}

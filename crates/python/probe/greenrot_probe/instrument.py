@@ -1,0 +1,133 @@
+"""Applies a file's planned edits to its syntax tree.
+
+Every inserted node takes the position of the code that it stands for, so line numbers,
+tracebacks and coverage stay as they were.
+"""
+
+from __future__ import annotations
+
+import _ast as ast
+from _operator import is_not
+
+from .failures import IN_CALL, IN_EXIT, IN_PLACE
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from types import CodeType
+    from typing import Any
+
+    from .plan import PlannedFile
+
+# Stands for the hits until the code is loaded: only plain constants can be compiled and cached.
+PLACEHOLDER = "\0greenrot hits"
+
+# The kinds of edit. `front_end/plan.rs` says what each is for.
+BEFORE, AFTER, GUARD, EXPRESSION, CALLEE = "before", "after", "guard", "expression", "callee"
+
+FAILS_IN = {ast.Assert: IN_PLACE, ast.Raise: IN_PLACE, ast.With: IN_EXIT, ast.AsyncWith: IN_EXIT}
+
+BLOCKS = ("body", "orelse", "finalbody")
+CLAUSES = ("handlers", "cases")
+
+
+def instrument(tree: Any, file: PlannedFile) -> list[int]:
+    """Returns the points for which this Python's tree has no node."""
+    editor = Editor(file)
+    editor.edit_blocks(tree)
+    hit_kinds = (BEFORE, AFTER, EXPRESSION)
+    return sorted({point for (kind, _), point in editor.edits.items() if kind in hit_kinds})
+
+
+def bind(code: CodeType, hits: object) -> CodeType:
+    """A constant is at hand wherever the code goes, and shows in no namespace."""
+    kind = type(code)
+    constants = [
+        (hits if it == PLACEHOLDER else it)
+        if type(it) is str
+        else (bind(it, hits) if type(it) is kind else it)
+        for it in code.co_consts
+    ]
+    changed = any(map(is_not, constants, code.co_consts))
+    return code.replace(co_consts=tuple(constants)) if changed else code
+
+
+class Editor:
+    def __init__(self, file: PlannedFile) -> None:
+        self.base = file.base
+        self.edits: dict[tuple[str, tuple[int, ...]], int] = {
+            (edit["kind"], tuple(edit["at"])): edit["point"] for edit in file.edits()
+        }
+        self.expression_lines = {at[0] for kind, at in self.edits if kind in (EXPRESSION, CALLEE)}
+
+    def edit_blocks(self, node: Any) -> None:
+        for field in BLOCKS:
+            block = getattr(node, field, None)
+            if block:
+                block[:] = [new for old in block for new in self.edit_statement(old)]
+        for field in CLAUSES:
+            for clause in getattr(node, field, ()):
+                self.edit_expressions(clause)
+                self.edit_blocks(clause)
+
+    def edit_statement(self, statement: Any) -> list[Any]:
+        decorators = getattr(statement, "decorator_list", None)
+        first = decorators[0] if decorators else statement
+        position = (first.lineno, first.col_offset)
+        if not self.expression_lines.isdisjoint(range(first.lineno, statement.end_lineno + 1)):
+            self.edit_expressions(statement)
+        self.edit_blocks(statement)
+        at = located_at(first)
+        statements = [statement]
+        note = self.call(GUARD, position, "failed", at)
+        if note is not None:
+            note.args.append(ast.Constant(FAILS_IN.get(type(statement), IN_CALL), **at))
+            body: list[Any] = [ast.Expr(note, **at), ast.Raise(None, None, **at)]
+            handler = ast.ExceptHandler(None, None, body, **at)
+            statements = [ast.Try(statements, [handler], [], [], **at)]
+        for kind, index in ((BEFORE, 0), (AFTER, 1)):
+            hit = self.call(kind, position, "add", at)
+            if hit is not None:
+                statements.insert(index, ast.Expr(hit, **at))
+        return statements
+
+    def edit_expressions(self, node: Any) -> None:
+        """Edits the expressions in a node, but not those of the statements in it."""
+        for field in node._fields:
+            value = getattr(node, field, None)
+            if isinstance(value, list):
+                value[:] = [self.edit_part(item) for item in value]
+            elif isinstance(value, ast.AST):
+                setattr(node, field, self.edit_part(value))
+
+    def edit_part(self, node: Any) -> Any:
+        if not isinstance(node, ast.AST) or isinstance(node, (ast.stmt, ast.excepthandler)):
+            return node
+        self.edit_expressions(node)
+        if not isinstance(node, ast.expr):
+            return node
+        position = (node.lineno, node.col_offset, node.end_lineno or 0, node.end_col_offset or 0)
+        at = located_at(node)
+        if isinstance(node, ast.Call):
+            watch = self.call(CALLEE, position, "watch", at)
+            if watch is not None:
+                watch.args.append(node.func)
+                node.func = watch
+        hit = self.call(EXPRESSION, position, "add", at)
+        # `add` returns None, so this has the value of the node.
+        return node if hit is None else ast.BoolOp(ast.Or(), [hit, node], **spanning(node))
+
+    def call(self, kind: str, position: tuple[int, ...], method: str, at: dict[str, Any]) -> Any:
+        point = self.edits.pop((kind, position), None)
+        if point is None:
+            return None
+        function = ast.Attribute(ast.Constant(PLACEHOLDER, **at), method, ast.Load(), **at)
+        return ast.Call(function, [ast.Constant(self.base + point, **at)], [], **at)
+
+
+def located_at(node: Any) -> dict[str, Any]:
+    line, column = node.lineno, node.col_offset
+    return {"lineno": line, "col_offset": column, "end_lineno": line, "end_col_offset": column}
+
+
+def spanning(node: Any) -> dict[str, Any]:
+    return {name: getattr(node, name) for name in node._attributes}

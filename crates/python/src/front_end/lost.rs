@@ -1,0 +1,134 @@
+//! Tests that a later definition replaces, or that a runner may pass over.
+
+use greenrot_core::model::{Loss, LostTest};
+use ruff_python_ast::helpers::any_over_body;
+use ruff_python_ast::{Identifier, Stmt};
+use ruff_text_size::Ranged;
+
+use super::resolve::Resolver;
+use super::scopes::{MODULE, ScopeId, ScopeKind, Scopes};
+use crate::ast::{fixture_decorator, last_name, span};
+
+pub fn tests(resolver: &Resolver, file: u32) -> Vec<LostTest> {
+    let source = &resolver.layout.sources[file as usize];
+    let mut search = Search { resolver, scopes: resolver.scopes(file), lost: Vec::new() };
+    if source.holds_tests {
+        search.body(search.scopes.body, MODULE);
+    }
+    search.lost
+}
+
+struct Search<'a> {
+    resolver: &'a Resolver<'a>,
+    scopes: &'a Scopes<'a>,
+    lost: Vec<LostTest>,
+}
+
+impl Search<'_> {
+    /// Definitions under a condition are left alone: they are meant as alternatives.
+    fn body(&mut self, body: &[Stmt], scope: ScopeId) {
+        let mut last_of_name = rustc_hash::FxHashMap::default();
+        let mut replacements = vec![None; body.len()];
+        for (position, name) in
+            body.iter().enumerate().filter_map(|(at, it)| Some((at, name_of(it)?)))
+        {
+            if let Some(earlier) = last_of_name.insert(name.as_str(), position) {
+                replacements[earlier] = Some(position);
+            }
+        }
+        for (position, statement) in body.iter().enumerate() {
+            let (Some(name), Some(id)) = (name_of(statement), self.scope_of(statement, scope))
+            else {
+                continue;
+            };
+            let functions = self.tests_in(id);
+            if functions.is_empty() {
+                continue;
+            }
+            let replacement =
+                replacements[position].filter(|later| !uses(&body[position + 1..=*later], name));
+            let loss = match replacement.and_then(|later| name_of(&body[later])) {
+                Some(by) if !is_registered(statement) => Some(Loss::Shadowed { by: span(by) }),
+                None if scope == MODULE && self.looks_runnable(statement, name) => {
+                    Some(Loss::Suspected)
+                }
+                _ => None,
+            };
+            if let (Stmt::ClassDef(class), None | Some(Loss::Suspected)) = (statement, &loss) {
+                self.body(&class.body, id);
+            }
+            let (name, name_span) = (name.to_string(), span(name));
+            self.lost.extend(loss.map(|loss| LostTest { name, name_span, functions, loss }));
+        }
+    }
+
+    fn scope_of(&self, definition: &Stmt, holder: ScopeId) -> Option<ScopeId> {
+        let mut children = self.scopes.children_within(holder, definition.range());
+        children.find(|it| self.scopes.get(*it).range == definition.range())
+    }
+
+    /// The function if it is a test, or the tests of the class.
+    fn tests_in(&self, id: ScopeId) -> Vec<u32> {
+        let scope = self.scopes.get(id);
+        match scope.kind {
+            ScopeKind::Class(_) => {
+                scope.children.iter().flat_map(|it| self.tests_in(*it)).collect()
+            }
+            ScopeKind::Function(function) if fixture_decorator(function).is_none() => {
+                let is_test = self.resolver.conventions.is_named_like_a_test(&function.name);
+                scope.function.into_iter().filter(|_| is_test).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// Whether only a runner could have a use for it: a mixin or a helper is named somewhere.
+    fn looks_runnable(&self, definition: &Stmt, name: &str) -> bool {
+        let is_template = ["Mixin", "MixIn", "Base", "Abstract"].iter().any(|it| name.contains(it))
+            || name.starts_with('_');
+        let is_plausible = match definition {
+            Stmt::FunctionDef(function) => {
+                function.parameters.is_empty() && name.starts_with("test_")
+            }
+            _ => name.to_ascii_lowercase().contains("test") && !is_template,
+        };
+        is_plausible && !is_registered(definition) && !self.resolver.is_used(name)
+    }
+}
+
+fn name_of(statement: &Stmt) -> Option<&Identifier> {
+    match statement {
+        Stmt::FunctionDef(function) => Some(&function.name),
+        Stmt::ClassDef(class) => Some(&class.name),
+        _ => None,
+    }
+}
+
+/// Whether a decorator that is not known to be a mere wrapper may have kept the definition.
+fn is_registered(definition: &Stmt) -> bool {
+    let decorators = match definition {
+        Stmt::FunctionDef(function) => &function.decorator_list[..],
+        Stmt::ClassDef(class) => &class.decorator_list[..],
+        _ => &[],
+    };
+    let keepers = ["register", "overload", "expand", "parameterized_class", "instantiate"];
+    decorators
+        .iter()
+        .filter_map(|it| last_name(&it.expression))
+        .any(|name| keepers.iter().any(|it| name.contains(it)))
+}
+
+/// Whether these statements read the name as they run, and so may keep what it stood for.
+fn uses(statements: &[Stmt], name: &str) -> bool {
+    let reads = |expr: &ruff_python_ast::Expr| expr.as_name_expr().is_some_and(|it| it.id == name);
+    statements.iter().any(|statement| match statement {
+        Stmt::FunctionDef(function) => function
+            .decorator_list
+            .iter()
+            .any(|it| ruff_python_ast::helpers::any_over_expr(&it.expression, reads)),
+        Stmt::ClassDef(class) => {
+            class.bases().iter().any(|it| ruff_python_ast::helpers::any_over_expr(it, reads))
+        }
+        _ => any_over_body(std::slice::from_ref(statement), reads),
+    })
+}

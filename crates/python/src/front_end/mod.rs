@@ -1,0 +1,80 @@
+//! Reads Python test code into the model.
+
+mod calls;
+mod cases;
+mod collection;
+mod compiled;
+mod flaws;
+mod layout;
+mod lost;
+mod lower;
+mod optional;
+mod plan;
+mod prune;
+mod resolve;
+mod retries;
+mod scopes;
+mod source;
+mod thinning;
+
+use greenrot_core::model::{Callback, Helpers, Model};
+use greenrot_harness::language::FrontEnd;
+use greenrot_harness::project::Project;
+use greenrot_harness::text::Encoding;
+use rayon::prelude::*;
+
+use crate::conventions::Conventions;
+use crate::{NAME, Python};
+use layout::Layout;
+pub use layout::ancestors;
+pub use plan::{Outline, Plan, PlannedFile};
+use resolve::Resolver;
+use scopes::Scopes;
+use thinning::Budget;
+pub use thinning::USUAL_BUDGET;
+
+impl FrontEnd for Python {
+    fn name(&self) -> &'static str {
+        NAME
+    }
+
+    fn encoding(&self, _: &Project, bytes: &[u8]) -> Result<Encoding, String> {
+        source::encoding(bytes)
+    }
+
+    fn read(&self, project: &Project) -> Model {
+        read(project, USUAL_BUDGET).0
+    }
+}
+
+/// The project's test code, and for each file that parses, what the probe is to do to it.
+pub fn read(project: &Project, bytes_with_trees: usize) -> (Model, Vec<PlannedFile>) {
+    let conventions = Conventions::of(project);
+    let layout = Layout::of(project, &conventions, &Budget::new(bytes_with_trees));
+    let (files, notes): (_, Vec<lower::Notes>) = {
+        let scopes: Vec<_> = layout.sources.par_iter().map(|it| Scopes::of(it.body())).collect();
+        let resolver = Resolver::new(project, &conventions, &layout, &scopes);
+        let lower = |file| resolver.with_whole(file, |resolver| lower::file(resolver, file));
+        (0..layout.sources.len() as u32).into_par_iter().map(lower).unzip()
+    };
+    let mut model = Model { files };
+    optional::mark_loops(&mut model, &notes.iter().map(|it| &it.arguments).collect::<Vec<_>>());
+    for id in notes.iter().flat_map(|it| &it.retried) {
+        model.files[id.file as usize].functions[id.index as usize].callback = Callback::MayFail;
+    }
+    let helpers = Helpers::of(&model);
+    let plan = (model.files.par_iter_mut().zip(notes).zip(layout.sources).enumerate())
+        .filter_map(|(position, ((file, notes), mut source))| {
+            file.text = std::mem::take(&mut source.text);
+            file.problem.is_none().then(|| {
+                let anchors = prune::file(file, position as u32, notes, &helpers, &conventions);
+                file.shrink_to_fit();
+                PlannedFile::new(file, &source, &anchors)
+            })
+        })
+        .collect();
+    (model, plan)
+}
+
+#[cfg(test)]
+mod tests;

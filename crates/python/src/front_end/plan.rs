@@ -1,0 +1,125 @@
+//! The records that tell the probe what to do. `plan.py` holds their other definition.
+
+use std::borrow::Cow;
+use std::collections::{BTreeMap, BTreeSet};
+
+use greenrot_core::model::{File, LineIndex, Point, Span, content_hash};
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
+use serde::Serialize;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::source::Source;
+
+/// More than the points of any file.
+const POINT_BITS: u32 = 24;
+
+const FILE_BITS: u32 = 24;
+
+/// A node of the syntax tree, and what to do there. A statement goes by the offset of its start.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Anchor {
+    /// Note a hit before the statement.
+    Before(u32),
+    /// Note a hit after the statement: for a body that is only a docstring.
+    After(u32),
+    /// Note a hit before the expression.
+    Expression(Span),
+    /// Note the statement's failure.
+    Guard(u32),
+    /// Note the failure of a call in a lambda.
+    Callee(Span),
+}
+
+/// What the probe is told before any source has been read.
+#[derive(Serialize)]
+pub struct Outline<'a> {
+    pub root: Cow<'a, str>,
+    pub traces: Cow<'a, str>,
+    /// The names of the project's Python files. With these the probe can tell most imports from
+    /// test code without waiting for the index.
+    pub names: BTreeSet<&'a str>,
+    /// The ids of the tests that need not run, if the run has a selection.
+    pub left_out: Option<&'a BTreeSet<String>>,
+}
+
+/// One file of test code in the index.
+#[derive(Serialize)]
+pub struct IndexEntry<'a> {
+    hash: &'a str,
+    /// The name under which the probe may cache the file's instrumented code.
+    pub cache_key: String,
+    checksum: u32,
+    base: u64,
+    /// Where the file's edits are among all the edits, in bytes.
+    edits_start: usize,
+    edits_size: usize,
+}
+
+#[derive(Serialize)]
+struct Edit {
+    kind: &'static str,
+    point: Point,
+    /// The line and column at which the node starts. For an expression, its end follows.
+    at: Vec<u32>,
+}
+
+pub struct PlannedFile {
+    pub path: String,
+    hash: String,
+    checksum: u32,
+    pub holds_tests: bool,
+    /// A list of `Edit`s in JSON.
+    edits: String,
+}
+
+/// The edits are apart from the index, so that a process parses only those of the files it loads.
+#[derive(Default)]
+pub struct Plan<'a> {
+    pub index: BTreeMap<&'a str, IndexEntry<'a>>,
+    pub edits: String,
+}
+
+impl PlannedFile {
+    pub fn new(file: &File, source: &Source, anchors: &[(Point, Anchor)]) -> Self {
+        let lines = LineIndex::new(&file.text);
+        // CPython counts columns in bytes of UTF-8, whatever the file's coding.
+        let position =
+            |offset: &u32| [lines.line(*offset), offset - lines.start_of(lines.line(*offset))];
+        let edits = anchors.iter().map(|&(point, anchor)| {
+            let (kind, offsets) = match anchor {
+                Anchor::Before(start) => ("before", vec![start]),
+                Anchor::After(start) => ("after", vec![start]),
+                Anchor::Expression(span) => ("expression", vec![span.start, span.end]),
+                Anchor::Guard(start) => ("guard", vec![start]),
+                Anchor::Callee(span) => ("callee", vec![span.start, span.end]),
+            };
+            Edit { kind, point, at: offsets.iter().flat_map(position).collect() }
+        });
+        let edits = serde_json::to_string(&edits.collect_vec()).expect("edits hold no map");
+        let Source { ref path, ref hash, checksum, holds_tests, .. } = *source;
+        Self { path: path.clone(), hash: hash.clone(), checksum, holds_tests, edits }
+    }
+}
+
+impl<'a> Plan<'a> {
+    pub fn new(files: &'a [PlannedFile]) -> Self {
+        let (mut plan, mut numbers) = (Self::default(), FxHashSet::default());
+        for PlannedFile { path, hash, checksum, edits, .. } in files {
+            // A base that comes from the path keeps cached code valid while other files come and go.
+            let mut number = xxh3_64(path.as_bytes()) >> (64 - FILE_BITS);
+            while !numbers.insert(number) {
+                number += 1;
+            }
+            let (base, checksum) = (number << POINT_BITS, *checksum);
+            let cache_key = content_hash(format!("{hash} {base} {edits}").as_bytes());
+            let (edits_start, edits_size) = (plan.edits.len(), edits.len());
+            plan.index.insert(
+                path,
+                IndexEntry { hash, cache_key, checksum, base, edits_start, edits_size },
+            );
+            plan.edits += edits;
+        }
+        plan
+    }
+}

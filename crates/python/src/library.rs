@@ -1,0 +1,183 @@
+//! What the calls and decorators of the known test libraries mean.
+
+use Meaning::{Checks, Fails, Skips};
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Meaning {
+    Checks,
+    Fails,
+    Skips,
+}
+
+/// Stands for a library in the rows of the methods that a test case inherits.
+pub const INHERITED: &str = "<inherited>";
+/// The same for methods whose names are distinct enough to tell them on any receiver.
+pub const ANY_RECEIVER: &str = "<any>";
+
+/// The calls that are not named `assert...`, by the top-level name of their library.
+#[rustfmt::skip]
+const CALLS: &[(&str, Meaning, &[&str])] = &[
+    (INHERITED, Fails, &["fail"]),
+    (INHERITED, Skips, &["skipTest"]),
+    (INHERITED, Checks, &["successResultOf", "failureResultOf", "expectThat", "expectFailure"]),
+    // These are the checks of pytester's `LineMatcher`.
+    (ANY_RECEIVER, Checks, &[
+        "fnmatch_lines", "fnmatch_lines_random", "no_fnmatch_line", "re_match_lines",
+        "re_match_lines_random", "no_re_match_line",
+    ]),
+    ("pytest", Fails, &["fail"]),
+    ("pytest", Skips, &["skip", "xfail"]),
+    ("pytest_check", Fails, &["fail"]),
+    ("pytest", Checks, &["raises", "warns", "deprecated_call", "RaisesGroup", "assume"]),
+    ("trio", Checks, &["RaisesGroup"]),
+    ("testtools", Checks, &["ExpectedException"]),
+    ("pytest_regressions", Checks, &["check"]),
+    ("approvaltests", Checks, &["verify", "verify_all", "verify_as_json", "verify_file", "verify_all_combinations"]),
+    ("mockito", Checks, &["verify", "verifyNoMoreInteractions", "verifyZeroInteractions", "verifyStubbedInvocationsAreUsed"]),
+    ("playwright", Checks, &["expect"]),
+    ("expects", Checks, &["expect"]),
+    ("sure", Checks, &["expect"]),
+    ("delayed_assert", Checks, &["expect"]),
+    ("nose", Checks, &["eq_", "ok_"]),
+    ("testfixtures", Checks, &["compare", "ShouldRaise", "ShouldWarn", "ShouldNotWarn"]),
+    ("pytest_check", Checks, &[
+        "equal", "not_equal", "is_", "is_not", "is_true", "is_false", "is_none", "is_not_none", "is_nan", "is_not_nan",
+        "is_in", "is_not_in", "is_instance", "is_not_instance", "almost_equal", "not_almost_equal", "greater",
+        "greater_equal", "less", "less_equal", "between", "between_equal", "raises",
+    ]),
+    ("hamcrest", Checks, &["assert_that"]),
+    ("assertpy", Checks, &["assert_that"]),
+];
+
+/// The fixtures of plugins that are checks or have some, each with its library's name for it.
+#[rustfmt::skip]
+const PLUGIN_FIXTURES: &[(&str, &[&str])] = &[
+    ("pytest_check", &["check"]),
+    ("pytest_regressions", &["data_regression", "dataframe_regression", "file_regression", "image_regression",
+                             "ndarrays_regression", "num_regression"]),
+];
+
+pub fn look_up(module: &str, name: &str) -> Option<Meaning> {
+    let top = module.split('.').next()?;
+    CALLS.iter().find(|(library, _, names)| *library == top && names.contains(&name)).map(|it| it.1)
+}
+
+pub fn is_check(module: &str, name: &str) -> bool {
+    look_up(module, name) == Some(Checks)
+}
+
+pub fn is_test_library(module: &str) -> bool {
+    let top = module.split('.').next().unwrap_or_default();
+    top == "unittest" || top == "mock" || CALLS.iter().any(|(library, ..)| *library == top)
+}
+
+/// The dotted name of a plugin's fixture, for where no test code defines one of this name.
+pub fn plugin_fixture(name: &str) -> Option<String> {
+    let (library, _) = PLUGIN_FIXTURES.iter().find(|(_, fixtures)| fixtures.contains(&name))?;
+    Some(format!("{library}.{name}"))
+}
+
+/// A mock makes these up on request, and what it makes up is true. Each lacks its `assert_`.
+pub const MOCK_SLIPS: [&str; 9] = [
+    "called_once",
+    "called_once_with",
+    "called_with",
+    "not_called",
+    "has_calls",
+    "any_call",
+    "awaited_once",
+    "awaited_once_with",
+    "awaited_with",
+];
+
+pub const MOCK_CHECKS: [&str; 6] = [
+    "assert_called",
+    "assert_called_once",
+    "assert_not_called",
+    "assert_awaited",
+    "assert_awaited_once",
+    "assert_not_awaited",
+];
+
+/// Checks that come back as a context manager when given no more arguments than these.
+pub const CONTEXT_CHECKS: [(&str, usize); 12] = [
+    ("raises", 1),
+    ("warns", 1),
+    ("deprecated_call", 0),
+    ("assertRaises", 1),
+    ("assertRaisesRegex", 2),
+    ("assertRaisesRegexp", 2),
+    ("assertRaisesMessage", 2),
+    ("assertWarns", 1),
+    ("assertWarnsRegex", 2),
+    ("assertLogs", 2),
+    ("assertNoLogs", 2),
+    ("assertNumQueries", 1),
+];
+
+/// Decorators and calls that work from a function's bytecode or source, which a probe would break.
+pub const COMPILERS: &[&str] = &[
+    "jit",
+    "njit",
+    "vectorize",
+    "guvectorize",
+    "cfunc",
+    "stencil",
+    "script",
+    "compile",
+    "kernel",
+    "function",
+    "typechecked",
+    "run_in_pyodide",
+    "dis",
+    "Bytecode",
+];
+
+/// Calls that run a function again and again until it passes. They are from tenacity, retrying, retry, backoff, stamina, pytest-qt, polling, busypie and Selenium, and
+/// the names that projects give helpers of their own.
+pub const RETRIERS: &[&str] = &[
+    "retry",
+    "Retrying",
+    "AsyncRetrying",
+    "retry_call",
+    "retry_context",
+    "RetryingCaller",
+    "AsyncRetryingCaller",
+    "on_exception",
+    "waitUntil",
+    "wait_until",
+    "wait_for",
+    "poll",
+    "poll_decorator",
+    "until",
+    "until_not",
+    "until_asserted",
+    "until_asserted_async",
+    "eventually",
+    "assert_eventually",
+];
+
+pub const FIXTURE_NAMES: [&str; 10] = [
+    "setUp",
+    "tearDown",
+    "asyncSetUp",
+    "asyncTearDown",
+    "setup",
+    "teardown",
+    "setup_method",
+    "teardown_method",
+    "setup_function",
+    "teardown_function",
+];
+
+pub const SHARED_FIXTURE_NAMES: [&str; 9] = [
+    "setUpClass",
+    "tearDownClass",
+    "setUpModule",
+    "tearDownModule",
+    "setUpTestData",
+    "setup_class",
+    "teardown_class",
+    "setup_module",
+    "teardown_module",
+];

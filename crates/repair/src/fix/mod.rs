@@ -1,0 +1,28 @@
+//! Edits rotten tests, reruns them, and rolls back what does regression. No language is named here.
+
+mod affected;
+mod applicability;
+mod attempt;
+mod bisect;
+mod change;
+mod claims;
+mod effect;
+mod journal;
+mod offers;
+mod patch;
+mod plan;
+mod regressions;
+mod report_files;
+mod rewrite;
+mod rounds;
+mod session;
+mod splice;
+mod summary;
+mod test_keys;
+mod todo;
+mod workspace;
+
+pub use journal::Journal;
+pub use offers::offers;
+pub use plan::Options;
+pub use session::Session;

@@ -1,0 +1,70 @@
+//! The state of one `greenrot fix`.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+
+use greenrot_core::verdict::Finding;
+use greenrot_harness::project::Project;
+use greenrot_harness::run::{Run, StateFolder};
+
+use super::plan::Options;
+use super::regressions::{Regression, Subject};
+use super::report_files::ReportFiles;
+use super::workspace::{Texts, Workspace};
+use crate::syntax::Languages;
+
+pub struct Session<'a> {
+    pub(super) languages: Languages,
+    pub(super) project: &'a Project,
+    pub(super) options: Options,
+    pub(super) findings_of: &'a dyn Fn(&Run) -> Vec<Finding>,
+    pub(super) say: &'a dyn Fn(&str),
+    pub(super) workspace: Workspace,
+    /// The edited files, as the finished rounds have left them.
+    pub(super) texts: Texts,
+    /// The files that someone has changed since the run.
+    pub(super) stale: BTreeSet<String>,
+    /// What is known to break with no edit at all, or rests on a stale file.
+    pub(super) unreliable: BTreeSet<Subject>,
+    /// How each breaks that was seen to.
+    pub(super) broken: BTreeMap<Subject, Regression>,
+    /// What has been run with no edit.
+    pub(super) compared: BTreeSet<Subject>,
+    pub(super) log: PathBuf,
+    /// The last run's command, with its secrets.
+    pub(super) command: Vec<String>,
+    pub(super) state: StateFolder,
+    pub(super) refused: BTreeMap<String, &'static str>,
+    pub(super) reports: Option<ReportFiles>,
+}
+
+impl<'a> Session<'a> {
+    /// `findings_of` judges a run as the project has it configured; `say` tells of progress.
+    pub fn new(
+        languages: Languages,
+        project: &'a Project,
+        options: Options,
+        findings_of: &'a dyn Fn(&Run) -> Vec<Finding>,
+        say: &'a dyn Fn(&str),
+    ) -> Self {
+        let state = StateFolder::of(&project.root);
+        Self {
+            languages,
+            project,
+            options,
+            findings_of,
+            say,
+            workspace: Workspace::new(&project.root),
+            texts: Texts::new(),
+            stale: BTreeSet::new(),
+            unreliable: BTreeSet::new(),
+            broken: BTreeMap::new(),
+            compared: BTreeSet::new(),
+            log: state.fix_log(),
+            command: Vec::new(),
+            state,
+            refused: BTreeMap::new(),
+            reports: None,
+        }
+    }
+}

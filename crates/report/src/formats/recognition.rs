@@ -1,0 +1,28 @@
+//! Tells a report of greenrot's, in any format, from any other file.
+
+use std::sync::LazyLock;
+
+use regex::bytes::Regex;
+
+use super::format::Format;
+
+/// How each format starts, in this release and in earlier ones.
+const STARTS: [&str; 8] = [
+    r"(?:(?:error|warning|note)\[[a-z-]+\]: (?s:.*)^)?greenrot: [^\n]*; [\d,]+ tests?\b",
+    r#"\{\s*"schema": ?1,\s*"command""#,
+    r"<!(?i:doctype) html>(?s:.{0,600})<title>greenrot",
+    r"## greenrot(?: in `.*)?\n\n[^\n]*; [\d,]+ tests?\b",
+    r#"\{\s*"\$schema": ?"[^"]*sarif(?s:.*)"name": ?"greenrot""#,
+    r"::(?:error|warning|notice) [^\n]*title=greenrot",
+    r#"\[\s*\{\s*"check_name": ?"greenrot/"#,
+    r#"<\?xml[^>]*>\s*<testsuites name="greenrot""#,
+];
+
+/// `next` is the format that is to replace it. Only GitLab's has a report that shows nothing of ours.
+pub fn is_a_report(bytes: &[u8], next: Format) -> bool {
+    static REPORT: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(&format!(r"(?m-u)\A\s*(?:{})", STARTS.join("|")))
+            .expect("the patterns are valid")
+    });
+    REPORT.is_match(bytes) || (next == Format::Gitlab && bytes == b"[]\n")
+}

@@ -1,0 +1,65 @@
+//! Helper definition distance: the levels of inheritance between a call and its helper.
+
+use greenrot_core::model::{FunctionId, Model};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Distance {
+    /// 0 for the caller's own class, 1 for its superclass, and so on.
+    Levels(usize),
+    /// Outside the caller's hierarchy, or in no class at all.
+    Other,
+}
+
+pub struct Hierarchy<'a> {
+    model: &'a Model,
+    bases: FxHashMap<&'a str, Vec<&'a str>>,
+}
+
+impl<'a> Hierarchy<'a> {
+    pub fn of(model: &'a Model) -> Self {
+        let mut bases: FxHashMap<_, Vec<_>> = FxHashMap::default();
+        for class in model.files.iter().flat_map(|file| &file.classes) {
+            bases.entry(&*class.name).or_default().extend(class.bases.iter().map(String::as_str));
+        }
+        Self { model, bases }
+    }
+
+    /// To the nearest target. One in a subclass, as behind an abstract method, counts downwards.
+    pub fn distance(&self, caller: FunctionId, targets: &[FunctionId]) -> Distance {
+        let from = self.class_of(caller);
+        let levels = targets.iter().filter_map(|target| {
+            let (from, to) = (from?, self.class_of(*target)?);
+            self.levels_up(from, to).or_else(|| self.levels_up(to, from))
+        });
+        levels.min().map_or(Distance::Other, Distance::Levels)
+    }
+
+    /// What is written inside a method belongs to that method's class.
+    fn class_of(&self, id: FunctionId) -> Option<&'a str> {
+        let span = self.model.function(self.model.enclosing(id).last()?).span;
+        let classes = self.model.files[id.file as usize].classes.iter();
+        let around = classes.filter(|class| class.span.contains(span));
+        around.min_by_key(|class| class.span.range().len()).map(|class| &*class.name)
+    }
+
+    fn levels_up(&self, from: &'a str, to: &str) -> Option<usize> {
+        let mut seen = FxHashSet::from_iter([from]);
+        let generations = std::iter::successors(Some(vec![from]), |classes| {
+            let bases = classes.iter().filter_map(|class| self.bases.get(class)).flatten();
+            Some(bases.copied().filter(|base| seen.insert(base)).collect::<Vec<_>>())
+        });
+        generations
+            .take_while(|classes| !classes.is_empty())
+            .position(|classes| classes.contains(&to))
+    }
+}
+
+impl std::fmt::Display for Distance {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            Self::Levels(levels) => write!(out, "{levels}"),
+            Self::Other => write!(out, "other"),
+        }
+    }
+}

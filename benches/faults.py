@@ -48,7 +48,7 @@ Fault = dict[str, str]
 
 
 @dataclass
-class Study:
+class Experiment:
     greenrot: Path
     # The CSV's folder.
     home: Path
@@ -120,13 +120,13 @@ def main() -> None:
     columns = TABLES[options.table]
     columns = {name: columns[name] for name in options.columns or columns}
     home, work = options.faults.resolve().parent, options.work.resolve() / options.table
-    study = Study(options.greenrot.resolve(), home, work, columns)
+    experiment = Experiment(options.greenrot.resolve(), home, work, columns)
     with ThreadPoolExecutor(options.jobs) as pool:
-        searches = [pool.submit(study.generate, it, name) for it in faults for name in columns]
+        searches = [pool.submit(experiment.generate, it, name) for it in faults for name in columns]
         for search in searches:
             search.result()
     # One at a time, as a test that is kept waiting may be taken for one that has timed out.
-    print_table(list(columns), {fault["id"]: study.detections(fault) for fault in faults})
+    print_table(list(columns), {fault["id"]: experiment.detections(fault) for fault in faults})
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ locate() {
   command -v greenrot >/dev/null && return
   cd "$GITHUB_ACTION_PATH"
   local sum
-  sum=$(find Cargo.* build.rs src probes docs/kinds -type f -exec cksum {} + | sort | git hash-object --stdin)
+  sum=$(find Cargo.* src crates docs/kinds -type f -exec cksum {} + | sort | git hash-object --stdin)
   echo "key=$sum${ImageOS:+-$ImageOS}" >>"$GITHUB_OUTPUT"
 }
 

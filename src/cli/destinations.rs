@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use greenrot_harness::files::{ensure_writable, read_at_most};
 
+use crate::languages::LANGUAGES;
+
 /// No report or table of greenrot's is so large, and a run shows itself at once.
 const LARGEST_MIB: u64 = 2048;
-const SOURCE_ENDINGS: [&str; 3] = ["py", "java", "st"];
 
 /// Fails unless the file is new, empty, a device, or `what` greenrot has written before.
 pub fn ensure_replaceable(path: &Path, what: &str, is_own: impl Fn(&[u8]) -> bool) -> Result<()> {
@@ -19,8 +20,8 @@ pub fn ensure_replaceable(path: &Path, what: &str, is_own: impl Fn(&[u8]) -> boo
     let shown = path.display();
     let bytes =
         read_at_most(path, LARGEST_MIB).with_context(|| format!("cannot read `{shown}`"))?;
-    let is_a_source =
-        SOURCE_ENDINGS.iter().any(|it| path.extension().is_some_and(|own| own == *it));
+    let mut extensions = LANGUAGES.0.iter().flat_map(|language| language.extensions());
+    let is_a_source = extensions.any(|it| path.extension().is_some_and(|own| own == *it));
     ensure!(
         is_own(&bytes) || (bytes.is_empty() && !is_a_source),
         "`{shown}` is not {what} that greenrot wrote, so it stays; name another file, or remove it"

@@ -46,7 +46,7 @@ enum Command {
     /// Repair the rotten tests of the last run, and rerun them
     #[command(after_help = fix::EXIT_CODES)]
     Fix(fix::Arguments),
-    /// Say what a kind of finding means, and how to mend it
+    /// Say what a kind of finding means, and how to fix it
     Explain(explain::Arguments),
     /// Write JUnit tests for Java classes, by search
     Generate(generate::Arguments),

@@ -18,7 +18,7 @@ use greenrot_jvm::classpath;
 use super::console::{self, Exit, print};
 use super::generate::{Format, SharedArguments, print_json};
 
-const STUDY: &str = "With --faults";
+const WITH_FAULTS: &str = "With --faults";
 const MOST_SHOWN: usize = 10;
 
 #[derive(clap::Args)]
@@ -52,28 +52,28 @@ pub struct Arguments {
     #[command(flatten)]
     shared: SharedArguments,
     /// Generate suites for each fault in this file, try them, and show how often they detect it
-    #[arg(long, value_name = "CSV", help_heading = STUDY)]
+    #[arg(long, value_name = "CSV", help_heading = WITH_FAULTS)]
     faults: Option<PathBuf>,
     /// A set of criteria; repeat it for more columns
-    #[arg(long, value_name = "A,B", default_value = "all", conflicts_with = "tests", help_heading = STUDY)]
+    #[arg(long, value_name = "A,B", default_value = "all", conflicts_with = "tests", help_heading = WITH_FAULTS)]
     criteria: Vec<Criteria>,
     /// The budgets for each class
-    #[arg(long, value_delimiter = ',', default_value = "60s", conflicts_with = "tests", help_heading = STUDY)]
+    #[arg(long, value_delimiter = ',', default_value = "60s", conflicts_with = "tests", help_heading = WITH_FAULTS)]
     budget: Vec<Budget>,
     /// Run with each seed from 1 to N
-    #[arg(long, value_name = "N", default_value = "1", conflicts_with = "tests", help_heading = STUDY)]
+    #[arg(long, value_name = "N", default_value = "1", conflicts_with = "tests", help_heading = WITH_FAULTS)]
     seeds: NonZeroU64,
     /// Seed each search from these tests or resources, as they are in the faulty commit
-    #[arg(long, value_name = "PATH", conflicts_with = "tests", help_heading = STUDY)]
+    #[arg(long, value_name = "PATH", conflicts_with = "tests", help_heading = WITH_FAULTS)]
     seed_from: Vec<PathBuf>,
     /// Where suites and results are kept; runs that are there are not repeated
-    #[arg(long, value_name = "DIR", default_value = "trial-results", conflicts_with = "tests", help_heading = STUDY)]
+    #[arg(long, value_name = "DIR", default_value = "trial-results", conflicts_with = "tests", help_heading = WITH_FAULTS)]
     results: PathBuf,
     /// Do only this share of the runs
-    #[arg(long, value_name = "K/N", default_value = "1/1", conflicts_with = "tests", help_heading = STUDY)]
+    #[arg(long, value_name = "K/N", default_value = "1/1", conflicts_with = "tests", help_heading = WITH_FAULTS)]
     shard: Shard,
     /// Run nothing; show the table of the results that are there
-    #[arg(long, conflicts_with = "tests", help_heading = STUDY)]
+    #[arg(long, conflicts_with = "tests", help_heading = WITH_FAULTS)]
     table_only: bool,
 }
 

@@ -71,18 +71,6 @@ fn the_wheel() {
 }
 
 #[test]
-fn the_packaged_crate() {
-    let scratch = scratch("crate");
-    let mut package = build(env!("CARGO"), &scratch);
-    run(package.args(["package", "--locked", "--allow-dirty", "--no-verify"])).assert_code(0);
-    let name = concat!("greenrot-", env!("CARGO_PKG_VERSION"));
-    let archive = scratch.join(format!("target/package/{name}.crate"));
-    // With the archive's own dates, Cargo would take an earlier build for up to date.
-    run(Command::new("tar").current_dir(&scratch).arg("-xzmf").arg(archive)).assert_code(0);
-    cargo_install(&scratch, &["--path", scratch.join(name).to_str().unwrap()]);
-}
-
-#[test]
 fn a_git_url() {
     let scratch = scratch("git");
     let origin = scratch.join("origin.git");

@@ -14,7 +14,7 @@ enum Victim {
     Greenrot,
     /// All of greenrot's process group, as `timeout` and CI systems do it.
     Group,
-    Keeper,
+    Supervisor,
     Runner,
     Worker,
 }
@@ -30,19 +30,19 @@ const BLOWS: [(Victim, i32); 5] = [
 const MORE_BLOWS: [(Victim, i32); 4] = [
     (Victim::Greenrot, SIGTERM),
     (Victim::Group, SIGKILL),
-    (Victim::Keeper, SIGKILL),
-    (Victim::Keeper, SIGINT),
+    (Victim::Supervisor, SIGKILL),
+    (Victim::Supervisor, SIGINT),
 ];
 
 fn strike(stage: &Stage, running: &Running, (victim, signal): (Victim, i32)) {
     println!("{:?}: signal {signal} to {victim:?}", stage.suite);
     let processes = processes_of(&stage.project);
-    let keeper = processes.iter().find(|it| it.name == "test-keeper").unwrap().id;
+    let supervisor = processes.iter().find(|it| it.name == "test-supervisor").unwrap().id;
     let target = match victim {
         Victim::Greenrot => running.id(),
         Victim::Group => -running.id(),
-        Victim::Keeper => keeper,
-        Victim::Runner => processes.iter().find(|it| it.parent == keeper).unwrap().id,
+        Victim::Supervisor => supervisor,
+        Victim::Runner => processes.iter().find(|it| it.parent == supervisor).unwrap().id,
         Victim::Worker => stage.worker(),
     };
     send(target, signal);

@@ -71,18 +71,18 @@ fn between_two_revisions_a_test_that_does_not_compile_is_no_detection() {
 }
 
 #[test]
-fn a_study_is_sharded_and_resumed() {
+fn an_experiment_is_sharded_and_resumed() {
     let csv = "id,classes,fixed_classpath,faulty_classpath\nreal,Gate,new,old\nsame,Gate,new,new\n";
     let project = versions().with("faults.csv", csv);
-    let study = "--faults faults.csv --budget 600evals";
+    let experiment = "--faults faults.csv --budget 600evals";
     let first =
-        trial(&project, &format!("{study} --shard 1/2 --format json")).assert_code(0).json();
+        trial(&project, &format!("{experiment} --shard 1/2 --format json")).assert_code(0).json();
     assert_eq!((&first["faults_detected"], &first["runs_missing"]), (&json!(1), &json!(1)));
 
     // As if another machine had done the other shard.
     let stored = project.read("result-v1.json");
     project.write("trial-results/same/dynamosa-all-600evals-seed1/result.json", stored);
-    let second = trial(&project, study);
+    let second = trial(&project, experiment);
     assert_eq!(second.assert_code(0).stderr, "", "nothing is left to run");
     second
         .assert_says("|    real | 600evals | 100% |")
@@ -90,12 +90,12 @@ fn a_study_is_sharded_and_resumed() {
 
     trial(
         &project,
-        &format!("{study} --criteria all --criteria line,branch --seeds 2 --table-only"),
+        &format!("{experiment} --criteria all --criteria line,branch --seeds 2 --table-only"),
     )
     .assert_says("|    same | 600evals |   0% |           ? |")
     .assert_says("left out of the table: 6");
     project.write("faults.csv", csv.replace("new,new", "new,old"));
-    trial(&project, study)
+    trial(&project, experiment)
         .assert_code(2)
         .assert_says("other versions or classes than the CSV has now");
 }
@@ -136,7 +136,7 @@ fn a_hang_or_a_failure_that_does_not_repeat_is_unstable() {
 }
 
 #[test]
-fn a_study_is_seeded_only_from_the_faulty_commit() {
+fn an_experiment_is_seeded_only_from_the_faulty_commit() {
     let gate = |answer: u8| {
         format!(
             "public class Gate {{ public static int open(String key) {{ \
@@ -154,8 +154,12 @@ fn a_study_is_seeded_only_from_the_faulty_commit() {
     }
     let rows = "with-the-fix,Gate,HEAD~1,HEAD~2\nbefore-the-fix,Gate,HEAD,HEAD~1\n";
     project.write("faults.csv", format!("id,classes,fixed_commit,faulty_commit\n{rows}"));
-    let study = "--faults faults.csv --sources src --criteria branch --budget 100evals --seed-from";
-    let report = trial(&project, &format!("{study} tests --format json")).assert_code(0).json();
+    let experiment =
+        "--faults faults.csv --sources src --criteria branch --budget 100evals --seed-from";
+    let report =
+        trial(&project, &format!("{experiment} tests --format json")).assert_code(0).json();
     assert_eq!([&report["cells"][0]["detections"], &report["cells"][1]["detections"]], [0, 1]);
-    trial(&project, &format!("{study} ../tests")).assert_code(2).assert_says("inside the project");
+    trial(&project, &format!("{experiment} ../tests"))
+        .assert_code(2)
+        .assert_says("inside the project");
 }

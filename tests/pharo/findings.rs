@@ -105,10 +105,10 @@ fn code_that_does_not_parse_is_named_and_the_rest_is_judged() {
 
 #[test]
 fn a_helper_from_outside_the_project_may_check_and_is_no_site() {
-    let heir =
+    let subclass =
         class("ATest", "testA\n\tself inspectAll\n\ntestB\n\t#() do: [ :each | self inspectAll ]");
     let project =
-        load(Project::empty().with(A_TEST, heir.replace("#TestCase", "#LibraryTest")).with(
+        load(Project::empty().with(A_TEST, subclass.replace("#TestCase", "#LibraryTest")).with(
             "Library/LibraryTest.class.st",
             class("LibraryTest", "inspectAll\n\tself assert: 1 < 2"),
         ));
@@ -138,11 +138,11 @@ fn a_test_that_did_not_run_excuses_only_the_helper_that_it_calls() {
         helper("shared"),
         helper("own")
     );
-    let heir = class("BTest", "testC\n\tself shared: #(true)").replace("#TestCase", "#ATest");
+    let subclass = class("BTest", "testC\n\tself shared: #(true)").replace("#TestCase", "#ATest");
     let project = Project::empty().with(A_TEST, class("ATest", &methods));
-    let project = load(project.with("src/B-Tests/BTest.class.st", heir));
+    let project = load(project.with("src/B-Tests/BTest.class.st", subclass));
     let (shared, own) = ("ATest.class.st:8 empty-loop", "ATest.class.st:13 empty-loop");
-    // The heir would also run the other two tests, with whatever it overrides.
+    // The subclass would also run the other two tests, with whatever it overrides.
     let expected = [format!("{shared} warning 1"), format!("{own} warning 1")];
     assert_eq!(findings(&check(&project, &["test", "A-Tests"])), expected);
 

@@ -137,7 +137,7 @@ fn an_edit_that_would_change_behaviour_is_refused_with_the_reason() {
     let finished = assert_fixes(&["--wake"], methods, methods);
     for reason in [
         "a handler around it would catch the skip",
-        "reads `it`, which the raising line never assigned",
+        "reads `it`, which the raising line never bound",
         "the value of its statement is used",
         "another method calls this test",
     ] {

@@ -66,13 +66,13 @@ fn a_test_that_only_the_image_has_is_not_observed() {
 #[test]
 fn tests_of_a_class_or_a_trait_outside_the_project_are_only_counted() {
     let traits = "#superclass : #LibraryTest,\n\t#traits : 'TLibrary'";
-    let heir = class("ATest", SOUND).replace("#superclass : #TestCase", traits);
+    let subclass = class("ATest", SOUND).replace("#superclass : #TestCase", traits);
     let is_abstract = "LibraryTest class >> isAbstract [\n\t^ self == LibraryTest\n]\n";
     let shared = class("TLibrary", "testShared\n\tself assert: 1 < 2")
         .replace("Class {", "Trait {")
         .replace(",\n\t#superclass : #TestCase", "");
     let project = Project::empty()
-        .with(A_TEST, heir)
+        .with(A_TEST, subclass)
         .with("Library/LibraryTest.class.st", class("LibraryTest", ROTTEN) + is_abstract)
         .with("Library/TLibrary.trait.st", shared);
     let project = load(project);

@@ -27,8 +27,8 @@ class ReceiptContract:
         for line in self.receipt.splitlines():
             assert 'tea' in line  # expect: fully-rotten empty-loop error
 ";
-    let heir = "from contract import ReceiptContract\n\nclass TestPlain(ReceiptContract):\n    receipt = ''\n";
-    let project = Project::empty().with("contract.py", contract).with("test_plain.py", heir);
+    let subclass = "from contract import ReceiptContract\n\nclass TestPlain(ReceiptContract):\n    receipt = ''\n";
+    let project = Project::empty().with("contract.py", contract).with("test_plain.py", subclass);
     project.assert_scores(project.check(pytest("")).assert_code(1));
 }
 

@@ -16,6 +16,9 @@ pub trait FrontEnd: Sync {
     /// The language's name in lower case, as `File::language` has it.
     fn name(&self) -> &'static str;
 
+    /// The extensions of its source files, without the dot.
+    fn extensions(&self) -> &'static [&'static str];
+
     /// The encoding that a source file, its build or its language declares for these bytes.
     fn encoding(&self, project: &Project, bytes: &[u8]) -> Result<Encoding, String>;
 

@@ -33,6 +33,10 @@ impl FrontEnd for Java {
         NAME
     }
 
+    fn extensions(&self) -> &'static [&'static str] {
+        &["java"]
+    }
+
     fn encoding(&self, project: &Project, bytes: &[u8]) -> Result<Encoding, String> {
         Ok(sources::encoding(bytes, Builds::of(project).encoding))
     }

@@ -80,9 +80,10 @@ pub fn functions(
         }
         found.extend(method.function.map(|index| FunctionId { file: class.file, index }));
         let is_virtual = !method.is_static && !method.is_private && method.name != CONSTRUCTOR;
-        for heir in receiver.filter(|_| is_virtual).iter().flat_map(|it| hierarchy.descendants(*it))
+        for subclass in
+            receiver.filter(|_| is_virtual).iter().flat_map(|it| hierarchy.descendants(*it))
         {
-            let mut own = hierarchy.methods(heir, &method.name).into_iter();
+            let mut own = hierarchy.methods(subclass, &method.name).into_iter();
             let overriding = own.find(|(_, it)| same_parameters(it, method));
             found.extend(overriding.and_then(|(class, it)| {
                 Some(FunctionId { file: class.file, index: it.function? })

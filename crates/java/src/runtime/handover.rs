@@ -9,7 +9,6 @@ use greenrot_harness::process::Folders;
 use greenrot_harness::project::Project;
 use greenrot_jvm::build_tool::BuildTool;
 use itertools::Itertools;
-use rayon::prelude::*;
 
 use super::facts;
 use super::source_cache::SourceCache;

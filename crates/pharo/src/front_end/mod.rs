@@ -24,6 +24,10 @@ impl FrontEnd for Pharo {
         NAME
     }
 
+    fn extensions(&self) -> &'static [&'static str] {
+        &["st"]
+    }
+
     fn encoding(&self, _: &Project, _: &[u8]) -> Result<Encoding, String> {
         Ok(Encoding::UTF_8)
     }

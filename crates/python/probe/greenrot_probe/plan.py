@@ -36,13 +36,15 @@ POLL_SECONDS = 0.002
 
 class JsonOptions:
     strict = True
-    object_hook = object_pairs_hook = parse_constant = None
     parse_float, parse_int = float, int
+
+    def __getattr__(self, hook: str) -> None:
+        """No hook is set. Which hooks the scanner asks for depends on Python's version."""
 
 
 def parse_json(data: bytes) -> Any:
     """Tests mock the `json` module, and may check that nothing has imported it."""
-    options: Any = JsonOptions
+    options: Any = JsonOptions()
     return make_scanner(options)(data.decode(), 0)[0]
 
 

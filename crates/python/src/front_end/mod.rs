@@ -38,6 +38,10 @@ impl FrontEnd for Python {
         NAME
     }
 
+    fn extensions(&self) -> &'static [&'static str] {
+        &["py"]
+    }
+
     fn encoding(&self, _: &Project, bytes: &[u8]) -> Result<Encoding, String> {
         source::encoding(bytes)
     }

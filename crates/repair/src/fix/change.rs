@@ -85,7 +85,7 @@ pub struct Change {
     pub applicability: Option<Applicability>,
     pub repair: Repair,
     /// The other findings for which the repair is the very same.
-    pub also_mends: Vec<Identity>,
+    pub also_fixes: Vec<Identity>,
 }
 
 impl Change {
@@ -93,7 +93,7 @@ impl Change {
         self.target.tests.extend(other.tests);
         self.target.dormant.extend(other.dormant);
         self.target.calls_helpers |= other.calls_helpers;
-        self.also_mends.push(other.identity);
+        self.also_fixes.push(other.identity);
     }
 }
 

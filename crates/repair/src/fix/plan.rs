@@ -104,7 +104,7 @@ impl Plan {
                         place.and_then(|(syntax, at)| todo::remove(syntax, text, at, finding));
                     let (applicability, repair) =
                         (Some(applicability), with_removal(repair, old.as_ref()));
-                    changes.push(Change { target, applicability, repair, also_mends: Vec::new() });
+                    changes.push(Change { target, applicability, repair, also_fixes: Vec::new() });
                     continue;
                 }
                 Some((_, Err(why))) => self.left_alone.push((target.clone(), why)),
@@ -127,7 +127,7 @@ impl Plan {
                     target,
                     applicability: None,
                     repair,
-                    also_mends: Vec::new(),
+                    also_fixes: Vec::new(),
                 });
             }
         }

@@ -140,7 +140,7 @@ impl Session<'_> {
                     plan.waiting.push(change.target);
                     continue;
                 }
-                let identities = change.also_mends.iter().chain([&change.target.identity]);
+                let identities = change.also_fixes.iter().chain([&change.target.identity]);
                 given_up.extend(identities.map(|it| (it.clone(), change.applicability)));
                 summary.rolled_back.push((change, rejection.why));
             }

@@ -14,11 +14,14 @@ pub fn let_through(case: Case) -> Proposal {
     let Case { finding, file, terms, .. } = case;
     let signal = Signal::FailureOf(finding.at.span);
     let own = case.ancestry(signal)?;
-    let helper = own.functions().next().filter(|_| finding.reason == Reason::Caught);
+    let helper = own.functions().next();
     let mentions = helper.map_or(Vec::new(), |(_, helper)| mentions_in_tests(case, &helper.name));
     let callers = mentions.into_iter().filter_map(|at| case.ancestry_of(at, signal));
     let mut proposals = callers.filter_map(|caller| past_handler(case, &caller));
-    if let Some(proposal) = past_handler(case, &own).or_else(|| proposals.next()) {
+    // Past a handler of another thread, the failure would still end with that thread.
+    if finding.reason == Reason::Caught
+        && let Some(proposal) = past_handler(case, &own).or_else(|| proposals.next())
+    {
         return proposal;
     }
     if own.functions().count() < 2 {

@@ -10,7 +10,6 @@ mod modules;
 use std::sync::{Arc, OnceLock};
 
 use greenrot_harness::project::Project;
-use rayon::prelude::*;
 use ruff_python_ast::Expr;
 use rustc_hash::{FxHashMap, FxHashSet};
 

@@ -1,7 +1,7 @@
 //! greenrot finds rotten green tests: tests that pass although an assertion in them never ran.
 //!
-//! As a library it lets four steps be replaced or added to: the [`ModelBuilder`], the
-//! [`Executor`], the [`Analyzer`]s and the [`Output`].
+//! As a library, it has four extension points: the [`ModelBuilder`], the [`Executor`], the
+//! [`Analyzer`]s and the [`Output`].
 //!
 //! ```no_run
 //! use greenrot::{Check, Format, Output};
@@ -11,7 +11,7 @@
 //! # Ok::<(), greenrot::Error>(())
 //! ```
 //!
-//! `docs/extending.md` tells more, and `docs/architecture.md` shows how the modules fit together.
+//! `docs/extending.md` has the details, and `docs/architecture.md` describes the crates.
 
 mod api;
 mod cli;

@@ -1,4 +1,4 @@
-/// Reading and judging a large suite is mostly small allocations, on several threads.
+/// mimalloc suits greenrot, whose work is mostly small allocations on several threads.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 

@@ -42,26 +42,26 @@ pub struct Assertion<'a> {
     pub in_helper: bool,
 }
 
-/// What an analyzer holds against a test. Remarks of one kind at one place are one finding.
+/// A problem that an analyzer found in a test. Remarks of one kind at one place form one finding.
 pub struct Remark(Custom);
 
 impl<'a> Test<'a> {
-    /// The id that its runner accepts.
+    /// The test's id, in the form that its runner accepts.
     pub fn id(&self) -> &'a str {
         &self.test.id
     }
 
-    /// The name in its definition.
+    /// The test's name, where it stands in the definition.
     pub fn name(&self) -> Code<'a> {
         self.code(self.body.file, self.run.model.function(self.body).name_span)
     }
 
-    /// Its whole definition.
+    /// The test's whole definition.
     pub fn definition(&self) -> Code<'a> {
         self.code(self.body.file, self.run.model.function(self.body).span)
     }
 
-    /// Function by function, and in source order within each.
+    /// The assertions of the test and its helpers, grouped by function and then in source order.
     pub fn assertions(&self) -> Vec<Assertion<'a>> {
         let Run { model, trace, .. } = self.run;
         let entered = self.test.hits.iter().filter_map(|place| self.entries.get(place));
@@ -97,7 +97,7 @@ impl<'a> Code<'a> {
         Self { model, at }
     }
 
-    /// Relative to the project's folder, with `/`.
+    /// The file's path, relative to the project's folder and with `/`.
     pub fn path(&self) -> &'a str {
         &self.model.files[self.at.file as usize].path
     }
@@ -115,13 +115,13 @@ impl<'a> Code<'a> {
 }
 
 impl Remark {
-    /// `kind` is a name such as `repeated-assertion`; `at` is code from the [`Test`] in hand.
+    /// `kind` is a name such as `repeated-assertion`. `at` must come from the current [`Test`].
     pub fn new(kind: &str, level: Level, at: Code, message: impl Into<String>) -> Self {
         let (kind, message) = (kind.to_owned(), message.into());
         Self(Custom { kind, level, at: at.at, tests: Vec::new(), message, help: String::new() })
     }
 
-    /// Adds what to do about it.
+    /// Adds advice on how to fix the problem.
     pub fn help(self, help: impl Into<String>) -> Self {
         Self(Custom { help: help.into(), ..self.0 })
     }
@@ -131,7 +131,7 @@ pub(super) fn consult(analyzers: &[&dyn Analyzer], run: &Run) -> Vec<Custom> {
     let entries =
         run.model.functions().filter_map(|(id, it)| Some(((id.file, it.body.entry?), id)));
     let entries = &entries.collect();
-    // A remark may have been kept from another run.
+    // An analyzer may return a remark that it kept from another run, whose span may not fit.
     let is_in_this_run = |Location { file, span }: Location| {
         run.model.files.get(file as usize).is_some_and(|file| file.text.get(span.range()).is_some())
     };

@@ -1,4 +1,4 @@
-//! Running the tests, with the two steps that can be replaced.
+//! Runs the tests, and lets a library user replace the model builder and the executor.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -25,7 +25,7 @@ pub trait ModelBuilder: Sync {
 
 /// Runs the tests in place of greenrot: in a sandbox, in several steps, or with its own probe.
 pub trait Executor: Sync {
-    /// Returns whether the tests passed, once every trace file is complete.
+    /// Runs the tests and says whether they passed. Every trace file must be complete on return.
     fn execute(&self, job: &Job) -> Result<bool>;
 }
 
@@ -35,7 +35,7 @@ pub struct Job<'a> {
     launch: &'a Launch,
 }
 
-/// What `greenrot check` does before it reports.
+/// Runs a project's tests as `greenrot check` does, without reporting on them.
 pub struct Check<'a> {
     dir: PathBuf,
     command: Vec<String>,
@@ -90,8 +90,8 @@ impl<'a> Check<'a> {
 
     /// Runs the tests, whose output goes to standard error.
     ///
-    /// It is an error if no test was observed or all were skipped, and none if tests failed: see
-    /// [`Run::failure`].
+    /// Returns an error if no test was observed or all were skipped. Failing tests are not an
+    /// error: see [`Run::failure`].
     pub fn run(self) -> Result<Run> {
         with_deep_stacks(|| self.observe()).map(Run).map_err(in_words)
     }

@@ -1,4 +1,4 @@
-//! The library's public face. It wraps the internals, so that they stay free to change.
+//! The library's public API. It wraps the internals, so that they stay free to change.
 
 mod analysis;
 mod check;
@@ -17,7 +17,7 @@ use error::in_words;
 pub use error::{Error, Result};
 pub use output::{Finding, Output, Report};
 
-/// One observed test run, or several as one. It holds its source, so it needs no checkout.
+/// One observed test run, or several merged. It includes the source, so it needs no checkout.
 pub struct Run(Loaded);
 
 impl Run {

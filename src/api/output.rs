@@ -36,46 +36,46 @@ impl<'a> Report<'a> {
         Self { loaded, review }
     }
 
-    /// Leaves out what this baseline holds.
+    /// Leaves out the findings that the baseline in this file accepts.
     pub fn against_baseline(mut self, path: impl AsRef<Path>) -> Result<Self> {
         Baseline::read(path.as_ref()).map_err(in_words)?.apply(&mut self.review, &self.loaded.run);
         Ok(self)
     }
 
-    /// Writes this report's findings as `--write-baseline` does, those of the analyzers too.
+    /// Writes this report's findings as `--write-baseline` does, including those of the analyzers.
     pub fn write_baseline(&self, path: impl AsRef<Path>) -> Result<()> {
         let old = Baseline::read_to_replace(path.as_ref()).map_err(in_words)?;
         old.updated(&self.review, &self.loaded.run).write(path.as_ref()).map_err(in_words)
     }
 
-    /// Notes included, in the order of their paths and positions.
+    /// The findings, including notes, sorted by path and position.
     pub fn findings(&self) -> impl Iterator<Item = Finding<'_>> {
         self.review.entries.iter().map(|entry| Finding { run: &self.loaded.run, entry })
     }
 }
 
 impl<'a> Finding<'a> {
-    /// Such as `fully-rotten`.
+    /// The finding's kind, such as `fully-rotten`.
     pub fn kind(&self) -> &'a str {
         self.entry.kind()
     }
 
-    /// Such as `empty-loop`. An analyzer's kind is its own reason.
+    /// The finding's reason, such as `empty-loop`. For an analyzer's finding, it equals the kind.
     pub fn reason(&self) -> String {
         self.entry.reason()
     }
 
-    /// As the project's configuration has it.
+    /// The finding's level, after the project's configuration is applied.
     pub fn level(&self) -> Level {
         self.entry.level()
     }
 
-    /// One sentence.
+    /// Describes the finding in one sentence.
     pub fn message(&self) -> String {
         self.entry.title()
     }
 
-    /// The cause.
+    /// The code that causes the finding.
     pub fn at(&self) -> Code<'a> {
         Code::new(&self.run.model, self.entry.at())
     }
@@ -86,7 +86,7 @@ impl<'a> Finding<'a> {
         self.entry.sites().iter().map(move |it| Code::new(model, Location { file, span: it.span }))
     }
 
-    /// The ids of the tests.
+    /// The ids of the affected tests.
     pub fn tests(&self) -> impl Iterator<Item = &'a str> + use<'a> {
         let tests = &self.run.trace.tests;
         self.entry.tests().iter().map(|test| tests[*test as usize].id.as_str())

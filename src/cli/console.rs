@@ -1,4 +1,4 @@
-//! What every subcommand writes to the console with, and exits with.
+//! The console output and the exit codes that all subcommands share.
 
 use std::io::{ErrorKind, Write};
 
@@ -14,7 +14,7 @@ pub enum Exit {
     CommandFailed = 3,
 }
 
-/// A line of greenrot's own on standard error.
+/// Prints a labelled message of greenrot's own to standard error.
 pub fn say(label: &str, color: AnsiColor, message: &str) {
     let style = color.on_default().bold();
     let message = printable(message);
@@ -22,12 +22,12 @@ pub fn say(label: &str, color: AnsiColor, message: &str) {
     writeln!(anstream::stderr(), "{style}{label}:{style:#} {message}").ok();
 }
 
-/// Keeps colours only where they are wanted.
+/// Prints to standard output, and strips colour codes where they are not wanted, as in a pipe.
 pub fn print(text: &str) -> Result<()> {
     write_out(anstream::stdout(), text.as_bytes())
 }
 
-/// A reader that stops early, as `head` does, is no error.
+/// A broken pipe is not an error, because a reader such as `head` may stop early.
 pub fn write_out(mut out: impl Write, bytes: &[u8]) -> Result<()> {
     match out.write_all(bytes).and_then(|()| out.flush()) {
         Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),

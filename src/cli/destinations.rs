@@ -1,5 +1,5 @@
-//! The files that `--output` and `--save` name. None of the user's own is replaced, and none is left
-//! with an earlier result in it.
+//! Guards the files that `--output` and `--save` name. greenrot never replaces a user's own file,
+//! and never leaves an earlier result in one of its own.
 
 use std::path::{Path, PathBuf};
 
@@ -8,10 +8,10 @@ use greenrot_harness::files::{ensure_writable, read_at_most};
 
 use crate::languages::LANGUAGES;
 
-/// No report or table of greenrot's is so large, and a run shows itself at once.
+/// The largest existing file that is read to check whether greenrot wrote it.
 const LARGEST_MIB: u64 = 2048;
 
-/// Fails unless the file is new, empty, a device, or `what` greenrot has written before.
+/// Fails unless the file is new, empty, a device, or greenrot's own. `what` is, say, "a report".
 pub fn ensure_replaceable(path: &Path, what: &str, is_own: impl Fn(&[u8]) -> bool) -> Result<()> {
     ensure_writable(path)?;
     if !is_a_stored_file(path) {
@@ -29,7 +29,7 @@ pub fn ensure_replaceable(path: &Path, what: &str, is_own: impl Fn(&[u8]) -> boo
     Ok(())
 }
 
-/// `/dev/stdout` leads to a file where the shell has redirected it.
+/// Excludes `/dev/stdout` and the like, which look like regular files when redirected.
 fn is_a_stored_file(path: &Path) -> bool {
     path.is_file()
         && !["/dev/stdout", "/dev/stderr", "/dev/fd"].iter().any(|it| path.starts_with(it))
@@ -39,7 +39,7 @@ fn is_a_stored_file(path: &Path) -> bool {
 pub struct Emptied(Vec<PathBuf>);
 
 impl Emptied {
-    /// Emptying keeps a file's mode and the links to it, and holds even after a kill.
+    /// Truncating keeps a file's mode and links, and leaves no stale result even after a kill.
     pub fn new<'a>(paths: impl Iterator<Item = &'a PathBuf>) -> Self {
         let files = paths.filter(|path| is_a_stored_file(path));
         Self(files.filter(|path| std::fs::write(path, "").is_ok()).cloned().collect())

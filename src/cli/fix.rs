@@ -109,7 +109,7 @@ fn put_back(root: &Path, after_kill: bool) -> Result<Exit> {
     Ok(Exit::Clean)
 }
 
-/// For `check`, which edits no file, and so can only tell.
+/// Warns about the edits of an unfinished fix. `check` never edits files, so it cannot undo them.
 pub fn warn_of_unfinished_edits(root: &Path) {
     for file in Journal::of(root).edited().unwrap_or_default() {
         let message = format!(

@@ -119,7 +119,7 @@ struct Given {
 
 struct Task<'a> {
     class: String,
-    /// The folder or jar that holds it.
+    /// The folder or jar that holds the class.
     entry: PathBuf,
     module: &'a Module,
     file: PathBuf,
@@ -172,7 +172,7 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
                 print(&printable(&summary(&entry.generated, entry.file.as_deref(), seed)))?;
                 entries.push(entry);
             }
-            // One class of a package must not cost the others their tests.
+            // If one class fails, the other classes still get their tests.
             Err(error) if tasks.len() > 1 => {
                 console::error(&format!("{error:#}"));
                 failures
@@ -212,7 +212,7 @@ fn modules(arguments: &Arguments, here: &Path) -> Result<Vec<Module>> {
     Ok(modules)
 }
 
-/// Finds every mistake that can be found before the first search.
+/// Plans a task for each class, so that a bad name or output path fails before any search starts.
 fn tasks<'a>(
     arguments: &Arguments,
     names: &[String],

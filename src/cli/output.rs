@@ -46,7 +46,7 @@ pub struct OutputArguments {
     notes: bool,
 }
 
-/// The arguments with the configuration behind them, checked before any test runs.
+/// The output options combined with the configuration, and validated before any test runs.
 pub struct Presenter {
     arguments: OutputArguments,
     fail_on: FailOn,
@@ -54,17 +54,17 @@ pub struct Presenter {
     baseline: Option<Baseline>,
     /// What the baseline that is about to be written holds now.
     to_replace: Option<(PathBuf, Baseline)>,
-    /// That baseline is the one that the configuration names.
+    /// Whether the baseline that is about to be written is the one that the configuration names.
     writes_configured: bool,
 }
 
 impl OutputArguments {
-    /// The first step of a command: a mistyped path must cost no test run and no file, and whatever
-    /// goes wrong later must leave no earlier result looking current.
+    /// Validates and empties the output files before anything else happens. A mistyped path then
+    /// costs no test run and no file, and a later failure leaves no old result that looks current.
     pub fn claim(&self, inputs: &[PathBuf]) -> Result<Emptied> {
         let is_input = |path: &&PathBuf| inputs.iter().any(|input| is_same_file(path, input));
         let mut taken: Vec<_> = self.baseline.iter().chain(&self.write_baseline).collect();
-        // Merging runs into one of them loses nothing.
+        // `--output` may not overwrite an input run. `--save` may, as the merged run includes it.
         taken.extend(self.output.iter().filter(is_input));
         for path in self.save.iter().chain(&self.output) {
             ensure_unshared(path, &taken)?;
@@ -133,7 +133,7 @@ impl Presenter {
         match output {
             Some(path) => write_atomically(path, report.render_plain(*format)?.as_bytes())?,
             None if *format == Format::Terminal => print(&report.render(*format)?)?,
-            // The filter for colour codes must not touch a machine's format.
+            // Bypass the colour filter, which must not alter a machine-readable format.
             None => write_out(std::io::stdout(), report.render(*format)?.as_bytes())?,
         }
         if output.is_some() || ![Format::Terminal, Format::Json].contains(format) {
@@ -161,7 +161,7 @@ fn ensure_unshared(path: &Path, taken: &[&PathBuf]) -> Result<()> {
     Ok(())
 }
 
-/// Neither need exist yet. A device, such as /dev/null, can serve any number of purposes.
+/// Neither path needs to exist. A device such as /dev/null never counts, so it can be shared.
 fn is_same_file(one: &Path, other: &Path) -> bool {
     let resolve =
         |path: &Path| dunce::canonicalize(path).or_else(|_| std::path::absolute(path)).ok();

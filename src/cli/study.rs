@@ -73,7 +73,7 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
     print(&tables.collect::<Result<Vec<_>>>()?.join("\n")).map(|()| Exit::Clean)
 }
 
-/// A project is called after its file, or after its whole path where that is not enough.
+/// Names a project after its run's file, or after the whole path if that name is not unique.
 fn short_name(path: &Path, all: &[PathBuf]) -> String {
     let is_unique = all.iter().filter(|other| other.file_stem() == path.file_stem()).count() == 1;
     path.file_stem().filter(|_| is_unique).unwrap_or(path.as_os_str()).display().to_string()

@@ -1,7 +1,7 @@
 //! For build scripts: builds a crate's Java code with Maven, so that the crate can embed the jars.
 //!
-//! Without a JDK and Maven the build goes on: the jars are left empty, and the reason is kept for
-//! the message that a Java user then gets.
+//! Without a JDK and Maven, the build still succeeds. The jars are left empty, and the reason is
+//! kept for the error that greenrot shows when it needs them.
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -17,7 +17,7 @@ pub fn embed(name: &str, jars: &[&str]) {
     let problem = build(name, &folder).err();
     if let Some(problem) = &problem {
         println!("cargo::warning=building without the Java {name}: {problem}");
-        // A file that never exists makes the next build try again.
+        // Depending on a file that never exists makes Cargo rerun this script on the next build.
         println!("cargo::rerun-if-changed={}", out.join("try-again").display());
     }
     for jar in jars {

@@ -1,4 +1,4 @@
-//! Reading files up to a limit, and writing them so that no reader or crash sees half of one.
+//! Reads files up to a size limit, and writes them atomically.
 
 use std::fs::{File, Metadata};
 use std::io::{BufWriter, Read, Write};
@@ -12,7 +12,7 @@ pub fn read_at_most(path: &Path, mebibytes: u64) -> Result<Vec<u8>> {
     let (size, mut bytes) = (file.metadata()?.len(), Vec::new());
     if size <= limit {
         bytes.try_reserve_exact(size as usize).context("there is no memory for it")?;
-        // A pipe has no size.
+        // A pipe reports no size, so the read itself is limited too.
         file.take(limit + 1).read_to_end(&mut bytes)?;
     }
     let fits = size.max(bytes.len() as u64) <= limit;
@@ -24,7 +24,7 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
     write_atomically_with(path, |out| Ok(out.write_all(bytes)?))
 }
 
-/// A file that exists keeps its mode and owner, and a link keeps pointing at it.
+/// An existing file keeps its mode and owner, and a symbolic link keeps pointing at it.
 pub fn write_atomically_with(
     path: &Path,
     write: impl FnOnce(&mut dyn Write) -> Result<()>,
@@ -36,8 +36,8 @@ pub fn write_atomically_with(
     })
 }
 
-/// For what cannot be made again. The bytes are on the disk before they replace the old ones, so
-/// neither a power cut nor a full disk that is reported late can empty the file.
+/// Writes data that cannot be recreated. The bytes are synced to disk before they replace the old
+/// ones, so neither a power cut nor a late "disk full" error can empty the file.
 pub fn write_durably(path: &Path, bytes: &[u8]) -> Result<()> {
     replace(path, |mut file| {
         file.write_all(bytes)?;
@@ -48,10 +48,10 @@ pub fn write_durably(path: &Path, bytes: &[u8]) -> Result<()> {
     })
 }
 
-/// Puts a file in another's place, which takes no room on a full disk.
+/// Renames `source` over `path`. This needs no free space, so it works on a full disk.
 pub fn move_over(source: &Path, path: &Path) -> Result<()> {
     let (file, target) = (File::options().write(true).open(source)?, dunce::canonicalize(path)?);
-    // A build tool must see that the file is newer than what it has made of it.
+    // The file must look newer than its compiled output, or a build tool would not rebuild it.
     file.set_modified(std::time::SystemTime::now())?;
     take_on(&file, &target.metadata()?)?;
     Ok(std::fs::rename(source, target)?)
@@ -75,7 +75,7 @@ fn replace(path: &Path, write: impl FnOnce(&File) -> Result<()>) -> Result<()> {
     replace().with_context(|| format!("cannot write `{}`", path.display()))
 }
 
-/// On Linux a draft has no name until it is whole, so a kill leaves none lying about.
+/// On Linux the temporary file has no name until it is complete, so a kill leaves nothing behind.
 fn write_draft(
     folder: &Path,
     write: impl FnOnce(&File) -> Result<()>,
@@ -96,7 +96,7 @@ fn take_on(file: &File, old: &Metadata) -> std::io::Result<()> {
     #[cfg(unix)]
     {
         use std::os::unix::fs::MetadataExt;
-        // Only root may give a file away, and in a container it has to.
+        // Only root can change the owner, as it must in a container. Other users get an error.
         std::os::unix::fs::fchown(file, Some(old.uid()), Some(old.gid())).ok();
     }
     file.set_permissions(old.permissions())
@@ -114,7 +114,7 @@ mod nameless {
 
     use libc::{AT_FDCWD, AT_SYMLINK_FOLLOW};
 
-    /// Not every file system has such files.
+    /// Opens an unnamed file, or returns `None` if the file system has no `O_TMPFILE`.
     pub fn create(folder: &Path) -> Option<File> {
         File::options().read(true).write(true).custom_flags(libc::O_TMPFILE).open(folder).ok()
     }
@@ -129,7 +129,7 @@ mod nameless {
         {
             return Ok(());
         }
-        // Without `/proc`, or without hard links, it takes a copy.
+        // Without `/proc` or without hard links, fall back to copying the file.
         let mut copy = File::create_new(name)?;
         let copied = file.rewind().and_then(|()| io::copy(file, &mut copy));
         let whole = copied.and_then(|_| super::take_on(&copy, &file.metadata()?));
@@ -137,7 +137,7 @@ mod nameless {
     }
 }
 
-/// Fails where writing the file later is sure to fail.
+/// Fails early if writing the file later is sure to fail.
 pub fn ensure_writable(path: &Path) -> Result<()> {
     let shown = path.display();
     anyhow::ensure!(!path.is_dir(), "cannot write `{shown}`: it is a folder");

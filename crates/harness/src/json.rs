@@ -5,7 +5,7 @@ use serde::de::DeserializeOwned;
 /// Deeper than any source nests, and shallow enough for greenrot's stacks.
 const DEEPEST_JSON: usize = 10_000;
 
-/// A model nests five levels of JSON for each level of source, more than the parser takes unasked.
+/// Parses JSON beyond serde_json's depth limit. A model nests five levels for each level of source.
 pub fn parse_deep_json<T: DeserializeOwned>(bytes: &[u8]) -> serde_json::Result<T> {
     let mut parser = serde_json::Deserializer::from_slice(bytes);
     if depth(bytes) > DEEPEST_JSON {

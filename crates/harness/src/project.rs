@@ -9,7 +9,7 @@ use crate::files::read_at_most;
 
 const LARGEST_SOURCE_MIB: u64 = 4;
 
-/// What a project's maintainers can say where greenrot's own guess is wrong.
+/// The settings that override greenrot's guesses about a project.
 #[derive(Debug, Default, Clone)]
 pub struct Settings {
     /// Folders or files that hold all the test code, relative to the root, with `/`. Where there
@@ -17,7 +17,7 @@ pub struct Settings {
     pub test_roots: Vec<String>,
     /// Files that are never test code.
     pub excludes: GlobSet,
-    /// More functions that are assertions, each by its plain or its qualified name.
+    /// Extra functions to treat as assertions, by their plain or qualified names.
     pub assertions: Vec<String>,
 }
 
@@ -45,7 +45,7 @@ impl Project {
         (!roots.is_empty()).then(|| roots.iter().any(holds))
     }
 
-    /// The bytes of one of the project's files. The error is a clause that says why there are none.
+    /// Reads one of the project's files. The error is a clause that says why it cannot be read.
     pub fn read(&self, path: impl AsRef<Path>) -> Result<Vec<u8>, String> {
         read_at_most(&self.root.join(path), LARGEST_SOURCE_MIB)
             .map_err(|error| format!("the file cannot be read: {error}"))
@@ -66,7 +66,7 @@ pub fn root_of(dir: &Path) -> Result<PathBuf> {
 }
 
 fn list_files(root: &Path) -> Vec<String> {
-    // Rules from outside the project are left out: a checkout may sit in an ignored folder.
+    // Skip ignore files outside the project, because a checkout may be in an ignored folder.
     let walk = ignore::WalkBuilder::new(root)
         .parents(false)
         .git_global(false)

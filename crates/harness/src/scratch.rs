@@ -21,13 +21,13 @@ impl Scratch {
         Ok(Self { path: dunce::canonicalize(folder.path())?, _folder: folder, _cleanup })
     }
 
-    /// A folder inside this one, which is removed when it is dropped.
+    /// Makes a temporary subfolder, which is removed when the returned value is dropped.
     pub fn inner(&self) -> Result<Self> {
         let folder = tempfile::tempdir_in(&self.path).context("cannot make a temporary folder")?;
         Ok(Self { path: folder.path().to_owned(), _folder: folder, _cleanup: None })
     }
 
-    /// The path is absolute, and holds no link.
+    /// The path is absolute, and holds no symbolic link.
     pub fn path(&self) -> &Path {
         &self.path
     }

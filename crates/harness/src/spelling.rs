@@ -1,11 +1,11 @@
-//! Forgives slips in the names that people type.
+//! Normalises the names that people type, and suggests corrections for typos.
 
 /// A name as greenrot spells its own: `fully-rotten` for `Fully_Rotten`.
 pub fn canonical(name: &str) -> String {
     name.trim().to_lowercase().replace('_', "-")
 }
 
-/// "did you mean `x`?", or else a list of what there is.
+/// Returns "did you mean `x`?" if a known name is close, or else a list of the known names.
 pub fn suggest<S: AsRef<str>>(wrong: &str, known: &[S]) -> String {
     let wrong = canonical(wrong);
     let names = || known.iter().map(AsRef::as_ref);

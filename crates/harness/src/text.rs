@@ -19,8 +19,8 @@ pub enum Encoding {
 impl Encoding {
     pub const UTF_8: Self = Self::Other(UTF_8);
 
-    /// The encoding that the file's BOM declares. A file without a BOM is UTF-8, but version 1 of
-    /// the configuration and the baseline also allows UTF-16 and Windows-1252 there.
+    /// Detects the encoding from the BOM, or else guesses it. UTF-8 is the default, but version 1
+    /// of the configuration and baseline formats also allows UTF-16 and Windows-1252 without a BOM.
     pub fn of(bytes: &[u8]) -> Self {
         Self::Other(match (encoding_rs::Encoding::for_bom(bytes), bytes) {
             (Some((declared, _)), _) => declared,
@@ -46,7 +46,7 @@ impl Encoding {
         let bom = encoding_rs::Encoding::for_bom(original).map_or(0, |(_, length)| length);
         let bytes = match self {
             Self::Latin1 => text.chars().map(|c| u8::try_from(c).ok()).collect::<Option<_>>()?,
-            // `encoding_rs` writes no UTF-16.
+            // `encoding_rs` cannot encode UTF-16.
             Self::Other(it) if it == UTF_16LE => {
                 text.encode_utf16().flat_map(u16::to_le_bytes).collect()
             }
@@ -59,7 +59,7 @@ impl Encoding {
     }
 }
 
-/// Reads a file that people write by hand, such as a configuration. Its lines then end in LF.
+/// Reads a hand-written file, such as a configuration, and converts its line endings to LF.
 pub fn read_text(path: &Path) -> Result<String> {
     let bytes = read_at_most(path, LARGEST_MIB)?;
     let (text, malformed) = Encoding::of(&bytes).decode(&bytes);

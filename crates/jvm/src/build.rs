@@ -1,4 +1,4 @@
-//! Has Maven or Gradle compile a project, and say what its tests would run with.
+//! Compiles a project with Maven or Gradle, and asks the tool for the test classpath.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -18,9 +18,9 @@ const BUILD_CLASSPATH: &str =
 #[derive(Deserialize)]
 pub struct Module {
     pub folder: PathBuf,
-    /// Where its test sources are.
+    /// The folder of the module's test sources.
     pub tests: PathBuf,
-    /// Its own classes and resources.
+    /// The folders or jars that hold the module's own classes and resources.
     pub outputs: Vec<PathBuf>,
     pub libraries: Vec<PathBuf>,
 }

@@ -35,7 +35,7 @@ impl BuildTool {
         if self == Self::Maven { "Maven" } else { "Gradle" }
     }
 
-    /// The words that start the tool in the folder `root`. A project's own wrapper comes first.
+    /// The command that starts the tool in `root`. A wrapper such as `mvnw` is preferred.
     pub fn command(self, root: &Path) -> Vec<String> {
         let (program, ending) =
             if self == Self::Maven { ("mvn", ".cmd") } else { ("gradle", ".bat") };
@@ -43,7 +43,7 @@ impl BuildTool {
         let wrapper = format!("./{program}w{ending}");
         match which::which_in(&wrapper, None::<&str>, root) {
             Ok(_) => vec![wrapper],
-            // An archive or a checkout on Windows loses the mode that makes the wrapper a program.
+            // The wrapper may have lost its executable bit in an archive or a Windows checkout.
             Err(_) if root.join(&wrapper).is_file() => vec!["sh".to_owned(), wrapper],
             Err(_) => vec![format!("{program}{ending}")],
         }

@@ -1,4 +1,4 @@
-//! Classpaths as users give them.
+//! Parses and joins classpaths.
 
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 
 use crate::build::Module;
 
-/// Absolute entries, with `folder/*` expanded as `java` does. Each must exist.
+/// Returns absolute entries, with `folder/*` expanded as `java` does. Every entry must exist.
 pub fn parse(text: &OsStr, relative_to: &Path) -> Result<Vec<PathBuf>> {
     let mut entries = Vec::new();
     for given in std::env::split_paths(text).filter(|entry| !entry.as_os_str().is_empty()) {
@@ -22,7 +22,7 @@ pub fn parse(text: &OsStr, relative_to: &Path) -> Result<Vec<PathBuf>> {
             entries.extend(jars);
         } else {
             ensure!(entry.exists(), missing());
-            // A link keeps its name, which may say what the jar is.
+            // Symlinks are not resolved, because the link's name may identify the library.
             entries.push(std::path::absolute(entry)?);
         }
     }
@@ -30,7 +30,7 @@ pub fn parse(text: &OsStr, relative_to: &Path) -> Result<Vec<PathBuf>> {
     Ok(entries)
 }
 
-/// The name of the compiled class that this source declares, such as `src/a/B.java` does `a.B`.
+/// The name of the compiled class for a source file: `a.B` for `src/a/B.java`.
 pub fn class_of(source: &Path, modules: &[Module]) -> Option<String> {
     let file = source.with_extension("class");
     let parts: Vec<&str> = file.iter().filter_map(OsStr::to_str).collect();
@@ -39,11 +39,11 @@ pub fn class_of(source: &Path, modules: &[Module]) -> Option<String> {
         outputs.any(|output| output.join(tail.join("/")).is_file())
     };
     let name = (0..parts.len()).map(|start| &parts[start..]).find(is_compiled)?.join(".");
-    // A hyphen marks module-info and package-info.
+    // Skip `module-info` and `package-info`, the only names with a hyphen.
     name.strip_suffix(".class").filter(|name| !name.contains('-')).map(str::to_owned)
 }
 
-/// The libraries, which another version needs too: all jars but those that hold the classes.
+/// The library jars, which another revision also needs: every jar on the classpath except `own`.
 pub fn jars_beside(modules: &[Module], own: &[&PathBuf]) -> Vec<PathBuf> {
     let entries = modules.iter().flat_map(Module::classpath);
     entries.filter(|entry| entry.is_file() && !own.contains(&entry)).collect()

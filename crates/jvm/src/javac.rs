@@ -11,7 +11,7 @@ use regex::Regex;
 use crate::classpath::joined;
 use crate::jdk::Jdk;
 
-/// No errors means that the classes are in `out`.
+/// Compiles the sources into `out`. Returns the compiler's errors, which are empty on success.
 pub fn compile(
     jdk: &Jdk,
     classpath: &[PathBuf],
@@ -29,7 +29,7 @@ pub fn compile(
         .args(["-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC", "-J-Duser.language=en"])
         .args(["-g", "-nowarn", "-encoding", "UTF-8", "-proc:none", "-Xmaxerrs", "10000"])
         .env("CLASSPATH", joined(classpath)?);
-    // With no source path of its own, javac would compile sources that it finds in jars.
+    // Without an explicit source path, javac would also compile sources that it finds in jars.
     command.arg("-sourcepath").arg(scratch.folder("none")?).arg("-d").arg(out);
     let output =
         command.arg(format!("@{}", list.display())).output().context("cannot start `javac`")?;

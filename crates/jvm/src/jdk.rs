@@ -52,7 +52,7 @@ pub fn ensure_embedded(jar: &[u8], problem: &str) -> Result<()> {
     Ok(())
 }
 
-/// Ctrl-C must reach only us: the JVMs are still needed to finish what was found.
+/// Gives the JVM its own process group, because `generate` still needs it to finish after Ctrl-C.
 fn detached(program: &Path) -> Command {
     let mut command = Command::new(program);
     #[cfg(unix)]

@@ -3,12 +3,12 @@
 use greenrot_core::model::{LineIndex, Span};
 use tree_sitter::{Node, Parser, Tree};
 
-/// The tree of any text. It has error nodes where the text is no valid Java.
+/// Parses any text. The tree has error nodes where the text is not valid Java.
 pub fn parse_leniently(text: &str) -> Tree {
     let mut parser = Parser::new();
     let java = tree_sitter_java_orchard::LANGUAGE.into();
     parser.set_language(&java).expect("the grammar is built for this tree-sitter");
-    // The grammar ends a comment only at LF; Java also does at a lone CR, and ignores a last Ctrl-Z.
+    // Unlike the grammar, Java ends a comment at a lone CR too, and ignores a trailing Ctrl-Z.
     let mut bytes = text.trim_end_matches('\x1a').as_bytes().to_vec();
     for at in memchr::memchr_iter(b'\r', text.as_bytes()) {
         if bytes.get(at + 1) != Some(&b'\n') {
@@ -18,7 +18,7 @@ pub fn parse_leniently(text: &str) -> Tree {
     parser.parse(&bytes, None).expect("nothing cancels the parser")
 }
 
-/// The tree of a file, or a clause that says where its first syntax error is.
+/// Parses a file. The error is a clause that says where the first syntax error is.
 pub fn parse(text: &str) -> Result<Tree, String> {
     let tree = parse_leniently(text);
     let mut node = tree.root_node();
@@ -32,7 +32,7 @@ pub fn parse(text: &str) -> Result<Tree, String> {
     Err(format!("it could not be parsed as Java, at line {line}"))
 }
 
-/// Asks the tree only where a comment could start, which is far quicker than a walk over all of it.
+/// Finds the comments. Querying the tree only at `//` and `/*` is far faster than walking it.
 pub fn comments(tree: &Tree, text: &str) -> Vec<Span> {
     let mut spans: Vec<Span> = Vec::new();
     for at in memchr::memchr_iter(b'/', text.as_bytes()) {
@@ -45,7 +45,7 @@ pub fn comments(tree: &Tree, text: &str) -> Vec<Span> {
     spans
 }
 
-/// Short ways to read a node.
+/// Shorthands for reading a syntax node.
 pub trait NodeExt<'t>: Sized {
     fn field(self, name: &str) -> Option<Node<'t>>;
     /// Its named children, without comments.
@@ -54,7 +54,7 @@ pub trait NodeExt<'t>: Sized {
     fn span(self) -> Span;
     /// The expression inside any parentheses.
     fn bare(self) -> Node<'t>;
-    /// Calls `visit` on it and all within it, but not within a node for which that gives false.
+    /// Visits this node and its descendants. `visit` returns false to skip a node's children.
     fn descend(self, visit: impl FnMut(Node<'t>) -> bool);
 
     fn part(self, kind: &str) -> Option<Node<'t>> {
@@ -80,7 +80,7 @@ impl<'t> NodeExt<'t> for Node<'t> {
     fn parts(self) -> Vec<Node<'t>> {
         let is_code = |child: &Node| !child.is_extra();
         match self.named_child_count() {
-            // A cursor costs an allocation, and an index a scan from the first child.
+            // For a few children, indexing is cheaper than allocating a cursor.
             count @ ..=3 => {
                 (0..count).filter_map(|at| self.named_child(at as _)).filter(is_code).collect()
             }

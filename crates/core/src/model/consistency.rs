@@ -7,11 +7,11 @@ use super::source::Span;
 use super::steps::{Block, Step, StepKind};
 use super::{File, Loss, Model};
 
-/// Blocks and functions inside each other: more than any source that a front end takes.
+/// The deepest nesting of blocks and functions in a model. No front end produces this much.
 const DEEPEST: usize = 2_500;
 
 impl Model {
-    /// The rules walk into each function where it is defined, so that walk has to be bounded.
+    /// Limits the nesting, because the rules recurse into each function where it is defined.
     pub fn check_nesting(&self) -> Result<()> {
         for file in &self.files {
             let parent = |index: &u32| file.functions.get(*index as usize)?.parent;
@@ -49,7 +49,7 @@ impl Model {
     fn file_is_consistent(&self, file: &File) -> bool {
         let count = file.functions.len();
         let parent = |index: &u32| file.functions.get(*index as usize)?.parent;
-        // No source has more points than it has bytes several times over.
+        // Tables are sized by the number of points, so refuse more than any real source has.
         file.points as usize <= 4 * file.text.len()
             && (0..).zip(&file.functions).all(|(index, function)| {
                 let mut ancestry = std::iter::successors(Some(index), parent);

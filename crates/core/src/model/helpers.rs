@@ -1,4 +1,4 @@
-//! Which functions are helpers.
+//! Works out which functions are helpers.
 
 use rustc_hash::FxHashMap;
 
@@ -13,7 +13,7 @@ pub struct Helpers(Vec<Vec<Nature>>);
 enum Nature {
     Harmless,
     Checks,
-    /// It fails whenever it is called: another way to write `fail`, and no helper.
+    /// The function always fails, so it is another way to write `fail` and not a helper.
     Fails,
 }
 
@@ -54,7 +54,7 @@ impl Helpers {
         self.nature(id) == Nature::Checks
     }
 
-    /// Whether the step fails the test outright, itself or through the function that it calls.
+    /// Whether the step always fails the test, directly or by calling a function that does.
     pub fn fails(&self, step: &Step) -> bool {
         let only_fails = |target: &FunctionId| self.nature(*target) == Nature::Fails;
         step.always_fails()
@@ -83,7 +83,7 @@ impl Helpers {
     }
 }
 
-/// What a body shows, before its calls are looked at.
+/// Classifies a function by its own body, without following its calls.
 fn own_nature(body: &Block) -> Nature {
     let mut may_have_left = false;
     for step in &body.steps {

@@ -1,7 +1,7 @@
 //! Test code as the verdicts see it: functions, their control structure and their assertion sites.
 //!
-//! Nothing here belongs to one language. Saved runs hold these types, so a new field needs a
-//! default and nothing is renamed.
+//! Nothing here belongs to one language. Saved runs hold these types, so give each new field a
+//! default, and never rename one.
 
 mod consistency;
 mod helpers;
@@ -40,7 +40,7 @@ pub struct File {
     pub language: String,
     /// `content_hash` of the bytes on disk.
     pub hash: String,
-    /// The source as UTF-8 with its own line ends and no BOM. Spans index into it.
+    /// The source as UTF-8, with its original line endings and no BOM. Spans index into it.
     pub text: String,
     /// Why the file could not be read or parsed. Such a file has no functions.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -56,7 +56,7 @@ pub struct File {
     pub comments: Vec<Span>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub classes: Vec<Class>,
-    /// What the run showed the file to be built with, such as "junit-4.13". Only `fix` reads it.
+    /// The libraries that the run found in use, such as "junit-4.13". Only `fix` reads this.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub features: Vec<String>,
 }
@@ -65,14 +65,14 @@ pub struct File {
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Class {
-    /// The same for every part of one class, and for no other class of the model.
+    /// Unique in the model. A class that is defined in several parts has this name in each.
     pub name: String,
     /// A function belongs to the innermost class whose span holds it.
     pub span: Span,
-    /// The names of what it directly extends, implements or uses.
+    /// The names of the types that it directly extends, implements or uses.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub bases: Vec<String>,
-    /// A runner would run the tests that it holds or inherits: it is no mixin or abstract base.
+    /// A runner would run its own and its inherited tests. False for a mixin or an abstract base.
     #[serde(skip_serializing_if = "is_default")]
     pub runs_tests: bool,
 }
@@ -87,49 +87,50 @@ pub struct Function {
     pub name_span: Span,
     /// The whole definition, with its decorators or annotations.
     pub span: Span,
-    /// The index of the function that it is written in, whose body holds a `Define` step for it.
+    /// The index of the enclosing function, whose body holds a `Define` step for this one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub parent: Option<u32>,
     #[serde(skip_serializing_if = "is_default")]
     pub role: Role,
-    /// It is written as a test, which a runner would collect here or in a subclass.
+    /// The function is written as a test, which a runner would collect here or in a subclass.
     #[serde(skip_serializing_if = "is_default")]
     pub test: bool,
     #[serde(skip_serializing_if = "is_default")]
     pub callback: Callback,
-    /// Methods of one inline fake share a number, unique in the file. Constructors have none.
+    /// Methods of the same inline fake object share this number, which is unique in the file.
+    /// Constructors have none.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fake: Option<u32>,
-    /// Calling it does not start it: a coroutine or a generator.
+    /// The function is a coroutine or a generator, so calling it does not start it.
     #[serde(skip_serializing_if = "is_default")]
     pub lazy: bool,
-    /// It expects some assertion to fail, as it names the assertion error's type. It needs an
-    /// entry point.
+    /// The function names the assertion error's type, so it expects some assertion to fail. Such a
+    /// function needs an entry point.
     #[serde(skip_serializing_if = "is_default")]
     pub expects_failure: bool,
-    /// It checks an exception, which may be another function's failure in a wrapper.
+    /// The function checks an exception, which may wrap another function's assertion failure.
     #[serde(skip_serializing_if = "is_default")]
     pub checks_exception: bool,
-    /// It may check something in a way that has no site, so a test that enters it is not called
-    /// assertion-free. It needs an entry point.
+    /// The function may check something without having a site, so a test that enters it gets no
+    /// `no-assertion` finding. Such a function needs an entry point.
     #[serde(skip_serializing_if = "is_default")]
     pub may_check: bool,
     /// Its body does nothing at all.
     #[serde(skip_serializing_if = "is_default")]
     pub empty: bool,
-    /// The spans of its `Fail` steps that raise the assertion error themselves. A test may do that
-    /// to give the code under test an exception, which nobody does with `fail`.
+    /// The spans of the `Fail` steps that raise the assertion error directly. Unlike a call to
+    /// `fail`, that may only be meant to give the code under test an exception to handle.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub raised_failures: Vec<Span>,
-    /// In a test: the statements that no parameter can influence, so that one case runs them as
-    /// any other does. A compound statement is listed whole, or else by its head.
+    /// The statements of a test that no parameter can influence, so every case runs them alike. For
+    /// a compound statement, the span is either all of it or only its head.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub same_in_all_cases: Vec<Span>,
     /// A function whose body has no entry point is not watched, and nothing in it is judged.
     pub body: Block,
 }
 
-/// What the framework does with a function. Which functions are tests, the trace says.
+/// What the framework does with a function. The trace, not the role, says which ones are tests.
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Role {
@@ -137,25 +138,25 @@ pub enum Role {
     Ordinary,
     /// Set-up, tear-down or a fixture that runs for each test.
     Fixture,
-    /// The same, run once for many tests.
+    /// Set-up, tear-down or a fixture that runs once for many tests.
     SharedFixture,
 }
 
-/// What a library does with a function that is handed to it. It also holds for the functions
-/// that this one defines or calls.
+/// What a library does with a function that is passed to it. The same applies to the functions that
+/// the callback defines or calls.
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Callback {
-    /// It is meant to run and to pass.
+    /// The callback is meant to run and to pass.
     #[default]
     Plain,
-    /// It is meant to run, and the library catches its failures by design, as a wait does.
+    /// The callback is meant to run, but the library catches its failures, as a polling wait does.
     MayFail,
-    /// It may fail or not run at all: one of several alternatives, or a block behind an assumption.
+    /// The callback may fail or never run, like an alternative or a block behind an assumption.
     Optional,
 }
 
-/// A test or test class that the source suggests no runner will reach.
+/// A test or test class that, judging by the source, no runner will reach.
 ///
 /// It is reported only if its file was watched and none of its functions ran.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -172,13 +173,13 @@ pub struct LostTest {
 pub enum Loss {
     /// A later definition of the same name replaces it.
     Shadowed { by: Span },
-    /// The source is evidence enough. `why` is a clause such as "it has no @Test annotation".
+    /// The source alone proves the loss. `why` is a clause such as "it has no @Test annotation".
     NotCollected {
         why: String,
         #[serde(default)]
         obstacle: Obstacle,
     },
-    /// Only the runner can tell: it takes an `uncollected` record of this name.
+    /// The test counts as lost only if the trace has an `uncollected` record with its name.
     Suspected,
 }
 
@@ -186,13 +187,13 @@ pub enum Loss {
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Obstacle {
-    /// The method lacks its test annotation, or the inner class its `@Nested`.
+    /// The method lacks its test annotation, or the inner class lacks `@Nested`.
     Annotation,
-    /// It is private or static.
+    /// The method is private or static.
     Modifier,
-    /// Its name does not fit the runner's pattern.
+    /// The name does not fit the runner's pattern.
     Name,
-    /// It is no member of a subclass of the runner's test case.
+    /// The test is not in a subclass of the runner's base class, such as `unittest.TestCase`.
     BaseClass,
     /// The class has a constructor.
     Constructor,
@@ -207,8 +208,8 @@ impl Model {
         self.files.iter().map(|file| file.path.as_str()).zip(0..).collect()
     }
 
-    /// The functions themselves and those written inside them. With `through_calls`, it also yields
-    /// the functions that any of these call.
+    /// Yields the `start` functions and the functions nested in them. With `through_calls`, it also
+    /// yields the functions that any of these call.
     pub fn reachable(
         &self,
         start: impl IntoIterator<Item = FunctionId>,
@@ -236,7 +237,7 @@ impl Model {
         })
     }
 
-    /// The function itself, then the ones that it is written in, innermost first.
+    /// Yields the function itself, then the functions that enclose it, innermost first.
     pub fn enclosing(&self, id: FunctionId) -> impl Iterator<Item = FunctionId> {
         std::iter::successors(Some(id), |id| {
             let parent = self.function(*id).parent?;
@@ -244,7 +245,7 @@ impl Model {
         })
     }
 
-    /// Adds the files of another model, whose calls go on naming the same functions.
+    /// Adds the files of another model, and renumbers its calls so that they keep their targets.
     pub fn append(&mut self, mut other: Model) {
         let shift = self.files.len() as u32;
         other.renumber_files(|file| file + shift);
@@ -272,7 +273,7 @@ impl File {
         self.points - 1
     }
 
-    /// Gives back the room that its lists took to grow, which can be half of a large model.
+    /// Frees the spare capacity of the file's vectors, which can be half of a large model's memory.
     pub fn shrink_to_fit(&mut self) {
         self.functions.shrink_to_fit();
         for function in &mut self.functions {

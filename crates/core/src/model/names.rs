@@ -1,4 +1,4 @@
-//! The words in names and in source text, in any language.
+//! Splits names and source text into words, in any language.
 
 /// `test_total` for `tests/test_cart.py::Cart::test_total[1]` and for `Cart#test_total(int)`.
 pub fn last_name(name: &str) -> &str {
@@ -12,5 +12,5 @@ pub fn words(text: &str) -> impl Iterator<Item = (usize, &str)> {
     words.map(|word| (word.as_ptr().addr() - text.as_ptr().addr(), word))
 }
 
-/// How a comment starts that speaks to greenrot, such as `greenrot: allow(smoke) why`.
+/// The start of a comment that is addressed to greenrot, such as `greenrot: allow(smoke) why`.
 pub const ALLOW_MARK: &str = "greenrot:";

@@ -8,10 +8,10 @@ use itertools::Itertools;
 use super::source::Span;
 use super::{File, Function};
 
-/// The functions of a file that are written in no other function.
+/// The functions of a file that are not nested in another function.
 pub struct OutermostFunctions<'a> {
     file: &'a File,
-    /// Each function's index, sorted by its start, with the entry whose span holds this one's.
+    /// The functions' indices in source order, each with the position of the entry that spans it.
     entries: Vec<(usize, Option<usize>)>,
 }
 
@@ -28,8 +28,8 @@ impl<'a> OutermostFunctions<'a> {
         Self { file, entries }
     }
 
-    /// A class's initializer spans all of its methods, so several functions may hold the span.
-    /// Baselines name the one that comes first in the model.
+    /// Finds the function that holds the span. Several may, because a class's initializer spans all
+    /// of its methods. The first in the model wins, and baselines depend on that choice.
     pub fn around(&self, span: Span) -> Option<&'a Function> {
         let Self { file: File { functions, .. }, entries } = self;
         let after = entries.partition_point(|it| functions[it.0].span.start <= span.start);

@@ -57,7 +57,7 @@ impl<'a> LineIndex<'a> {
         self.starts.partition_point(|&start| start <= offset) as u32
     }
 
-    /// The offset at which a line starts; the end of the text for a line beyond it.
+    /// The offset at which a line starts, or the end of the text if there is no such line.
     pub fn start_of(&self, line: u32) -> u32 {
         let start = self.starts.get(line.saturating_sub(1) as usize);
         start.copied().unwrap_or(self.text.len() as u32)

@@ -1,8 +1,8 @@
 //! The control structure of a function's body.
 //!
-//! Every point is optional. More points give a more exact cause, and a missing one never gives a
-//! finding: a site without a point is not judged, and a step or block without one counts as
-//! reached when something inside it, or after it, was.
+//! Every point is optional. More points give a more exact cause, and a missing point never causes a
+//! finding. A site without a point is not judged. A step or block without one counts as reached if
+//! anything inside it, or after it, was reached.
 
 use serde::{Deserialize, Serialize};
 
@@ -38,11 +38,11 @@ pub struct Step {
 pub enum StepKind {
     /// Any other statement. All that matters is that it may raise.
     Plain,
-    /// Loads a library that may be missing, so its raising is a fact about the environment.
+    /// Loads a library that may be missing. If this raises, the environment is to blame.
     Import,
-    /// Hands control away, and may never get it back: a `yield`, or an `await` in a task.
+    /// Suspends the function, which may never resume: a `yield`, or an `await` in a task.
     Suspend,
-    /// An expected-exception construct is an assertion followed by the steps that it guards.
+    /// A construct like `pytest.raises` becomes an assertion followed by the steps that it guards.
     Assertion(Assertion),
     /// Fails the test outright: `fail`, or throwing the assertion error.
     Fail,
@@ -52,7 +52,7 @@ pub enum StepKind {
     Call {
         targets: Vec<FunctionId>,
     },
-    /// A function written here, by its index in the file.
+    /// Defines a nested function, given by its index in the file.
     Define(u32),
     Exit(Exit),
     /// At most one arm runs. A missing `else` needs no arm.
@@ -64,10 +64,10 @@ pub enum StepKind {
         /// Runs when the loop ends without a `break`.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         otherwise: Option<Block>,
-        /// It sleeps or reads the clock.
+        /// The loop sleeps or reads the clock, as a polling loop does.
         #[serde(default, skip_serializing_if = "is_default")]
         waits: bool,
-        /// It goes over an optional argument of a helper, which no call passes.
+        /// The loop iterates over an optional argument of a helper, and no caller passes that.
         #[serde(default, skip_serializing_if = "is_default")]
         optional: bool,
     },
@@ -87,7 +87,7 @@ pub enum StepKind {
 pub struct Assertion {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub flaw: Option<Flaw>,
-    /// The language's `assert` keyword, which a runtime can switch off. Its point is hit even then.
+    /// The language's `assert` keyword, which can be disabled. Its point is hit even when it is.
     #[serde(skip_serializing_if = "is_default")]
     pub keyword: bool,
 }
@@ -96,13 +96,13 @@ pub struct Assertion {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Flaw {
-    /// It can only fail, so it stands in for `fail`.
+    /// The assertion can only fail, like `assert False`, so it stands in for `fail`.
     ConstantFalse,
-    /// It asserts a true constant, presumably on purpose.
+    /// The assertion is of a true constant, like `assert True`, presumably on purpose.
     ConstantTrue,
-    /// It looks like a check, and is true whatever the code does.
+    /// The assertion looks like a check but is always true, like `assert (x, "message")`.
     AlwaysTrue,
-    /// It prepares a check that nothing completes.
+    /// The assertion is started and never completed, like a bare `assertThat(x)`.
     Unfinished,
 }
 
@@ -111,11 +111,11 @@ pub enum Flaw {
 pub enum Exit {
     /// Leaves the function that holds the step.
     Return,
-    /// Leaves the outermost function that the step is written in: a non-local return.
+    /// A non-local return, such as `^` in a Smalltalk block. It leaves the outermost function.
     ReturnFromOutermost,
-    /// Leaves this many loops. A `break` that only ends an arm of a choice is no step.
+    /// Leaves this many loops. A `break` that only ends a `switch` case is not a step.
     Break(u8),
-    /// Goes on with the next round of the loop this many levels out, 1 being the innermost.
+    /// Starts the next iteration of the loop this many levels out, where 1 is the innermost.
     Continue(u8),
     /// Raises something other than the assertion error.
     Raise,
@@ -125,8 +125,8 @@ pub enum Exit {
 pub struct Arm {
     /// The arm's head: its condition or label, or the `else`.
     pub span: Span,
-    /// Its condition reads something, but no local, parameter or instance field. An `else` has
-    /// this when all the conditions before it do.
+    /// The condition depends only on the environment: it reads something, but no local, parameter
+    /// or instance field. For an `else`, this is set if it is set for all the earlier arms.
     #[serde(default, skip_serializing_if = "is_default")]
     pub environment: bool,
     pub block: Block,
@@ -143,13 +143,13 @@ pub struct Handler {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Catches {
-    /// A type that is not the assertion error's.
+    /// A type that does not include the assertion error.
     Other,
-    /// A library that is missing.
+    /// The error that a missing library causes, such as `ImportError`.
     FailedImport,
     /// The assertion error, by its name.
     FailureByName,
-    /// A type so broad that it takes in the assertion error.
+    /// A type so broad that it includes the assertion error, such as `Throwable`.
     Everything,
 }
 
@@ -173,7 +173,7 @@ impl Block {
         }
     }
 
-    /// Whether any step that `visit` would see passes the test.
+    /// Whether `test` is true of any step that `visit` would see.
     pub fn any(&self, test: &impl Fn(&Step) -> bool) -> bool {
         self.steps.iter().any(|step| step.any(test))
     }
@@ -207,7 +207,7 @@ impl Step {
         }
     }
 
-    /// Whether this step, or one inside it, passes the test.
+    /// Whether `test` is true of this step or of any step inside it.
     pub fn any(&self, test: &impl Fn(&Step) -> bool) -> bool {
         test(self) || self.blocks().iter().any(|block| block.any(test))
     }

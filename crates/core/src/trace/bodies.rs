@@ -26,7 +26,7 @@ impl<'a> BodyFinder<'a> {
         })
     }
 
-    /// Sets the test's body if its process watched that, or else notes that it should have.
+    /// Sets the test's body if the probe watched it, or else marks the test as unwatched.
     pub fn give_body(&mut self, test: &mut Test, hints: &[BodyHint], trace: &Trace) {
         let is_watched = |file: &u32| trace.watched.contains_key(file);
         let (path, function) = match self.find(hints) {
@@ -38,7 +38,7 @@ impl<'a> BodyFinder<'a> {
                         test.unwatched = None;
                         return;
                     }
-                    // The front end saw nothing in it that a probe could watch.
+                    // The front end found nothing in this function for a probe to watch.
                     None if is_watched(&id.file) && !function.may_check => return,
                     _ => (&self.model.files[id.file as usize].path, Some(function.name.clone())),
                 }
@@ -48,7 +48,7 @@ impl<'a> BodyFinder<'a> {
                     !self.positions.get(path.as_str()).is_some_and(is_watched)
                         || trace.has_blind_spot_in(path)
                 };
-                // A file that was watched whole and lacks the function has the test from a library.
+                // If every hinted file was fully watched, the test must come from a library.
                 let Some(path) = hints.iter().map(|it| &it.path).find(is_blind_to) else { return };
                 (path, None)
             }
@@ -66,7 +66,7 @@ fn find_body(hint: &BodyHint, functions: &[Function], lines: &LineIndex) -> Opti
             let (start, end) = (lines.start_of(line), lines.start_of(line.saturating_add(1)));
             let heads = functions.iter().enumerate();
             let here = heads.filter(|(_, it)| it.span.start < end && start <= it.name_span.start);
-            // A decorator on that line may hold a lambda, which starts later.
+            // A decorator on that line may hold a lambda, so take the function that starts first.
             here.min_by_key(|(_, function)| function.span.start).map(|(index, _)| index)
         }
         _ => None,

@@ -14,7 +14,7 @@ use crate::model::{FunctionId, Obstacle, Point, is_default};
 pub use read::{ProcessTrace, combine};
 pub use record::Outcome;
 
-/// Stands for a file where the probe names none.
+/// The path that is used when the probe names no file.
 pub const WHOLE_PROJECT: &str = ".";
 
 /// A point of a file, by the file's position in the model.
@@ -23,7 +23,7 @@ pub type Place = (u32, Point);
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Trace {
-    /// The files that a probe watched, each with the points that it could not.
+    /// The files that a probe watched, each with the points that it could not watch.
     pub watched: BTreeMap<u32, BTreeSet<Point>>,
     /// Sorted by `Test::key`.
     pub tests: Vec<Test>,
@@ -31,18 +31,18 @@ pub struct Trace {
     pub unowned: BTreeSet<Place>,
     /// The runner left out tests that it did not name.
     pub partial: bool,
-    /// The user vouches that no test is missing, so none excuses a site.
+    /// The user passed `--complete`, so a missing test cannot excuse a site.
     #[serde(skip_serializing_if = "is_default")]
     pub complete: bool,
     pub uncollected: BTreeSet<Uncollected>,
     pub unobserved: Unobserved,
-    /// The part of `unobserved` that makes findings.
+    /// The part of `unobserved` that is reported as findings.
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     pub blind_spots: BTreeSet<BlindSpot>,
-    /// The tests that a runner collected and did not start. Another of the merged runs may have.
+    /// The tests that a runner collected but did not start. Merging drops those that ran elsewhere.
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     pub left_out: BTreeSet<LeftOut>,
-    /// A process could not write all that it saw, as on a full disk. It is known only in a new run.
+    /// A process could not write all its records, as on a full disk. Saved runs do not keep this.
     #[serde(skip)]
     pub has_lost_records: bool,
 }
@@ -61,9 +61,9 @@ pub struct BlindSpot {
 #[serde(default)]
 pub struct Unwatched {
     pub path: String,
-    /// The name of its function, if the model has that.
+    /// The name of the test's function, if that is in the model.
     pub function: Option<String>,
-    /// Without one, the cause is that of its file.
+    /// If this is `None`, the cause is whatever kept the file from being watched.
     pub cause: Option<String>,
     pub help: Option<String>,
 }
@@ -74,7 +74,7 @@ pub struct LeftOut {
     pub body: Option<FunctionId>,
 }
 
-/// What no probe could watch: the subjects, by cause.
+/// The tests, files and other subjects that no probe could watch, grouped by cause.
 pub type Unobserved = BTreeMap<String, BTreeSet<String>>;
 
 /// All the cases of one test, taken together.
@@ -83,10 +83,10 @@ pub struct Test {
     pub id: String,
     /// How many of its cases ended in each way.
     pub outcomes: BTreeMap<Outcome, u32>,
-    /// Its own function, if that was watched in a case that passed. Overloads share a test.
+    /// The test's own function, if it was watched in a passing case. Overloads give several.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub bodies: Vec<FunctionId>,
-    /// Sorted.
+    /// The points that any of its cases hit, sorted.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub hits: Vec<Place>,
     /// The assertions that failed in a case that passed.
@@ -110,7 +110,7 @@ pub struct Test {
     pub partly_left_out: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub unwatched: Option<Box<Unwatched>>,
-    /// The file that it is written in, where the probe named one.
+    /// The file that the test is written in, if the probe named one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub path: Option<String>,
 }
@@ -133,12 +133,12 @@ pub struct Uncollected {
 }
 
 impl Trace {
-    /// What the tests hit, with a place once for each test that hit it.
+    /// Yields every hit of every test, so a place that several tests hit is repeated.
     pub fn hits_of_tests(&self) -> impl Iterator<Item = Place> {
         self.tests.iter().flat_map(|test| &test.hits).copied()
     }
 
-    /// "39 passed, 2 skipped"
+    /// Summarises the outcomes, as in "39 passed, 2 skipped".
     pub fn outcomes(&self) -> String {
         let counts = self.tests.iter().counts_by(Test::outcome);
         let words =
@@ -146,7 +146,7 @@ impl Trace {
         Outcome::ALL.iter().filter_map(words).join(", ")
     }
 
-    /// It is also listed among all that was not observed.
+    /// Adds a blind spot, and also lists it in `unobserved`.
     pub fn add_blind_spot(&mut self, spot: BlindSpot) {
         self.unobserved.entry(spot.cause.clone()).or_default().insert(spot.subject.clone());
         self.blind_spots.insert(spot);
@@ -157,7 +157,7 @@ impl Trace {
         self.blind_spots.range(first..).next().is_some_and(|spot| spot.path == path)
     }
 
-    /// Takes in another trace of the same model. The order of merging makes no difference.
+    /// Merges in another trace of the same model. The order of merging makes no difference.
     pub fn merge(&mut self, other: Trace) {
         for (file, unwatched) in other.watched {
             self.watched.entry(file).or_default().extend(unwatched);
@@ -183,7 +183,7 @@ impl Trace {
         self.tests.extend(tests);
         self.tests.sort_by(|a, b| a.key().cmp(&b.key()));
         self.tests.dedup_by(|later, first| {
-            // A probe may not know where a case is written that never began.
+            // A case that never began may have no path, so it joins the next test with its id.
             let same = later.id == first.id && (first.path.is_none() || later.path == first.path);
             if same {
                 first.absorb(later);
@@ -192,7 +192,7 @@ impl Trace {
         });
     }
 
-    /// Two packages may each have a test with one id.
+    /// There can be several, because two packages may each have a test with the same id.
     pub fn tests_with_id(&self, id: &str) -> &[Test] {
         &self.tests[with_id(&self.tests, id)]
     }
@@ -203,7 +203,7 @@ impl Trace {
 }
 
 impl Test {
-    /// What tells it from every other test: two packages may each have a test with one id.
+    /// Identifies the test. The id is not enough, because two packages may use the same one.
     pub fn key(&self) -> (&str, Option<&str>) {
         (&self.id, self.path.as_deref())
     }

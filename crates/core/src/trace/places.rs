@@ -1,10 +1,10 @@
-//! What holds for every reference from a trace into its model.
+//! Renumbers and validates the references from a trace into its model.
 
 use super::{LeftOut, Test, Trace, Uncollected};
 use crate::model::{FunctionId, Model};
 
 impl Trace {
-    /// The same trace, for a model whose files have moved.
+    /// Updates the trace for a model whose files were reordered. `moved` gives a new position.
     pub fn renumbered(mut self, moved: impl Fn(u32) -> u32) -> Self {
         self.watched = self.watched.into_iter().map(|(file, it)| (moved(file), it)).collect();
         self.unowned = self.unowned.into_iter().map(|(file, it)| (moved(file), it)).collect();
@@ -38,7 +38,7 @@ impl Trace {
 }
 
 impl Test {
-    /// Every position of a file that the test holds.
+    /// Yields every file position in the test, so that the caller can renumber them.
     pub fn files_mut(&mut self) -> impl Iterator<Item = &mut u32> {
         (self.hits.iter_mut().chain(&mut self.failed_at).map(|hit| &mut hit.0))
             .chain(self.bodies.iter_mut().map(|body| &mut body.file))

@@ -1,4 +1,4 @@
-//! From the probes' files to one trace.
+//! Reads the probes' files, and combines them into one trace.
 
 use std::collections::BTreeMap;
 
@@ -13,10 +13,10 @@ use super::{
 };
 use crate::model::Model;
 
-/// A record takes many times its size in memory while it is parsed.
+/// Records are limited, because parsing one takes many times its size in memory.
 const LONGEST_RECORD: usize = 16 << 20;
 
-/// Joins each case with what other processes recorded for it, then the cases of each test.
+/// Adds to each case what other processes recorded for it, then merges the cases of each test.
 pub fn combine(processes: Vec<ProcessTrace>) -> Trace {
     let mut trace = Trace::default();
     let mut cases = FxHashMap::default();
@@ -27,7 +27,7 @@ pub fn combine(processes: Vec<ProcessTrace>) -> Trace {
         guests.extend(process.guests);
     }
     for (case, guest) in guests {
-        // A child may outlive its test and work for others, so its hits are not that test's alone.
+        // A child process may outlive its test and serve others, so its hits may be any test's.
         trace.unowned.extend(&guest.hits);
         if let Some(test) = cases.get_mut(&case) {
             unite(&mut test.hits, &guest.hits);
@@ -66,12 +66,12 @@ pub struct ProcessTrace {
     cases: FxHashMap<String, Test>,
     /// Records for cases that another process started.
     guests: FxHashMap<String, Guest>,
-    /// The files that it watched, by their base.
+    /// The files that this process watched, keyed by the `base` of their `file` records.
     bases: BTreeMap<Hit, u32>,
     asserts_disabled: Vec<u32>,
-    /// By case.
+    /// Each case that started, with the hints about where its body is.
     hints: Vec<(String, Vec<BodyHint>)>,
-    /// By test.
+    /// Each test that the runner left out, with the hints about where its body is.
     left_out: Vec<(String, Vec<BodyHint>)>,
 }
 
@@ -82,7 +82,7 @@ struct Guest {
 }
 
 impl ProcessTrace {
-    /// Reads one trace file. `positions` is that of the model.
+    /// Reads one trace file. `positions` is the result of `model.positions()`.
     pub fn read(bytes: &[u8], model: &Model, positions: &FxHashMap<&str, u32>) -> Result<Self> {
         let mut process = Self::default();
         let mut is_whole = bytes.ends_with(b"\n");
@@ -118,10 +118,10 @@ impl ProcessTrace {
             help: Some("make room in the temporary folder, and check again".to_owned()),
         });
         (self.trace.partial, self.trace.has_lost_records) = (true, true);
-        // A lost record may have taken a failure back.
+        // One of the lost records may have been a `retry` that withdraws a failure.
         self.guests.values_mut().for_each(|guest| guest.failures.clear());
         if self.cases.is_empty() {
-            // It may be some test's child, and have run any code for that test.
+            // This may be a test's child process, which could have run any code for that test.
             for (file, source) in (0..).zip(&model.files) {
                 self.trace.unowned.extend((0..source.points).map(|point| (file, point)));
             }
@@ -228,7 +228,7 @@ impl ProcessTrace {
         Ok(())
     }
 
-    /// Bodies are looked up last, as a runner may load a test's code after it has started it.
+    /// Looks up the bodies last, because a runner may load a test's code after starting the test.
     fn finish(&mut self, model: &Model, positions: &FxHashMap<&str, u32>) {
         let mut finder = BodyFinder::new(model, positions);
         for (case, hints) in std::mem::take(&mut self.hints) {

@@ -1,4 +1,4 @@
-//! The records that probes write: one JSON object a line, one file a process.
+//! The records that probes write. Each process writes one file, with one JSON object per line.
 //!
 //! `docs/trace-format.md` describes them for the authors of probes.
 
@@ -35,7 +35,7 @@ pub enum Record {
         body: Vec<BodyHint>,
         /// Why the probe cannot watch this test of the project.
         unwatched: Option<String>,
-        /// What the user can do about that.
+        /// What the user can do to get the test watched.
         help: Option<String>,
     },
     /// The runner collected this test, and left out all or some of its cases.
@@ -54,19 +54,19 @@ pub enum Record {
         #[serde(default)]
         other_thread: bool,
     },
-    /// The site of an earlier `failure` has begun again, which takes that failure back.
+    /// The site of an earlier `failure` is running again, which withdraws that failure.
     Retry { case: String, at: Hit },
     End {
         case: String,
         outcome: Outcome,
         #[serde(default)]
         hits: Vec<Hit>,
-        /// Why it did not pass.
+        /// Why the case did not pass.
         message: Option<String>,
-        /// A part of it, such as a subtest, was skipped.
+        /// A part of the case, such as a subtest, was skipped.
         #[serde(default)]
         partly_skipped: bool,
-        /// It ran a process that no probe watched.
+        /// The case started a process that no probe watched.
         #[serde(default)]
         unwatched_child: bool,
     },
@@ -84,14 +84,14 @@ pub enum Record {
     Unobserved {
         subject: String,
         cause: String,
-        /// The project's file that holds it.
+        /// The project's file that holds the subject.
         path: Option<String>,
         help: Option<String>,
-        /// No test that ran is the worse for it, so it is counted and is no finding.
+        /// No test that ran is affected, so this is counted but does not become a finding.
         #[serde(default)]
         harmless: bool,
     },
-    /// A record of a later release, which this one can do without.
+    /// A type of record that a later release added. It is ignored.
     #[serde(other)]
     Unknown,
 }
@@ -103,24 +103,24 @@ impl Record {
     }
 }
 
-/// Where a test's body may be. The first hint that names a function of the model holds.
+/// Where a test's body may be. The first hint that matches a function of the model wins.
 #[derive(Debug, Deserialize)]
 pub struct BodyHint {
     pub path: String,
     /// The function's index in its file.
     pub index: Option<u32>,
-    /// Its name in the model. Of several namesakes, the last one.
+    /// The function's name in the model. If several have that name, the last one is meant.
     pub name: Option<String>,
-    /// A line from the start of its definition to its name.
+    /// Any line from the start of the function's definition, such as a decorator, to its name.
     pub line: Option<u32>,
 }
 
-/// How a case ended. Of a test's cases, the one listed first gives the test its outcome.
+/// How a case ended. If a test's cases differ, the variant that is listed first here wins.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Outcome {
     Failed,
-    /// It started, and its process left no record of its end.
+    /// The case started, but its process never recorded an end.
     Unfinished,
     Passed,
     ExpectedFailure,
@@ -128,11 +128,11 @@ pub enum Outcome {
 }
 
 impl Outcome {
-    /// In the order in which summaries give them.
+    /// Every outcome, in the order that summaries use.
     pub const ALL: [Self; 5] =
         [Self::Passed, Self::Failed, Self::Unfinished, Self::Skipped, Self::ExpectedFailure];
 
-    /// What follows a number of tests.
+    /// The words that follow a count of tests, as in "2 skipped".
     pub fn word(self) -> &'static str {
         match self {
             Self::Passed => "passed",

@@ -32,10 +32,10 @@ fn case(case: &str, test: u8, outcome: &str, hits: &[u8]) -> String {
     )
 }
 
-/// Its test's number, its outcome and its hits.
+/// A case's test number, outcome and hits.
 type Case = (u8, &'static str, Vec<u8>);
 
-/// Each process as the text of its file.
+/// Generates the text of a trace file for each of several processes.
 fn processes() -> impl Strategy<Value = Vec<String>> {
     let outcome = prop::sample::select(vec!["passed", "failed", "skipped"]);
     let cases =

@@ -1,7 +1,7 @@
-//! Which test code a function may run: what it calls, and the helpers that it names.
+//! Finds the test code that a function may run: what it calls, and the helpers that it mentions.
 //!
-//! A front end resolves only the calls that are certain. A name in the text also covers a call
-//! through an unknown receiver, a helper that is passed as a value, and a fake that is built.
+//! A front end resolves only the calls that are certain. Matching names in the source also finds
+//! calls on an unknown receiver, helpers passed as values, and fake objects being constructed.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -13,7 +13,7 @@ use crate::model::{File, Function, FunctionId, Helpers, Model, Span, StepKind};
 pub struct CallGraph {
     /// The outermost functions that may check something, by their name.
     by_name: FxHashMap<String, Vec<FunctionId>>,
-    /// The same by the name of their class, if that runs no tests and so may be a fake. Sorted.
+    /// The same functions, sorted, by their class's name if it runs no tests and may be a fake.
     by_class: FxHashMap<String, Vec<FunctionId>>,
 }
 
@@ -43,7 +43,7 @@ impl CallGraph {
         reachable(start, |id| self.callees(model, id, &[])).collect()
     }
 
-    /// What the function and those written in it may run directly, but for the `ignored` code.
+    /// What the function and its nested functions may call directly, outside the `ignored` spans.
     pub fn callees(&self, model: &Model, id: FunctionId, ignored: &[Span]) -> Vec<FunctionId> {
         let counts = |span: Span| !ignored.iter().any(|it| it.contains(span));
         let (mut callees, mut resolved) = (Vec::new(), FxHashSet::default());
@@ -62,7 +62,7 @@ impl CallGraph {
         let start = function.span.start as usize;
         let text = &model.files[id.file as usize].text[function.span.range()];
         for (offset, word) in words(text) {
-            // A method that names its own class builds no fake, and nor does `Checks.allShort()`.
+            // Naming a class constructs a fake, but not in its own methods or in `Checks.all()`.
             let qualifies_a_helper = || {
                 let member =
                     text[offset + word.len()..].strip_prefix('.').and_then(|it| words(it).next());
@@ -80,7 +80,7 @@ impl CallGraph {
     }
 }
 
-/// The field to which a function that stands in no other one is assigned.
+/// The field that a top-level lambda is assigned to: `check` in `check = x -> ...`.
 fn field_that_holds<'a>(file: &'a File, function: &Function) -> Option<&'a str> {
     let before = file.text[..function.span.start as usize].trim_end().strip_suffix('=')?;
     before.split_whitespace().next_back().filter(|_| function.parent.is_none())

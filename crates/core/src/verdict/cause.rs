@@ -33,10 +33,10 @@ struct Jump<'a> {
 }
 
 impl<'a> Progress<'a> {
-    /// `rest` is what follows the choice in its block.
+    /// Explains why an arm was not entered. `rest` is what follows the choice in its block.
     pub fn why_not_arm(self, arms: &[Arm], position: usize, rest: &[Step]) -> Cause {
         let arm = &arms[position];
-        // What follows is the other branch of an arm that ends by jumping over it.
+        // If the arm ends in a jump, the steps after the choice act as its `else`.
         let jumps_over_rest = arm.block.steps.last().is_some_and(is_jump);
         let other_asserted = arms.iter().any(|other| self.checked(&other.block))
             || (jumps_over_rest && rest.iter().any(|step| self.checked_in(step)));
@@ -61,7 +61,7 @@ impl<'a> Progress<'a> {
             let reason = choice_reason(other_asserted, environment);
             return Cause::new(reason, handler.span, Blocker::Handler);
         }
-        // With a check of what the body did, the test may be content with either outcome.
+        // If the test also checks the body's result, it may accept either outcome.
         let mut after_the_first = body.steps.iter().skip_while(|step| self.checked_in(step));
         let may_allow_both = after_the_first.any(|step| self.checked_in(step))
             || self.evidence.last_check(self.function) > Some(handler.span.start);
@@ -69,7 +69,7 @@ impl<'a> Progress<'a> {
         Cause { level, ..Cause::new(Reason::NoException, handler.span, Blocker::Handler) }
     }
 
-    /// Why the part of a `try` that runs when nothing is raised did not.
+    /// Explains why the `else` of a `try`, which runs when nothing is raised, did not run.
     pub fn why_not_otherwise(self, step: &'a Step, body: &Block, handlers: &[Handler]) -> Cause {
         if let Some(jump) = self.best_jump(std::slice::from_ref(step), 0) {
             return self.jump_cause(jump);
@@ -81,7 +81,7 @@ impl<'a> Progress<'a> {
         self.as_failed_import(raised, handlers)
     }
 
-    /// Why a loop never ran to its end.
+    /// Explains why a loop never ran to its end.
     pub fn why_not_exhausted(self, step: &Step, body: &'a Block) -> Cause {
         let mut jumps = Vec::new();
         self.jumps_in(body, 0, None, &mut jumps);
@@ -89,7 +89,7 @@ impl<'a> Progress<'a> {
         best(jumps).map_or_else(|| self.raised_at(step), |jump| self.jump_cause(jump))
     }
 
-    /// Why control never got past the last of these steps, which was reached.
+    /// Explains why control reached the last of these steps, but never got past it.
     pub fn why_not_past(self, steps: &'a [Step]) -> Cause {
         let last = steps.iter().rposition(|step| !matches!(step.kind, StepKind::Define(_)));
         let last = last.unwrap_or(steps.len() - 1);
@@ -99,8 +99,8 @@ impl<'a> Progress<'a> {
         }
     }
 
-    /// Where a handler checked the exception and the test does not insist on one, the rest of the
-    /// `try` is the check of the other outcome.
+    /// Adjusts the cause if a handler checked the exception and the test does not require one. The
+    /// rest of the `try` is then just the branch for the other outcome.
     pub fn as_handled(self, cause: Cause, handlers: &[Handler], must_raise: bool) -> Cause {
         let was_checked = || handlers.iter().any(|handler| self.checked(&handler.block));
         if cause.reason == Reason::AfterException && !must_raise && was_checked() {
@@ -109,7 +109,7 @@ impl<'a> Progress<'a> {
         self.as_failed_import(cause, handlers)
     }
 
-    /// An exception that one of these handlers took for a missing library is no fault of the test.
+    /// Blames the environment if a handler for a missing library caught the exception.
     fn as_failed_import(self, cause: Cause, handlers: &[Handler]) -> Cause {
         let missing = |it: &Handler| it.catches == Catches::FailedImport && self.entered(&it.block);
         if cause.reason == Reason::AfterException && handlers.iter().any(missing) {
@@ -124,7 +124,7 @@ impl<'a> Progress<'a> {
         steps.take_while(|step| Some(step.point) == last_point).any(|step| self.checked_in(step))
     }
 
-    /// The jump out of `steps[from..]`, or out of a function defined in any of the steps.
+    /// Picks a jump out of `steps[from..]`, or a non-local return from a nested function.
     fn best_jump(self, steps: &'a [Step], from: usize) -> Option<Jump<'a>> {
         let mut jumps = Vec::new();
         for (position, step) in steps.iter().enumerate() {
@@ -153,8 +153,8 @@ impl<'a> Progress<'a> {
         }
     }
 
-    /// Collects the jumps that were taken in a step that was reached, and that leave more than
-    /// the `loops` around it.
+    /// Collects the jumps that were taken inside a reached step. `loops` counts the loops that the
+    /// search has entered, and a `break` or `continue` that stays within them is ignored.
     fn jumps_from(
         self,
         step: &'a Step,
@@ -220,8 +220,8 @@ impl<'a> Progress<'a> {
         self.entered(block).then(|| self.raised_at(self.culprit(&block.steps[..=last])))
     }
 
-    /// Which step raised, where the last of these is the last that was reached. A site is hit before
-    /// its operands, and may have returned since, so then only its whole statement is certain.
+    /// Finds the step that raised, given that the last of `steps` was the last one reached. A site
+    /// is hit before its operands run and may have returned, so then its whole statement is blamed.
     fn culprit(self, steps: &[Step]) -> &Step {
         let last = &steps[steps.len() - 1];
         let is_exact = matches!(last.kind, StepKind::Plain | StepKind::Exit(Exit::Raise))
@@ -230,14 +230,14 @@ impl<'a> Progress<'a> {
         whole.filter(|whole| whole.span != last.span).unwrap_or(last)
     }
 
-    /// The innermost statement of this step at which control was last seen.
+    /// Blames the innermost statement of this step at which control was last seen.
     fn raised_at(self, step: &Step) -> Cause {
         let inner = match &step.kind {
             StepKind::Import => return Cause::new(Reason::Environment, step.span, Blocker::Raise),
             StepKind::Suspend => {
                 return Cause::new(Reason::NeverCalled, step.span, Blocker::Suspension);
             }
-            // Any round, or the loop's own head, may have raised if the body ran to its last step.
+            // If the body reached its last step, any iteration or the loop's head may have raised.
             StepKind::Loop { body, .. } if self.reached(body).last() == Some(&true) => {
                 self.raised_in(body).filter(|cause| cause.blocker == Blocker::Suspension)
             }
@@ -263,7 +263,7 @@ fn is_jump(step: &Step) -> bool {
     matches!(step.kind, StepKind::Exit(exit) if exit != Exit::Raise)
 }
 
-/// Where several jumps were taken, the one whose reason ranks highest.
+/// Picks one of several jumps: an early return if there is one, then one whose branch asserted.
 fn best(jumps: Vec<Jump>) -> Option<Jump> {
     jumps.into_iter().min_by_key(|jump| (!jump.leaves_test || jump.asserted, !jump.asserted))
 }
@@ -273,6 +273,6 @@ pub struct Miss<'a> {
     pub function: FunctionId,
     pub step: &'a Step,
     pub cause: Cause,
-    /// A loop around it may rightly run no round: it waits, or goes over an optional argument.
+    /// An enclosing loop may rightly run zero times: it waits, or is over an optional argument.
     pub in_optional_loop: bool,
 }

@@ -11,7 +11,7 @@ use super::missing::MissingTests;
 use crate::model::{Block, Function, FunctionId, Helpers, Model, Point, Role, Step, StepKind};
 use crate::trace::{Place, Test, Trace};
 
-/// What holds for the whole run.
+/// Lookup tables for the whole run, which are shared by all its tests.
 pub struct RunIndex<'a> {
     pub model: &'a Model,
     pub trace: &'a Trace,
@@ -66,7 +66,7 @@ impl<'a> RunIndex<'a> {
         run
     }
 
-    /// Whether the function is written in another test, which must have left it running.
+    /// Whether the function is nested in a different test, which must have left it running.
     fn is_stray(&self, id: FunctionId, test: &Test) -> bool {
         self.model.enclosing(id).skip(1).any(|outer| {
             let entry = self.model.function(outer).body.entry;
@@ -75,7 +75,7 @@ impl<'a> RunIndex<'a> {
         })
     }
 
-    /// The functions, and all that the source shows that they may run.
+    /// These functions, and every function that the source shows they may run.
     pub fn reach_of(&self, functions: Vec<FunctionId>) -> FxHashSet<FunctionId> {
         self.call_graph().closure(self.model, functions)
     }
@@ -89,7 +89,7 @@ impl<'a> RunIndex<'a> {
             .get_or_init(|| self.missing.reach(self.model, self.call_graph()))
     }
 
-    /// Whether a test passed in watched code. A scenario has no function, but enters its steps.
+    /// Whether a test passed in watched code. A BDD scenario has no body, but its steps count.
     pub fn can_judge(&self, test: &Test) -> bool {
         let is_no_fixture = |id: FunctionId| self.role(id) == Role::Ordinary;
         test.is_green()
@@ -105,7 +105,7 @@ impl<'a> RunIndex<'a> {
         self.hit_by_any_test[file as usize][point as usize]
     }
 
-    /// Whether the function ran, for a test or for none.
+    /// Whether the function ran at all, inside or outside a test.
     pub fn ever_entered(&self, id: FunctionId) -> bool {
         let entry = self.model.function(id).body.entry.map(|entry| (id.file, entry));
         entry.is_some_and(|at| self.hit_by_any_test(at) || self.unowned.contains(&at))
@@ -116,14 +116,14 @@ impl<'a> RunIndex<'a> {
         entry.is_some_and(|entry| self.trace.is_watched((id.file, entry)))
     }
 
-    /// The role of the function, or of the nearest one around it that has a role.
+    /// The role of the function, or of the nearest enclosing function that has one.
     pub fn role(&self, id: FunctionId) -> Role {
         let mut roles = self.model.enclosing(id).map(|id| self.model.function(id).role);
         roles.find(|role| *role != Role::Ordinary).unwrap_or_default()
     }
 }
 
-/// What holds for one green test.
+/// What is known about one passing test.
 pub struct Evidence<'a> {
     pub run: &'a RunIndex<'a>,
     pub test: &'a Test,
@@ -179,7 +179,7 @@ impl<'a> Evidence<'a> {
         steps
     }
 
-    /// Where the last site of the function starts that ran for this test.
+    /// The start offset of the function's last site that ran for this test.
     pub fn last_check(&self, function: FunctionId) -> Option<u32> {
         let last_checks = self.last_checks.get_or_init(|| {
             let mut sites = self.steps_run();
@@ -209,12 +209,12 @@ impl<'a> Evidence<'a> {
     }
 }
 
-/// How far one function got for one test. A hit that may be the test's counts as the test's.
+/// How far one function got for one test. A hit with no known owner counts for the test.
 #[derive(Clone, Copy)]
 pub struct Progress<'a> {
     pub evidence: &'a Evidence<'a>,
     pub function: FunctionId,
-    /// It runs once for many tests, and the trace gives each part to whichever was running.
+    /// The function is a shared fixture, so its hits may be recorded under any test.
     shared: bool,
 }
 
@@ -239,7 +239,7 @@ impl Progress<'_> {
         self.saw(block.entry) == Some(true) || block.steps.iter().any(|step| self.touched(step))
     }
 
-    /// Whether the block would have left no hit, had it been entered.
+    /// Whether the block has no watched point, so that entering it would leave no hit.
     pub fn is_blind_to(self, block: &Block) -> bool {
         self.saw(block.entry).is_none() && block.steps.iter().all(|it| self.saw(it.point).is_none())
     }

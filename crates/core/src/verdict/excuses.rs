@@ -1,4 +1,4 @@
-//! Why a site that did not run may be no fault of its test.
+//! Decides whether a site that did not run has an excuse, which lowers its finding's level.
 
 use std::cell::OnceCell;
 
@@ -12,7 +12,7 @@ use crate::model::{FunctionId, Role};
 /// The excuses of one test.
 pub struct Excuses<'a> {
     evidence: &'a Evidence<'a>,
-    /// What the source shows that the test may run.
+    /// The functions that this test may run, according to the source.
     own_reach: OnceCell<FxHashSet<FunctionId>>,
 }
 

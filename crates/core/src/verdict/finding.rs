@@ -1,4 +1,4 @@
-//! What a verdict is made of.
+//! The types that make up a verdict: findings, and their kinds, reasons and levels.
 
 use std::fmt;
 
@@ -11,11 +11,11 @@ use crate::model::{FunctionId, Obstacle, Span};
 pub struct Finding {
     pub reason: Reason,
     pub level: Level,
-    /// The rules make it an error, whatever level the project gives its kind.
+    /// The rules made this an error. It stays set even if the project configures another level.
     pub certain: bool,
-    /// The cause.
+    /// Where the cause is.
     pub at: Location,
-    /// What stands at the cause, where it kept sites from running.
+    /// The construct at the cause, if it kept sites from running.
     pub blocker: Option<Blocker>,
     /// In source order, and all in the cause's file.
     pub sites: Vec<Site>,
@@ -23,7 +23,7 @@ pub struct Finding {
     pub tests: Vec<u32>,
     /// A swallowed failure's message, or why a runner or a probe cannot see a test.
     pub detail: Option<String>,
-    /// What to do about it, where that depends on more than the reason.
+    /// What to do about the finding, if the usual advice for its reason is not enough.
     pub help: Option<String>,
     /// The definition that replaces a shadowed test.
     pub replaced_by: Option<Span>,
@@ -56,22 +56,22 @@ pub enum What {
     AssertionInHelper,
 }
 
-/// The step on the way to a site that was not taken.
+/// The construct that kept control from reaching a site.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Blocker {
-    /// An arm of a choice, at its head.
+    /// An arm of a choice that was not taken. The finding points at its head.
     Arm,
-    /// A handler, at its head.
+    /// A handler that did not run. The finding points at its head.
     Handler,
-    /// A loop whose body never ran, at its head.
+    /// A loop whose body never ran. The finding points at its head.
     Loop,
     /// A `return`, `break` or `continue` that was taken.
     Jump,
-    /// The last statement that was reached.
+    /// A statement that raised, and so was the last one reached.
     Raise,
-    /// A function that was never entered, at its name.
+    /// A function that was never entered. The finding points at its name.
     Function,
-    /// The `yield` or `await` after which a function never went on.
+    /// A `yield` or `await` from which a function never resumed.
     Suspension,
     /// A call that made a coroutine or generator which nothing ran.
     LazyCall,
@@ -189,7 +189,7 @@ impl Reason {
 }
 
 impl Finding {
-    /// One at its reason's usual level, with no sites and no tests yet.
+    /// Makes a finding at its reason's usual level, with no sites and no tests yet.
     pub fn new(reason: Reason, at: Location) -> Self {
         Self {
             reason,
@@ -212,7 +212,7 @@ impl Finding {
     }
 }
 
-/// People read the same names that the command line and the JSON report use.
+/// Implements `Display` with the names that the command line and the JSON report use.
 macro_rules! display_by_name {
     ($($name:ty),*) => {$(
         impl fmt::Display for $name {

@@ -1,10 +1,10 @@
-//! One finding for each cause.
+//! Groups violations into one finding for each cause.
 
 use rustc_hash::FxHashMap;
 
 use super::finding::{Blocker, Finding, Level, Location, Reason, Site};
 
-/// What one rule holds against one test.
+/// A problem that one rule found in one test.
 pub struct Violation {
     pub reason: Reason,
     pub level: Level,
@@ -22,11 +22,11 @@ impl Violation {
     }
 }
 
-/// Takes each violation with its test, in the order of the tests. A finding has its worst level.
+/// Groups `(test, violation)` pairs, which must be sorted by test. A finding gets its worst level.
 pub fn group(violations: Vec<(u32, Violation)>) -> Vec<Finding> {
     let mut findings: FxHashMap<_, Finding> = FxHashMap::default();
     for (test, violation) in violations {
-        // One switch turned off every assertion of the file.
+        // One switch disables every `assert` in a file, so they all share one finding.
         let span = (violation.reason != Reason::Disabled).then_some(violation.at.span);
         let finding =
             findings.entry((violation.reason, violation.at.file, span)).or_insert(Finding {

@@ -1,4 +1,4 @@
-//! The tests that the source holds, each once for every class that would run it.
+//! Lists the tests in the source. An inherited test is listed for each class that would run it.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 

@@ -20,11 +20,11 @@ pub struct MissingTests {
     incomplete: FxHashSet<FunctionId>,
     /// The functions of tests that the runner did not even report.
     unreported: FxHashSet<FunctionId>,
-    /// Their names, and the ids of other tests that the runner left out.
+    /// The names of the unreported tests, and the ids of other tests that the runner left out.
     pub left_out: BTreeSet<String>,
-    /// One of the missing tests is no function of the model, as a scenario of steps is not.
+    /// Some missing test has no function in the model. A BDD scenario is an example.
     pub has_unknown: bool,
-    /// The files of languages whose model does not say what a test is, in a partial run.
+    /// In a partial run, the files of the languages whose model marks no function as a test.
     unbounded: FxHashSet<u32>,
 }
 
@@ -105,12 +105,12 @@ impl MissingTests {
         self.absent.is_empty() && self.incomplete.is_empty() && !self.has_unknown
     }
 
-    /// Whether a case of this test is missing, or a class that inherits it.
+    /// Whether this test passed, but not in every case or not in every class that inherits it.
     pub fn is_incomplete(&self, test: FunctionId) -> bool {
         self.incomplete.contains(&test)
     }
 
-    /// Whether nothing is known of the missing tests but that they are in this file's language.
+    /// Whether tests of this file's language are missing, and the model cannot say which ones.
     pub fn is_unbounded(&self, file: u32) -> bool {
         self.unbounded.contains(&file)
     }
@@ -119,7 +119,7 @@ impl MissingTests {
         self.unreported.iter().copied()
     }
 
-    /// The functions in which the missing tests could have done what the others did not.
+    /// The functions that the missing tests and cases could have run differently from the others.
     pub fn reach(&self, model: &Model, graph: &CallGraph) -> FxHashSet<FunctionId> {
         let varying =
             |id: &FunctionId| graph.callees(model, *id, &model.function(*id).same_in_all_cases);
@@ -136,12 +136,12 @@ impl Expected<'_> {
     }
 }
 
-/// The tests of the trace, by what tells which function they are.
+/// The tests of the trace, indexed so that they can be matched with functions of the model.
 struct Reported<'a> {
-    /// Those that passed with the function as their body, or else entered it: a decorator or an
-    /// override may stand between the runner and a test.
+    /// For each function, the passing tests that had it as their body or entered it. Entering
+    /// counts, because a decorator or an override may stand between the runner and the test.
     passed: FxHashMap<FunctionId, Vec<&'a Test>>,
-    /// Those that have no body on record, by their last name.
+    /// The tests that have no recorded body, by the last part of their id.
     others: FxHashMap<&'a str, Vec<&'a Test>>,
 }
 
@@ -164,7 +164,7 @@ impl<'a> Reported<'a> {
     }
 }
 
-/// How many of some tests each class may have run. Every runner puts the class in a test's id.
+/// Counts tests by class. Every runner puts the class in a test's id, so this counts its words.
 struct Classes<'a> {
     by_word: FxHashMap<&'a str, usize>,
     total: usize,
@@ -182,7 +182,7 @@ impl<'a> Classes<'a> {
         classes
     }
 
-    /// Accounts for one test of the class. Two files may each have a class of one name.
+    /// Uses up one test of the class, if one is left. Two files may have classes of the same name.
     fn take(&mut self, class: Option<&str>) -> bool {
         let left = class.map_or(Some(&mut self.total), |class| self.by_word.get_mut(class));
         left.is_some_and(|left| left.checked_sub(1).map(|fewer| *left = fewer).is_some())

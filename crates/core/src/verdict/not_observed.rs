@@ -1,4 +1,4 @@
-//! Tests and files that no probe watched. Those of the project are findings; all are listed.
+//! Lists the tests and files that no probe watched, and makes findings of the project's own.
 
 use std::collections::BTreeMap;
 
@@ -14,7 +14,7 @@ const UNWATCHED_FILE: &str = "the probe did not get into this file";
 const UNWATCHED_FUNCTION: &str = "the probe could not watch the test's function";
 const MOST_SUBJECTS: usize = 3;
 
-/// One finding for each cause in each file, and a list by cause of all that was not judged.
+/// Returns one finding for each cause in each file, and everything that was not judged, by cause.
 pub fn judge(run: &RunIndex) -> (Vec<Finding>, Unobserved) {
     let (model, trace) = (run.model, run.trace);
     let mut listed = trace.unobserved.clone();
@@ -41,7 +41,7 @@ pub fn judge(run: &RunIndex) -> (Vec<Finding>, Unobserved) {
     (findings.by_cause.into_values().collect(), listed)
 }
 
-/// The helpers that it entered may be judged all the same.
+/// Whether the test's own function went unwatched. The helpers that it entered may still be judged.
 fn is_lost(test: &Test) -> bool {
     test.bodies.is_empty() && test.unwatched.is_some()
 }
@@ -49,7 +49,7 @@ fn is_lost(test: &Test) -> bool {
 struct Findings<'a> {
     run: &'a RunIndex<'a>,
     positions: FxHashMap<&'a str, u32>,
-    /// The cause of each blind spot by its subject, and without one, that of the first in the file.
+    /// The cause of each blind spot, by file and subject. `None` gives the file's first cause.
     causes: FxHashMap<(u32, Option<&'a str>), &'a str>,
     by_cause: BTreeMap<(Location, &'a str), Finding>,
 }
@@ -83,7 +83,7 @@ impl<'a> Findings<'a> {
         let function =
             function.and_then(|name| source.functions.iter().rfind(|it| it.name == *name));
         let usual = if is_alone { UNWATCHED_FUNCTION } else { UNWATCHED_FILE };
-        // A probe's own cause only follows from a file that could not be read.
+        // If the file could not be read, the probe's own cause is only a symptom of that.
         let reported = Some(unwatched).filter(|_| source.problem.is_none());
         let cause = reported.and_then(|it| it.cause.as_deref()).or(of_file).unwrap_or(usual);
         let span = function.map(|function| function.name_span).unwrap_or_default();
@@ -102,7 +102,7 @@ impl<'a> Findings<'a> {
     }
 }
 
-/// Their one cause, after the classes or methods that it is about.
+/// Describes blind spots that share a cause, as "subject, subject: cause".
 fn with_subjects(spots: &[&BlindSpot]) -> String {
     let parts: Vec<_> = spots.iter().filter(|it| it.subject != it.path).collect();
     let mut names: Vec<_> = parts.iter().take(MOST_SUBJECTS).map(|it| it.subject.clone()).collect();

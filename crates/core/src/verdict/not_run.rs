@@ -31,7 +31,7 @@ pub fn violations(evidence: &Evidence) -> (Vec<Violation>, Vec<&'static str>) {
     let excused_level = if evidence.asserted() { Level::Note } else { Level::Warning };
     let mut violations = Vec::new();
     let (excuses, uncalled) = (Excuses::of(evidence), behind_missed_calls(evidence, &misses));
-    // Where a call to a helper did not run, that call is the site, and the helper's inside is not.
+    // If a call to a helper did not run, report the call and not the assertions in the helper.
     let is_behind_a_missed_call = |miss: &Miss| {
         let around = evidence.run.model.enclosing(miss.function);
         around.take_while(|id| !evidence.has_entered(*id)).any(|id| uncalled.contains(&id))
@@ -62,7 +62,7 @@ pub fn violations(evidence: &Evidence) -> (Vec<Violation>, Vec<&'static str>) {
 #[derive(Default, Clone, Copy)]
 struct Around<'a> {
     optional_loop: bool,
-    /// Those of the nearest `try` whose body this is part of.
+    /// The handlers of the nearest `try` whose body holds the block.
     handlers: &'a [Handler],
     /// That `try` fails the test if its body raises nothing.
     must_raise: bool,
@@ -92,7 +92,7 @@ impl<'a> Search<'a> {
                 });
                 self.miss_step(progress, step, cause, around);
             } else if step.any(&|step| self.evidence.run.helpers.is_site(step)) {
-                // Something later in the block left a hit, so one of the two is misplaced.
+                // This first step has no hit but a later one does, so the points cannot be trusted.
                 self.doubts.push(UNWATCHED_SITE);
             }
         }
@@ -180,7 +180,7 @@ impl<'a> Search<'a> {
             self.doubts
                 .extend((run.role(function) != Role::SharedFixture).then_some(UNCLEAR_OWNER));
         } else if let StepKind::Call { targets } = &step.kind {
-            // One that is written in a function is judged where it stands.
+            // A nested function is left out here, because it is judged where it is defined.
             let never_started = |id: &FunctionId| {
                 let target = self.evidence.function(*id);
                 let started = self.evidence.within(*id).saw(target.body.entry);
@@ -198,11 +198,11 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// Misses every site of a function, unless it was entered and is thus walked in its own right.
+    /// Records every site of a function as missed. An entered function is walked separately.
     fn not_entered(&mut self, id: FunctionId, outer_cause: Option<Cause>, around: Around<'a>) {
         let (evidence, run) = (self.evidence, self.evidence.run);
         let (function, progress) = (evidence.function(id), evidence.within(id));
-        // A fixture offers its functions to many tests, and each takes what it needs.
+        // Many tests share a fixture's nested functions, and each calls only those it needs.
         let offered = !evidence.is_in_test(id) && run.role(id) != Role::Ordinary;
         if evidence.has_entered(id) || (offered && run.ever_entered(id)) {
             return;
@@ -247,7 +247,7 @@ impl<'a> Search<'a> {
             let waits = matches!(step.kind, StepKind::Loop { waits: true, .. });
             let around = Around { optional_loop: around.optional_loop || waits, ..around };
             for (position, block) in step.blocks().into_iter().enumerate() {
-                // The body of a `try` is meant to raise before it gets to a `fail` at its end.
+                // A `try` body is meant to raise before its final `fail`, so it is not doomed.
                 if position == 0 && matches!(step.kind, StepKind::Try { .. }) {
                     block
                         .steps
@@ -270,7 +270,7 @@ impl<'a> Search<'a> {
     }
 }
 
-/// Whether a block leads straight to a failure or a skip, which its assertions only explain.
+/// Whether a block leads straight to a failure or a skip, so that no passing test can run it.
 fn is_doomed(block: &Block, helpers: &Helpers) -> bool {
     let ends_test = |step: &Step| helpers.fails(step) || step.kind == StepKind::Skip;
     let may_leave = |step: &Step| step.any(&|step| matches!(step.kind, StepKind::Exit(_)));
@@ -281,7 +281,7 @@ fn raises(step: &Step) -> bool {
     step.kind == StepKind::Exit(Exit::Raise)
 }
 
-/// The helpers that a call from outside them would have entered, had it run.
+/// The helpers that the missed calls would have entered. Recursive calls do not count.
 fn behind_missed_calls(evidence: &Evidence, misses: &[Miss]) -> FxHashSet<FunctionId> {
     let mut helpers = FxHashSet::default();
     for miss in misses {
@@ -293,7 +293,7 @@ fn behind_missed_calls(evidence: &Evidence, misses: &[Miss]) -> FxHashSet<Functi
     helpers
 }
 
-/// Whether a library was free to leave the site out, or a failure that the test wants kept it out.
+/// Whether the miss is intended: the site is in an optional callback, or after an expected failure.
 fn is_by_design(evidence: &Evidence, miss: &Miss) -> bool {
     let Miss { function, cause, .. } = *miss;
     let is_optional = |id: FunctionId| {
@@ -311,7 +311,7 @@ fn is_by_design(evidence: &Evidence, miss: &Miss) -> bool {
     }
 }
 
-/// A test can hand a function to a child process, or run itself in one under a variable.
+/// A test can pass a function to a child process, or rerun itself in one with a variable set.
 fn may_run_in_a_child(cause: Cause) -> bool {
     cause.blocker == Blocker::Function
         || matches!(cause.reason, Reason::Environment | Reason::EarlyReturn)

@@ -4,7 +4,7 @@ use super::evidence::Evidence;
 use crate::model::{Callback, FunctionId, Span, Step, StepKind};
 use crate::trace::Failure;
 
-/// A shorter text is in too many messages by chance.
+/// A shorter string would match too many messages by chance.
 const SHORTEST_MESSAGE: usize = 3;
 
 /// Whether the test names the assertion error's type, or a library that catches failures by design
@@ -24,7 +24,7 @@ pub fn is_expected(evidence: &Evidence, function: FunctionId) -> bool {
     }
 }
 
-/// Whether another assertion that ran holds the message that the author gave this failure.
+/// Whether another assertion that ran checks the message that the author gave this failure.
 pub fn message_is_checked(
     evidence: &Evidence,
     (function, step): (FunctionId, &Step),
@@ -32,7 +32,7 @@ pub fn message_is_checked(
 ) -> bool {
     let text =
         |id: FunctionId, span: Span| &evidence.run.model.files[id.file as usize].text[span.range()];
-    // An assertion's other strings are its operands, which the test may well compare again.
+    // Skip an assertion's operand strings, which the test may compare again for other reasons.
     let is_message = |string: &&str| {
         let after_type = failure.message.split_once(": ").map_or("", |(_, rest)| rest);
         step.always_fails()
@@ -58,7 +58,7 @@ pub fn message_is_checked(
     !messages.is_empty() && evidence.steps_run().into_iter().any(checks_it)
 }
 
-/// Whether another function checked an exception, which may have come of this failure.
+/// Whether another function checked an exception that this failure may have caused.
 pub fn may_be_checked(evidence: &Evidence, function: FunctionId, failure: &Failure) -> bool {
     let checks_one = |id: FunctionId| {
         let in_a_handler = |step: &Step| match &step.kind {
@@ -73,8 +73,8 @@ pub fn may_be_checked(evidence: &Evidence, function: FunctionId, failure: &Failu
     evidence.entered.iter().any(|id| *id != function && checks_one(*id))
 }
 
-/// A callback that only raises the assertion error may say "this must not be called". It may as
-/// well be there to show what the code under test does with an error.
+/// Whether the step may be a sample error. A callback that only raises the assertion error may mean
+/// "this must not be called", but may also test how the code under test handles an error.
 pub fn may_be_a_sample(evidence: &Evidence, id: FunctionId, step: &Step) -> bool {
     let function = evidence.function(id);
     let calls_it = |(_, call): (FunctionId, &Step)| matches!(&call.kind, StepKind::Call { targets } if targets.contains(&id));
@@ -85,7 +85,7 @@ pub fn may_be_a_sample(evidence: &Evidence, id: FunctionId, step: &Step) -> bool
         && !evidence.steps_run().into_iter().any(calls_it)
 }
 
-/// What stands between quotes in a piece of source.
+/// Yields the contents of the quoted strings in a piece of source.
 fn strings(mut code: &str) -> impl Iterator<Item = &str> {
     let next = move || {
         let start = code.find(['"', '\''])?;

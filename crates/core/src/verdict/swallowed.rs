@@ -21,7 +21,7 @@ fn violation(evidence: &Evidence, failure: &Failure) -> Option<Violation> {
         Caught::Here(_) => return None,
         _ if on_purpose::is_expected(evidence, function) => return None,
         _ if on_purpose::message_is_checked(evidence, (function, step), failure) => return None,
-        // The handler may be the check of a second outcome, or a check that any error passes.
+        // The handler may check a second valid outcome, or may be a check that any error passes.
         Caught::AndChecked if !step.always_fails() => Level::Warning,
         _ if on_purpose::may_be_checked(evidence, function, failure) => Level::Warning,
         _ if on_purpose::may_be_a_sample(evidence, function, step) => Level::Warning,
@@ -47,14 +47,14 @@ pub fn failed_as_meant(evidence: &Evidence, function: FunctionId) -> bool {
 /// What became of a failure in the function that holds its step.
 #[derive(Clone, Copy)]
 enum Caught {
-    /// A handler took it, and let the test go on.
+    /// A handler caught the failure, and let the test go on.
     Here(Catches),
-    /// A handler took it, and ran an assertion.
+    /// A handler caught the failure, and ran an assertion.
     AndChecked,
     Elsewhere,
 }
 
-/// The step that failed, and how the nearest `try` around it took its failure, if one did.
+/// Finds the step that failed, and how the nearest enclosing `try` caught the failure, if one did.
 fn find<'a>(
     progress: Progress,
     block: &'a Block,
@@ -75,7 +75,7 @@ fn find<'a>(
         };
         step.blocks().into_iter().enumerate().find_map(|(position, block)| {
             let caught = match (caught_here.filter(|_| position == 0), caught) {
-                // The handler's own assertion may have failed, into the `try` around.
+                // The handler's own assertion may have failed, and been caught by the outer `try`.
                 (Some(Caught::AndChecked), Caught::Here(_)) | (None, _) => caught,
                 (Some(here), _) => here,
             };
@@ -84,8 +84,8 @@ fn find<'a>(
     })
 }
 
-/// With nothing before it in its `try` that could have raised, a step that always fails is there
-/// to make an exception. An `assert False` may also sit in a choice; a `fail` there is a check.
+/// Whether the failure only exists to give the handler an exception. That is so if the `try` starts
+/// with a step that always fails. An `assert False` may be inside a choice, but a `fail` may not.
 fn is_a_sample(body: &Block, handlers: &[Handler], failure: &Failure) -> bool {
     let is_it = |step: &Step| step.always_fails() && step.point == Some(failure.at.1);
     let is_constant = |step: &Step| is_it(step) && step.kind != StepKind::Fail;
@@ -97,7 +97,7 @@ fn is_a_sample(body: &Block, handlers: &[Handler], failure: &Failure) -> bool {
     })
 }
 
-/// A handler that raises again leaves the outcome to others.
+/// How the handler caught the failure, or `None` if it did not catch it or raised again.
 fn taken_by(progress: Progress, Handler { catches, block, .. }: &Handler) -> Option<Caught> {
     let raises = |step: &Step| {
         step.kind == StepKind::Exit(Exit::Raise) && progress.saw(step.point) != Some(false)

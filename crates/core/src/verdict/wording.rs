@@ -40,7 +40,7 @@ pub fn title(finding: &Finding) -> String {
     }
 }
 
-/// What stands beside the cause.
+/// The label that is shown beside the cause.
 pub fn cause_label(finding: &Finding) -> &str {
     match (finding.blocker, finding.reason) {
         (Some(Blocker::Loop), _) => "this loop ran 0 times",
@@ -74,7 +74,7 @@ pub fn cause_label(finding: &Finding) -> &str {
     }
 }
 
-/// What stands beside a site that is not itself the cause.
+/// The label that is shown beside a site, unless the site is itself the cause.
 pub fn site_label(finding: &Finding) -> &'static str {
     if finding.kind() == Kind::CannotFail { "compiled out" } else { "never ran" }
 }

@@ -6,13 +6,13 @@ use clap::ValueEnum;
 use greenrot_core::verdict::{Finding, Kind, Level, Reason};
 use serde::{Deserialize, Serialize};
 
-/// By the name of a kind or a reason. `None` switches it off.
+/// Maps the name of a kind or a reason to its level. `None` switches it off.
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Levels(pub BTreeMap<String, Option<Level>>);
 
 impl Levels {
-    /// A reason's level holds for all its findings. A kind's level leaves its lesser findings,
-    /// such as the excused ones, where they are, unless it is lower still.
+    /// The configured level of a finding. A reason's level applies to all its findings. A kind's
+    /// level never raises a finding that is below the kind's usual level, such as an excused one.
     pub fn of(&self, finding: &Finding) -> Option<Level> {
         if self.0.is_empty() {
             return Some(finding.level);
@@ -28,7 +28,7 @@ impl Levels {
         level.map(|level| if is_lesser { level.min(finding.level) } else { level })
     }
 
-    /// Where both name a kind or a reason, the higher level holds.
+    /// Merges in other levels. If both set the same kind or reason, the higher level wins.
     pub fn take_stricter(&mut self, other: &Self) {
         for (name, level) in &other.0 {
             let own = self.0.entry(name.clone()).or_insert(*level);

@@ -39,7 +39,7 @@ impl Configuration {
             let text = path.exists().then(|| read_text(&path)).transpose();
             text.with_context(|| format!("cannot read `{}`", path.display()))
         };
-        // A pyproject.toml that does not speak of greenrot is none of its business.
+        // Ignore a pyproject.toml that never mentions greenrot, even if it is broken.
         let shared = read(SHARED_FILE).ok().flatten().filter(|text| text.contains("greenrot"));
         let shared = shared.map_or(Ok(None), |text| parse::parse(SHARED_FILE, &text, false));
         let mut configuration = match read(OWN_FILE)? {

@@ -20,14 +20,14 @@ use crate::spelling::{canonical, suggest};
 
 const KEYS: [&str; 7] =
     ["command", "test-roots", "exclude", "assertions", "levels", "baseline", "fail-on"];
-/// The matcher recurses for each brace.
+/// Globs are limited, because the matcher recurses for each brace and could overflow the stack.
 const LONGEST_GLOB: usize = 4096;
 
 /// The settings as they are written. `docs/configuration.md` describes them.
 #[derive(Debug, Default, Clone, Deserialize)]
 #[serde(default, rename_all = "kebab-case")]
 pub struct Configuration {
-    /// The name of the file that it is from, if the project has one.
+    /// The name of the configuration file, if the project has one.
     #[serde(skip)]
     pub source: Option<&'static str>,
     #[serde(skip)]
@@ -48,11 +48,11 @@ pub struct Configuration {
     pub fail_on: Option<FailOn>,
 }
 
-/// Reads `[tool.greenrot]`. In greenrot's `own_file`, the keys may also stand at the top.
+/// Reads `[tool.greenrot]`. With `own_file` (greenrot.toml), the keys may also be at the top level.
 pub fn parse(name: &'static str, text: &str, own_file: bool) -> Result<Option<Configuration>> {
     let lines = LineIndex::new(text);
     let line_of = |span: Option<Range<usize>>| lines.line(span.unwrap_or_default().start as u32);
-    // A message may quote a line of any length.
+    // The message is truncated, because it may quote a line of any length.
     let error = |span, message: &str| anyhow!("{name}:{}: {message:.500}", line_of(span));
     let document = match DeTable::parse(text) {
         Ok(document) => Spanned::new(0..0, DeValue::Table(document.into_inner())),
@@ -153,7 +153,7 @@ fn test_roots<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<String>, D::Erro
     each(from, |path| tidy("test-roots", path))
 }
 
-/// As in `.gitignore`, a folder takes its files along, and a bare name matches at any depth.
+/// As in `.gitignore`, a folder matches everything in it, and a bare name matches at any depth.
 fn globs<'de, D: Deserializer<'de>>(from: D) -> Result<GlobSet, D::Error> {
     let pairs = each(from, |written| {
         if written.starts_with('!') {

@@ -1,8 +1,8 @@
 //! Keeps a project's text from being obeyed by the CI runner that reads greenrot's output.
 //!
-//! GitHub obeys `::command::` after a line's leading blanks. Anywhere in a line it obeys
-//! `##[command]`, as Azure Pipelines does `##vso[` and TeamCity `##teamcity[`. GitLab's section
-//! markers end in control characters, which only a patch lets through.
+//! GitHub obeys `::command::` after a line's leading blanks, and `##[command]` anywhere in a line.
+//! Azure Pipelines obeys `##vso[`, and TeamCity `##teamcity[`. GitLab's section markers end in
+//! control characters, which greenrot prints unescaped only in a patch.
 
 use std::borrow::Cow;
 
@@ -10,15 +10,15 @@ use anyhow::{Result, bail};
 
 use super::control_codes::{is_line_break, without_colour};
 
-/// The runners that cannot be told to overlook a stretch of the log: each one's name, a variable
-/// that it sets, and what its commands hold.
+/// The CI runners whose commands cannot be paused for a part of the log. Each has its name, an
+/// environment variable that it sets, and the text that marks its commands.
 const UNSTOPPABLE: [(&str, &str, &str); 3] = [
     ("Azure Pipelines", "TF_BUILD", "##vso["),
     ("TeamCity", "TEAMCITY_VERSION", "##teamcity["),
     ("GitLab", "GITLAB_CI", "\r\x1b[0k"),
 ];
 
-/// Breaks each command with a backslash. The text may hold greenrot's own colours.
+/// Disarms each CI command with a backslash. The text may hold greenrot's own colour codes.
 pub fn log_safe(text: &str) -> Cow<'_, str> {
     if !text.split(is_line_break).any(has_command) {
         return text.into();
@@ -31,21 +31,21 @@ pub fn log_safe(text: &str) -> Cow<'_, str> {
     text.split_inclusive(is_line_break).map(escape_line).collect::<String>().into()
 }
 
-/// The same JSON document, spelled so that it holds no command.
+/// Escapes the CI commands in a JSON document, without changing what it parses to.
 pub fn log_safe_json(json: &str) -> String {
     let breaks = [('\u{85}', "\\u0085"), ('\u{2028}', "\\u2028"), ('\u{2029}', "\\u2029")];
     let json = breaks.iter().fold(json.to_owned(), |json, (c, name)| json.replace(*c, name));
     escape(&json, "\\u003a", "\\u005b")
 }
 
-/// The same XML document, spelled so that it holds no command. It must have no CDATA section.
+/// Escapes the CI commands in an XML document, which must have no CDATA section.
 pub fn log_safe_xml(xml: &str) -> String {
     escape(xml, "&#58;", "&#91;")
 }
 
-/// A patch for standard output. A patch has no escapes, so one that holds a command stands between
-/// two lines that make GitHub overlook it, and that `git apply` and `patch` skip. It is kept out of
-/// another runner's log.
+/// Makes a patch safe for standard output. A patch cannot be escaped, so one that holds a CI
+/// command is wrapped in GitHub's `stop-commands` lines, which `git apply` and `patch` skip. If
+/// another runner would obey the command, this fails instead.
 pub fn log_safe_patch(patch: &[u8]) -> Result<Cow<'_, [u8]>> {
     let text = String::from_utf8_lossy(patch).to_ascii_lowercase();
     for (runner, variable, command) in UNSTOPPABLE {
@@ -75,7 +75,7 @@ fn has_command(line: &str) -> bool {
     holds(line) || (line.contains('\x1b') && holds(&without_colour(line)))
 }
 
-/// Respells the first colon or the opening bracket of each command.
+/// Replaces the first colon or the opening bracket of each command with `colon` or `bracket`.
 fn escape(text: &str, colon: &str, bracket: &str) -> String {
     let mut out = String::with_capacity(text.len());
     for line in text.split_inclusive(is_line_break) {

@@ -11,10 +11,10 @@ pub fn without_colour(text: &str) -> String {
     out + rest
 }
 
-/// Takes what follows an escape character.
+/// Given the text after an ESC, skips the rest of the sequence if it is one that styles text.
 fn after_sequence(text: &str) -> Option<&str> {
     if let Some(parameters) = text.strip_prefix('[') {
-        // A message may have been cut short in the middle of one.
+        // The final byte is optional, because a message may be truncated in mid-sequence.
         let last = parameters.trim_start_matches(|c| matches!(c, '0'..='?'));
         Some(last.strip_prefix(|c| matches!(c, '@'..='~')).unwrap_or(last))
     } else if let Some(link) = text.strip_prefix("]8;") {

@@ -10,7 +10,7 @@ use crate::stacks::with_deep_stacks;
 pub struct Reading<T>(JoinHandle<Result<T>>);
 
 impl<T: Send + 'static> Reading<T> {
-    /// A probe that needs its plan waits for as long as `folder` holds a file named `pending`.
+    /// Runs `read` on a thread. Meanwhile, a `pending` file in `folder` makes the probes wait.
     pub fn start(folder: &Path, read: impl FnOnce() -> Result<T> + Send + 'static) -> Result<Self> {
         let pending = tempfile::Builder::new().prefix("pending").rand_bytes(0).tempfile_in(folder);
         let pending = pending.with_context(|| format!("cannot write to `{}`", folder.display()))?;

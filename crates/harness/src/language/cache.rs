@@ -3,9 +3,9 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-/// The folder for `version`. Those of other versions are removed, so the cache does not grow.
+/// Returns the folder for `version`, and removes those of other versions to keep the cache small.
 ///
-/// Another run may remove it in turn, so whoever writes there must bear failure.
+/// A concurrent run may remove this folder too, so callers must tolerate failed writes.
 pub fn folder(cache: &Path, language: &str, version: &str) -> PathBuf {
     let home = cache.join(language);
     for entry in fs::read_dir(&home).into_iter().flatten().flatten() {

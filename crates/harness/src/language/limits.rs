@@ -1,10 +1,10 @@
 //! The largest and deepest source that a front end takes. `docs/limits.md` states them.
 //!
-//! A file beyond them is not observed, and the rest of the run goes on.
+//! A file that exceeds a limit is reported as not observed, and the rest of the run goes on.
 
-/// Blocks, brackets and functions inside each other.
+/// The deepest nesting of blocks, brackets and functions.
 pub const DEEPEST_NESTING: u32 = 1_000;
-/// Operators or calls that each build on the one before, which nests to the left.
+/// The longest chain of operators or calls, such as `a + b + c` or `a.b().c()`.
 pub const LONGEST_CHAIN: u32 = 10_000;
 
 /// How far down a syntax tree a node is.
@@ -15,7 +15,7 @@ pub struct Depth {
 }
 
 impl Depth {
-    /// Itself if it is within the limits, or else the refusal as a clause.
+    /// Returns the depth if it is within the limits, or else a clause that says which it exceeds.
     pub fn checked(self) -> Result<Self, String> {
         if self.levels > DEEPEST_NESTING {
             Err(format!("its code is nested more than {DEEPEST_NESTING} deep, greenrot's limit"))

@@ -50,24 +50,24 @@ pub trait Runtime: Sync {
     }
 }
 
-/// It is called when the command has ended, before the trace files are read.
+/// A callback that runs after the command has ended, and before the trace files are read.
 pub type Finish = Box<dyn FnOnce() -> Result<Finished>>;
 
 /// What a runtime contributes to a run.
 #[derive(Default)]
 pub struct Finished {
-    /// This language's test code. Its calls number the files of this model alone.
+    /// This language's test code. Its file positions are shifted when the models are joined.
     pub model: Model,
     /// What the runtime adds to the trace that its probe wrote.
     pub records: Vec<Record>,
-    /// Test files that show signs of a run with no probe in it.
+    /// Test files that seem to have run in a process without a probe.
     pub unprobed: Vec<BlindSpot>,
-    /// The likely cause, in case no test was observed.
+    /// The likely cause, which is shown if no test was observed.
     pub hint: String,
 }
 
 impl Finished {
-    /// For a runtime that has nothing left to do after the run.
+    /// Wraps this result for a runtime that has nothing left to do after the run.
     pub fn now(self) -> Finish {
         Box::new(|| Ok(self))
     }
@@ -82,7 +82,7 @@ pub struct CompileError {
 }
 
 impl CompileError {
-    /// Whether it is in the project's file with this path. A build may compile in another folder.
+    /// Compares the ends of the two paths, because a build may compile in another folder.
     pub fn is_in(&self, path: &str) -> bool {
         self.path.ends_with(path) || Path::new(path).ends_with(&self.path)
     }

@@ -1,6 +1,6 @@
-//! Decides, while the project is at hand, which of the things that no probe watched are findings.
+//! Decides which unwatched tests and files are findings, while the project's files are available.
 //!
-//! A finding needs a file of the model to stand in, so one is added where there is none.
+//! Every finding needs a file in the model, so a placeholder is added for a file that is missing.
 
 use std::collections::BTreeSet;
 use std::io::Read;
@@ -13,7 +13,7 @@ use greenrot_core::trace::{BlindSpot, Unwatched, WHOLE_PROJECT};
 use crate::project::Project;
 use crate::run::Run;
 
-/// How far into a file that no front end has read an `allow` comment is looked for.
+/// How much of a file that no front end has read is searched for `allow` comments.
 const SEARCHED_BYTES: u64 = 1 << 20;
 const NOT_TEST_CODE: (&str, &str) = (
     "greenrot does not take this file for test code",
@@ -28,7 +28,7 @@ const UNFINISHED: (&str, &str) = (
     "keep the test from ending the process: the tests after it may not have run",
 );
 
-/// A test's own child process may run sample tests, which are its data.
+/// Adds the files that ran without a probe, unless they may be samples that a test's child ran.
 pub fn add_unprobed(Run { model, trace, .. }: &mut Run, mut spots: Vec<BlindSpot>) {
     if spots.is_empty() || trace.tests.is_empty() || trace.tests.iter().any(|it| it.unwatched_child)
     {
@@ -48,7 +48,7 @@ pub fn settle(Run { model, trace, failure, .. }: &mut Run, project: &Project) {
     let explained: BTreeSet<_> = trace.blind_spots.iter().map(|spot| spot.path.clone()).collect();
     let mut paths = explained.clone();
     for test in &mut trace.tests {
-        // Where the command failed, its exit code already tells.
+        // If the command failed, its exit code already reports the unfinished test.
         if failure.is_none() && test.outcomes.contains_key(&Outcome::Unfinished) {
             let path = test.path.as_deref().unwrap_or(WHOLE_PROJECT).to_owned();
             let unwatched =
@@ -78,7 +78,7 @@ fn explain(unwatched: &mut Unwatched, (cause, help): (&str, &str)) {
     (unwatched.cause, unwatched.help) = (Some(cause.to_owned()), Some(help.to_owned()));
 }
 
-/// With no parser to tell what a comment is, any line with the mark is taken for one.
+/// There is no parser for this file, so any line that holds `greenrot:` counts as a comment.
 fn find_allow_comments(file: &mut File, project: &Project) {
     if file.text.is_empty() {
         let mut bytes = Vec::new();

@@ -25,7 +25,7 @@ pub struct Observation {
     pub run: Run,
     /// Someone stopped the command, or asked greenrot to stop while it ran.
     pub interrupted: bool,
-    /// What each language takes for the likely cause, should no test have been observed.
+    /// Each language's likely cause, which is shown if no test was observed.
     hints: Vec<String>,
 }
 
@@ -39,7 +39,7 @@ pub fn usual_command(project: &Project, runtimes: &[&dyn Runtime]) -> Result<Vec
     })
 }
 
-/// Attaches the runtimes to the command, has `execute` run it, and reads what the probes recorded.
+/// Attaches the runtimes to the command, runs it with `execute`, and reads the trace.
 pub fn observe(
     project: &Project,
     command: &[String],
@@ -71,7 +71,7 @@ pub fn observe(
         unprobed.extend(finished.unprobed);
     }
     let mut trace = read_traces(&launch.folders.traces, records, &model)?;
-    // A failure that no test accounts for, such as a worker's death, may have kept tests out.
+    // If the command failed but no test did, as when a worker dies, some tests may not have run.
     let is_red = |test: &trace::Test| test.outcome() == trace::Outcome::Failed;
     let broke = ending.failure.is_some() && !trace.tests.iter().any(is_red);
     trace.partial |= ending.interrupted || broke;
@@ -116,7 +116,7 @@ impl Run {
         bail!("no test passed, so there is nothing to judge ({outcomes})")
     }
 
-    /// A shard or a single test that fails is an ordinary red run, which merging needs.
+    /// Whether only a part of the suite ran, and failed. Such a shard is kept for merging.
     fn is_a_red_part(&self) -> bool {
         self.failure.is_some()
             && self.trace.tests.iter().any(|test| test.outcome() == trace::Outcome::Failed)
@@ -125,7 +125,7 @@ impl Run {
 }
 
 impl Observation {
-    /// The run, or an error if no test was observed. Such a run must never pass for a clean report.
+    /// Fails if no test was observed, because such a run must never look like a clean report.
     pub fn require_tests(self) -> Result<Run> {
         let Self { run, hints, .. } = self;
         let tests = &run.trace.tests;

@@ -10,7 +10,7 @@ pub struct Ending {
 }
 
 impl Ending {
-    /// `signalled`: a signal reached greenrot while the command ran.
+    /// `signalled` says whether a signal reached greenrot while the command ran.
     pub(crate) fn of(status: ExitStatus, signalled: bool) -> Self {
         let failure = match status.code() {
             _ if signalled => Some("was interrupted".to_owned()),
@@ -22,7 +22,7 @@ impl Ending {
     }
 }
 
-/// Whether someone ended the command from outside. A shell or a JVM says so by its exit code.
+/// Whether a signal from outside ended the command. A shell or a JVM exits with 128 + the signal.
 #[cfg(unix)]
 fn was_stopped(status: ExitStatus) -> bool {
     use std::os::unix::process::ExitStatusExt;

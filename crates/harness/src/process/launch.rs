@@ -1,4 +1,4 @@
-//! The test command as the front ends see it, and change it, before it starts.
+//! The test command before it starts, while the runtimes can still change it.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-/// The test command, on its way to being started in the project's root.
+/// A test command that is about to be started in the project's root.
 #[derive(Debug, Clone)]
 pub struct Launch {
     /// The program and its arguments.
@@ -14,21 +14,21 @@ pub struct Launch {
     /// Variables set on top of greenrot's own environment.
     pub env: Vec<(OsString, OsString)>,
     pub folders: Folders,
-    /// Some runtime claims the command. Otherwise the command may have nothing to do with a
-    /// language, so it is no error if that language's tools are missing.
+    /// Some runtime claims the command. If none does, the command may have nothing to do with a
+    /// given language, so it is not an error if that language's tools are missing.
     pub claimed: bool,
     /// Which tests to run. With a selection, the command also goes on after a test that fails.
     pub selection: Option<Selection>,
 }
 
-/// Where a probe's files go. All are absolute, and exist.
+/// The folders for a probe's files. They all exist, and their paths are absolute.
 #[derive(Debug, Clone)]
 pub struct Folders {
     /// For this run alone, and removed after it.
     pub scratch: PathBuf,
     /// Each process writes a `.jsonl` file of its own here.
     pub traces: PathBuf,
-    /// Kept between runs, and shared by runs at the same time: name files by their content.
+    /// Kept between runs and shared by concurrent runs, so files here should be named by content.
     pub cache: PathBuf,
 }
 
@@ -37,7 +37,7 @@ pub struct Folders {
 pub struct Selection {
     /// The text that each edited file had before its edits, by its path.
     pub before: BTreeMap<String, String>,
-    /// The known tests that must run. So must the tests that the edits add.
+    /// The known tests that must run. Any tests that the edits add must run too.
     pub wanted: BTreeSet<String>,
     /// The files to which the edits add a test.
     pub with_new_tests: BTreeSet<String>,
@@ -51,7 +51,7 @@ impl Launch {
         self.command.iter().map(|word| word.to_string_lossy().into_owned()).collect()
     }
 
-    /// The value that the command will see.
+    /// The value of an environment variable, as the command will see it.
     pub fn var(&self, name: &str) -> Option<OsString> {
         let set = self.env.iter().rev().find(|(key, _)| key == name);
         set.map(|(_, value)| value.clone()).or_else(|| std::env::var_os(name))
@@ -73,7 +73,7 @@ impl Launch {
     }
 }
 
-/// A command's program without its folder and its Windows ending: `mvnw` for `./mvnw.cmd`.
+/// A command's program, without its folder or Windows extension: `mvnw` for `./mvnw.cmd`.
 pub fn program_name(command: &[String]) -> &str {
     let program = Path::new(command.first().map_or("", String::as_str));
     let name = program.file_name().and_then(|name| name.to_str()).unwrap_or_default();

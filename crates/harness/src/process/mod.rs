@@ -1,4 +1,4 @@
-//! Starts the test command as the user's shell would, waits for it, and clears up after it.
+//! Starts the test command as the user's shell would, waits for it, and cleans up after it.
 
 mod ending;
 mod launch;
@@ -20,7 +20,7 @@ pub use platform::{CleanupGuard, start};
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Output<'a> {
     Inherit,
-    /// Standard output is kept for a report that a program will read.
+    /// The output goes to standard error, so that standard output holds only the report.
     ToStderr,
     /// Standard output and standard error both go to this file.
     Log(&'a Path),
@@ -38,7 +38,7 @@ pub fn run(launch: &Launch, dir: &Path, output: Output) -> Result<Ending> {
     let set_up = |command: &mut Command| {
         command.args(arguments).current_dir(dir).env("PWD", dir).envs(launch.env.iter().cloned());
         if let Some((stdout, stderr)) = log {
-            // With its output out of sight, a debugger or a prompt would wait for ever.
+            // Close stdin, or a debugger or a prompt that nobody can see would wait for ever.
             command.stdin(std::process::Stdio::null()).stdout(stdout).stderr(stderr);
         } else if output == Output::ToStderr {
             command.stdout(std::io::stderr());
@@ -48,7 +48,7 @@ pub fn run(launch: &Launch, dir: &Path, output: Output) -> Result<Ending> {
         .with_context(|| format!("cannot start the test command `{}`", program.display()))
 }
 
-/// A command as a shell would take it.
+/// Quotes a command so that it can be pasted into a shell.
 pub fn display(command: &[String]) -> String {
     let is_plain = |c: char| c.is_alphanumeric() || "-_./=:,@+%".contains(c);
     let words = command.iter().map(|word| match shlex::try_quote(word) {
@@ -58,7 +58,7 @@ pub fn display(command: &[String]) -> String {
     words.collect::<Vec<_>>().join(" ")
 }
 
-/// Looks in the project first, as that is where the command runs, then where the user stands.
+/// Finds the program. A relative path is tried in the project first, then in the current folder.
 fn find(program: &OsStr, launch: &Launch, dir: &Path) -> Result<PathBuf> {
     let search = |dir: &Path| which::which_in(program, launch.var("PATH"), dir).ok();
     if let Some(found) = search(dir).or_else(|| search(&std::env::current_dir().ok()?)) {

@@ -1,4 +1,4 @@
-//! Without process groups, the console gives Ctrl-C to the command and to greenrot alike.
+//! The fallback for systems other than Unix, where Ctrl-C reaches both the command and greenrot.
 
 use std::ffi::OsStr;
 use std::fs::File;
@@ -22,7 +22,7 @@ pub fn run(program: &Path, set_up: impl FnOnce(&mut Command)) -> io::Result<Endi
     Ok(Ending::of(status?, signalled.load(Ordering::SeqCst)))
 }
 
-/// Here nothing outlives greenrot to clear up after it.
+/// Does nothing on this platform, so there is no cleanup if greenrot is killed.
 pub struct CleanupGuard;
 
 impl CleanupGuard {

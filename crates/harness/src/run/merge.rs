@@ -1,4 +1,4 @@
-//! Several runs of one source as one run. Files are matched by their paths in the project.
+//! Merges several runs of the same source into one. Files are matched by their paths.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -12,8 +12,8 @@ use super::{Loaded, Origin, Part, Run};
 const MOST_FILES_NAMED: usize = 10;
 const UNWATCHED_SOMEWHERE: &str = "the test passed in one of the runs with no probe watching it";
 
-/// The findings do not depend on the order of the runs. Each holds all the test code, so they are
-/// taken one at a time.
+/// Merges runs one at a time to save memory, because each holds all the test code. The findings do
+/// not depend on the order of the runs.
 pub fn merge(runs: impl IntoIterator<Item = Result<Loaded>>) -> Result<Loaded> {
     let mut runs = runs.into_iter().peekable();
     let first = runs.next().context("there is no run to merge")??;
@@ -30,11 +30,11 @@ pub fn merge(runs: impl IntoIterator<Item = Result<Loaded>>) -> Result<Loaded> {
 #[derive(Default)]
 struct Merger {
     runs: Vec<Heading>,
-    /// In the order in which their paths first came.
+    /// In the order in which their paths were first seen.
     files: Vec<MergedFile>,
     positions: BTreeMap<String, u32>,
     trace: Trace,
-    /// For each path, the first two runs whose copies differ in their text, or only in their points.
+    /// For each path, the first two runs that differ in its text (`edited`) or points (`reread`).
     edited: BTreeMap<String, [usize; 2]>,
     reread: BTreeMap<String, [usize; 2]>,
     /// The tests that passed with no probe watching them.
@@ -51,8 +51,8 @@ struct Heading {
     extent: Extent,
 }
 
-/// The copy of a file that stands for all: the first that was watched, as a front end knows more
-/// of code that was loaded.
+/// The copy of a file that the merged run keeps. The first watched copy is preferred, because a
+/// front end knows more about code that was loaded.
 struct MergedFile {
     file: File,
     is_watched: bool,
@@ -146,12 +146,12 @@ impl Merger {
     }
 }
 
-/// A checkout on Windows has other line ends, and is the same source.
+/// Ignores line endings, which differ in a checkout on Windows.
 fn same_source(one: &File, other: &File) -> bool {
     one.text == other.text || one.text.lines().eq(other.text.lines())
 }
 
-/// Whether a point, or a function's index, means the same in both.
+/// Whether points and function indices mean the same in both copies.
 fn same_points(one: &File, other: &File) -> bool {
     one.points == other.points && outline(one) == outline(other)
 }
@@ -180,7 +180,7 @@ fn outcome(runs: &[Heading]) -> (Vec<String>, Option<String>) {
 
 fn common_origin(runs: &[Heading]) -> Origin {
     let mut origin = runs[0].origin.clone();
-    // A machine that got the source as an archive knows no prefix.
+    // A run from a source archive has no git prefix, so empty prefixes are ignored.
     let prefixes: BTreeSet<_> =
         runs.iter().map(|it| &it.origin.prefix).filter(|it| !it.is_empty()).collect();
     let only = prefixes.first().filter(|_| prefixes.len() == 1);

@@ -1,4 +1,4 @@
-//! Fills in what a run that greenrot 0.1.0 saved does not say.
+//! Fills in the fields that runs saved by greenrot 0.1.0 lack.
 
 use greenrot_core::model::{Loss, Obstacle};
 

@@ -1,4 +1,4 @@
-//! A run: all that is needed to judge a test command again, on any machine.
+//! A run holds everything needed to judge a test command again, on any machine.
 
 mod merge;
 mod migration;
@@ -35,12 +35,12 @@ pub struct Run {
 pub struct Origin {
     /// The name of the project's folder.
     pub project: String,
-    /// The way from the root of its git repository to that folder: empty, or ending in `/`.
+    /// The path from the git repository's root to the project. It is empty, or ends in `/`.
     pub prefix: String,
     pub levels: Levels,
-    /// How many runs were merged into this one; 0 for one that stands alone.
+    /// How many runs were merged into this one, or 0 if it is not a merged run.
     pub merged: u32,
-    /// The runs that make this one up, or itself alone. A run of greenrot 0.1.0 has none.
+    /// The runs that were merged, or just this run. It is empty in a run saved by greenrot 0.1.0.
     pub parts: Vec<Part>,
 }
 
@@ -48,18 +48,18 @@ pub struct Origin {
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Part {
-    /// The file that it was merged from. It is empty for a run that stands alone.
+    /// The file that this part was merged from. It is empty if the run was not merged.
     pub name: String,
-    /// Without its secrets.
+    /// The test command, with its secrets masked.
     pub command: Vec<String>,
-    /// When it ended, in RFC 3339 and UTC.
+    /// When the command ended, in RFC 3339 and UTC.
     pub date: Option<String>,
 }
 
 /// A run that was read from a file.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Loaded {
-    /// What messages call it.
+    /// The name that messages use for this run.
     pub name: String,
     /// The version of greenrot that wrote it.
     pub version: String,
@@ -81,7 +81,7 @@ impl Origin {
         }
     }
 
-    /// The same for a run that has just ended.
+    /// Records the command and the time of a run that has just ended.
     pub fn dated(self, run: &Run) -> Self {
         let date = humantime::format_rfc3339_seconds(std::time::SystemTime::now()).to_string();
         let part = Part { name: String::new(), command: run.command.clone(), date: Some(date) };

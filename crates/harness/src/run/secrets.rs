@@ -1,4 +1,4 @@
-//! Keeps the secrets of the test command and of its variables out of a run, which people share.
+//! Masks the secrets from the test command and the environment, because people share saved runs.
 
 use std::ops::Range;
 use std::path::Path;
@@ -11,13 +11,13 @@ use rustc_hash::FxHashSet;
 use super::Run;
 
 const MASK: &str = "***";
-/// A shorter value is in too many messages by chance, so it is masked only in the command.
+/// A shorter value would match messages by chance, so it is masked only in the command.
 const SHORTEST: usize = 6;
-/// Runners cut long values short, so any piece of a key that has this length is masked.
+/// Runners truncate long values, so any substring of a key that is this long is masked too.
 const PIECE: usize = 8;
 const SHORTEST_KEY: usize = 16;
 
-/// The names of options and variables that hold a secret: by a whole word, or by their ending.
+/// Matches the names of options and variables that hold a secret, such as `API_TOKEN`.
 const NAME: &str = concat!(
     r"(?i:(?:[[:word:].-]*[_.-])?(?:token|secret|passw(?:or)?d)[_.-][[:word:].-]+",
     r"|(?:(?:[[:word:].-]*[_.-]|-?D)?(?:pass|pwd?|pat|keys?)",
@@ -32,7 +32,7 @@ static ASSIGNMENT: LazyLock<Regex> =
     LazyLock::new(|| regex(&format!(r"([[:word:].-]+)=(?:{VALUE})")));
 static OPTION: LazyLock<Regex> =
     LazyLock::new(|| regex(&format!(r"(?:^|\s)--?{NAME}\s+(?:{VALUE})")));
-/// A URL's user or password, a header's value, and the tokens of well-known services.
+/// Matches secrets by their shape: a URL's user or password, a header's value, or a known token.
 static SHAPE: LazyLock<Regex> = LazyLock::new(|| {
     regex(concat!(
         r"://[^\s/:@]*:([^\s/]+)@|://[^\s/:@]*:([^\s@0-9][^\s@]*|[0-9]+[^\s@0-9/][^\s@]*)@|://([^\s/:@]{16,})@",
@@ -57,7 +57,7 @@ fn inherited() -> impl Iterator<Item = (String, String)> {
 }
 
 impl Run {
-    /// A failure's message may hold any value that the tests were given.
+    /// Masks secrets throughout the run. A failure's message may hold any value that the tests saw.
     pub fn hide_secrets(&mut self) {
         let secrets = Secrets::of(&self.command, inherited());
         self.command = secrets.in_command(&self.command);
@@ -135,7 +135,7 @@ impl Secrets {
         mask(text, occurrences(text, self.values.iter()).chain(pieces))
     }
 
-    /// For a name, in which a password such as `postgres` is there by chance.
+    /// Masks only key-like secrets, because a password like `postgres` may be in a name by chance.
     fn in_key_text(&self, text: &str) -> String {
         mask(text, occurrences(text, self.keys()))
     }
@@ -179,7 +179,7 @@ fn places_in(command: &[String], position: usize) -> Vec<Range<usize>> {
     places
 }
 
-/// Of each match, the one group that took part in it.
+/// Yields, for each match, the range of the one capture group that took part in it.
 fn groups<'a>(pattern: &'a Regex, text: &'a str) -> impl Iterator<Item = Range<usize>> {
     pattern
         .captures_iter(text)
@@ -194,7 +194,7 @@ fn occurrences<'a>(
         .flat_map(move |value| text.match_indices(value.as_str()).map(|(at, it)| at..at + it.len()))
 }
 
-/// As in `PWD` and `SSH_KEY`. A key in Base64 may start with a slash as well.
+/// Recognises a path, as in `PWD` or `SSH_KEY`. A leading slash is not enough, as Base64 has those.
 fn is_a_path(value: &str) -> bool {
     let top = Path::new(value).ancestors().filter(|it| it.parent().is_some()).last();
     value.starts_with("~/") || top.is_some_and(|it| it.is_absolute() && it.exists())

@@ -1,4 +1,4 @@
-//! Whether shards add up to the whole suite.
+//! Decides whether merged shards add up to the whole suite.
 //!
 //! A runner may leave tests out without naming them. The merged run stops being partial once all
 //! the shards are in, and stays so while one is missing.
@@ -13,7 +13,7 @@ use rustc_hash::FxHashSet;
 
 use super::Run;
 
-/// How much of the suite one run took on.
+/// How much of the suite one run covered.
 pub struct Extent {
     languages: BTreeSet<String>,
     partial: bool,
@@ -26,7 +26,7 @@ impl Extent {
     }
 }
 
-/// Takes the model and the trace of all the runs together.
+/// Whether the runs together still leave tests out. `model` and `trace` are the merged ones.
 pub fn leave_tests_out(extents: &[Extent], model: &Model, trace: &Trace) -> bool {
     let languages = |partial: bool| -> BTreeSet<&String> {
         extents.iter().filter(|it| it.partial == partial).flat_map(|it| &it.languages).collect()
@@ -40,8 +40,8 @@ pub fn leave_tests_out(extents: &[Extent], model: &Model, trace: &Trace) -> bool
             .any(|id| in_shards.contains(&model.files[id.file as usize].language))
 }
 
-/// The functions that may be tests which no run took: they lead to an assertion, nothing calls
-/// them, none of them ran, and no runner reported a test of their name.
+/// Finds the functions that may be tests which no shard ran. They lead to an assertion, but nothing
+/// calls them, they never ran, and no runner reported a test with their name.
 fn unexplained(model: &Model, trace: &Trace) -> impl Iterator<Item = FunctionId> {
     let helpers = Helpers::of(model);
     let mut explained: FxHashSet<FunctionId> = FxHashSet::default();

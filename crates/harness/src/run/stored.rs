@@ -1,4 +1,4 @@
-//! A run as a file.
+//! Saves a run to a file, and reads it back.
 
 use std::path::Path;
 
@@ -25,7 +25,7 @@ struct Stored<O, R> {
     run: R,
 }
 
-/// All that every format, past or future, is sure to have.
+/// The only field that every version of the format is sure to have.
 #[derive(Deserialize)]
 struct Header {
     #[serde(rename = "greenrot-run")]
@@ -46,7 +46,7 @@ impl Run {
 }
 
 impl Loaded {
-    /// A run of greenrot 0.1.0 holds its command's secrets, which must not reach a report.
+    /// Reads a run and masks its secrets, because greenrot 0.1.0 saved them unmasked.
     pub fn read(path: &Path) -> Result<Self> {
         let mut loaded = Self::read_as_it_is(path)?;
         loaded.run.hide_secrets();

@@ -12,13 +12,13 @@ use crate::review::Entry;
 
 const MOST_LEFT_OUT: usize = 2;
 
-/// What was not observed, with nothing in it twice.
+/// What was not observed, with each test or file counted only once.
 pub struct Unobserved<'a> {
     /// The passing tests of the `not-observed` findings, accepted or not.
     tests: usize,
     /// The paths of those findings that name no test.
     paths: BTreeSet<&'a str>,
-    /// The subjects that no finding stands for, by cause.
+    /// The subjects that no finding covers, grouped by cause.
     pub others: Vec<(&'a str, Vec<&'a str>)>,
 }
 
@@ -73,8 +73,8 @@ pub fn cause(entry: &Entry) -> &str {
     entry.finding().and_then(|finding| finding.blind_spot.as_deref()).unwrap_or_default()
 }
 
-/// One cause can hide hundreds of files, so people are told of those `not-observed` findings
-/// together, where the first of them stood. Every other finding is a group of its own.
+/// Groups the `not-observed` findings that share a cause, because one cause can hide hundreds of
+/// files. A group takes the place of its first finding. Any other finding is a group of its own.
 pub fn grouped<'s>(all: &'s [Shown<'s>]) -> Vec<Vec<&'s Shown<'s>>> {
     let (mut groups, mut positions) = (Vec::new(), FxHashMap::default());
     for shown in all {
@@ -98,7 +98,7 @@ pub fn has_any(report: &Report) -> bool {
         || review.all().any(is_unobserved)
 }
 
-/// `--complete` says that the tests which are missing do not count.
+/// Whether tests or cases are missing from the run. With `--complete`, they never count as missing.
 pub fn is_partial(report: &Report) -> bool {
     let trace = &report.run.trace;
     let lacks_cases = || trace.tests.iter().any(|test| test.partly_left_out);
@@ -113,7 +113,7 @@ pub fn partial(report: &Report) -> Option<String> {
     })
 }
 
-/// The same with the first few of them.
+/// Like `partial`, followed by the names of the first few missing tests.
 pub fn partial_with_names(report: &Report) -> Option<String> {
     let (partial, left_out) = (partial(report)?, &report.review.left_out);
     let names = legible_line(&some_of(left_out, MOST_LEFT_OUT));

@@ -61,7 +61,7 @@ fn command(name: &str, properties: &[(&str, String)], message: &str) -> String {
     let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
     let properties: Vec<_> =
         properties.iter().map(|(key, value)| format!("{key}={}", property(value))).collect();
-    // GitHub has no escape for the older `##[`.
+    // GitHub has no escape for its older `##[` commands, so `log_safe` disarms those.
     let rest = format!("{name} {}::{}", properties.join(","), data(message));
     format!("::{}\n", log_safe(&rest))
 }

@@ -31,7 +31,7 @@ struct Document<'a> {
     not_observed: Vec<NotObserved<'a>>,
 }
 
-/// It has no date, so that the same run of the same tests gives the same report.
+/// A part has no date here, so that rerunning the same tests gives an identical report.
 #[derive(Serialize)]
 struct JsonPart {
     name: Option<String>,
@@ -50,7 +50,7 @@ struct JsonFinding<'a> {
     at: Position<'a>,
     sites: Vec<JsonSite<'a>>,
     tests: Vec<&'a str>,
-    /// Two tests may share an id.
+    /// Positions in the document's `tests`. They are needed because two tests may share an id.
     test_indexes: &'a [u32],
     fix: Option<Applicability>,
     fingerprint: String,

@@ -55,7 +55,7 @@ pub fn render(report: &Report) -> Result<String> {
     Ok(String::from_utf8(writer.into_inner())? + "\n")
 }
 
-/// The first case is the test command's: CI servers take a report without any for a broken one.
+/// The test command is always the first case, because CI servers treat an empty report as broken.
 fn cases(report: &Report) -> Vec<Case> {
     let failure = summary::command_failure(report).map(|it| without_colour(&it));
     let result = failure.map(|it| Complaint { element: "error", message: it.clone(), text: it });
@@ -64,7 +64,7 @@ fn cases(report: &Report) -> Vec<Case> {
     let findings = report.shown().into_iter().map(|shown| {
         let (entry, start) = (shown.entry, report.start(shown.entry.at()));
         let fails = report.fail_on.is_some_and(|level| entry.level() >= level);
-        // Servers follow a case by its name, so the name holds no line number.
+        // CI servers track a case by its name, so the name must not hold a line number.
         let (function, fingerprint) =
             (&entry.identity.key.function, report.repository_fingerprint(entry));
         let names = [function, &entry.identity.code];
@@ -107,7 +107,7 @@ fn write_case(writer: &mut Writer<Vec<u8>>, case: &Case) -> io::Result<()> {
     Ok(())
 }
 
-/// XML has no way to write control characters, nor these two.
+/// XML cannot represent control characters, U+FFFE or U+FFFF.
 fn xml(text: &str) -> String {
     legible(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
 }

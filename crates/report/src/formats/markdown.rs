@@ -13,7 +13,7 @@ const MOST_BYTES: usize = 50_000;
 const MOST_LISTED: usize = 20;
 const LONGEST_ITEM: usize = 300;
 
-/// Whatever comes from the project stands in a code span or a fenced block, where it is inert.
+/// All text from the project goes in a code span or a fenced block, so it cannot inject markup.
 pub fn render(report: &Report) -> String {
     let folder = report.folder().map(|it| format!(" in {}", code(it))).unwrap_or_default();
     let mut parts =
@@ -106,7 +106,7 @@ fn longest_run_of_backticks(text: &str) -> usize {
     text.split(|c| c != '`').map(str::len).max().unwrap_or(0)
 }
 
-/// Text for a table's cell, where not even a code span keeps a `|` inert.
+/// Escapes text for a table cell, where a `|` ends the cell even inside a code span.
 pub fn escape_markdown(text: &str) -> String {
     let is_markup = |c: char| c.is_ascii_punctuation() && !"-.,/%".contains(c);
     legible_line(text)

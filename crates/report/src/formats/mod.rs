@@ -37,7 +37,7 @@ impl Report<'_> {
         })
     }
 
-    /// For a file, which takes no colour codes.
+    /// Renders the report without colour codes, for writing to a file.
     pub fn render_plain(&self, format: Format) -> Result<String> {
         let text = self.render(format)?;
         Ok(if format == Format::Terminal { without_colour(&text) } else { text })

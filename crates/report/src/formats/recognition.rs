@@ -1,4 +1,4 @@
-//! Tells a report of greenrot's, in any format, from any other file.
+//! Recognises a report that greenrot wrote, in any format.
 
 use std::sync::LazyLock;
 
@@ -18,7 +18,7 @@ const STARTS: [&str; 8] = [
     r#"<\?xml[^>]*>\s*<testsuites name="greenrot""#,
 ];
 
-/// `next` is the format that is to replace it. Only GitLab's has a report that shows nothing of ours.
+/// An empty GitLab report is just `[]`, so that counts only if the `next` report is GitLab's too.
 pub fn is_a_report(bytes: &[u8], next: Format) -> bool {
     static REPORT: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(&format!(r"(?m-u)\A\s*(?:{})", STARTS.join("|")))

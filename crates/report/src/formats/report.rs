@@ -13,7 +13,7 @@ use crate::review::{Entry, Notice, Review};
 
 const MOST_NAMED: usize = 3;
 
-/// What a report says beyond the findings. It comes from crates that this one does not know.
+/// Callbacks for the manual and for repairs, which live in crates that this one does not depend on.
 #[derive(Clone, Copy)]
 pub struct Guidance {
     /// A kind's page in the manual.
@@ -34,14 +34,14 @@ pub struct Report<'a> {
     pub(super) run: &'a Run,
     pub(super) origin: &'a Origin,
     pub(super) review: &'a Review,
-    /// Show what is otherwise only counted.
+    /// Whether to show notes and full lists, which are otherwise only counted.
     pub(super) notes: bool,
     /// The lowest level that fails the check.
     pub(super) fail_on: Option<Level>,
     lines: Vec<OnceLock<LineIndex<'a>>>,
 }
 
-/// An entry on its way into a report.
+/// An entry that the report shows, with the repair that `fix` offers for it.
 pub struct Shown<'a> {
     pub(super) entry: &'a Entry,
     pub(super) offer: Option<Offer>,
@@ -75,7 +75,7 @@ impl std::fmt::Display for Position<'_> {
     }
 }
 
-/// Such a finding has no line to show, and its file may have no text.
+/// A finding about a whole file has no line to show, and the file may have no text.
 pub fn is_whole_file(at: Location) -> bool {
     at.span.end == 0
 }
@@ -86,7 +86,7 @@ impl<'a> Report<'a> {
         Self { guidance, run, origin, review, notes: false, fail_on: Some(Level::Error), lines }
     }
 
-    /// Whatever fails the check is shown, be it a note.
+    /// Notes are also shown if they fail the check.
     pub fn showing(self, notes: bool, fail_on: Option<Level>) -> Self {
         Self { notes: notes || fail_on == Some(Level::Note), fail_on, ..self }
     }
@@ -125,14 +125,14 @@ impl<'a> Report<'a> {
         (path != WHOLE_PROJECT).then_some(place)
     }
 
-    /// A statement of many lines is marked on its first.
+    /// The first line of a span. Only that line of a multi-line statement is marked.
     pub(super) fn first_line(&self, file: u32, span: Span) -> Span {
         let text = &self.run.model.files[file as usize].text[span.range()];
         let line = text.split(['\r', '\n']).next().unwrap_or_default().trim_end();
         Span { end: span.start + line.len() as u32, ..span }
     }
 
-    /// Code hosts count paths from the root of the repository.
+    /// Makes a path relative to the repository's root, as GitHub and GitLab expect.
     pub(super) fn repository_path(&self, path: &str) -> String {
         match path {
             WHOLE_PROJECT => self.folder().unwrap_or(path).to_owned(),
@@ -145,14 +145,14 @@ impl<'a> Report<'a> {
         self.origin.prefix.strip_suffix('/')
     }
 
-    /// GitLab shows one finding for each fingerprint, and a repository can hold many projects.
+    /// A fingerprint that is unique across a repository's projects, as GitLab hides duplicates.
     pub(super) fn repository_fingerprint(&self, entry: &Entry) -> String {
         let mut identity = entry.identity.clone();
         identity.key.path.insert_str(0, &self.origin.prefix);
         identity.fingerprint()
     }
 
-    /// Each execution of a test command. Of an older run, only one command is known.
+    /// Lists each execution of a test command. A run from greenrot 0.1.0 records only one command.
     pub(super) fn parts(&self) -> Vec<Part> {
         match &self.origin.parts[..] {
             [] => vec![Part { command: self.run.command.clone(), ..Part::default() }],

@@ -121,7 +121,7 @@ fn artifact(report: &Report, path: &str) -> Value {
     json!({"uri": uri, "uriBaseId": "%SRCROOT%"})
 }
 
-/// Even plain SARIF text has links in square brackets and placeholders in curly ones.
+/// Escapes a message. Even in plain text, SARIF reads `[...]` as a link and `{0}` as a placeholder.
 fn message(text: &str) -> Value {
     let text = legible(text).replace('\\', "\\\\").replace('[', "\\[").replace(']', "\\]");
     json!({"text": text.replace('{', "{{").replace('}', "}}")})

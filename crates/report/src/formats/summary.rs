@@ -24,7 +24,7 @@ pub fn style(level: Level) -> Style {
     color.on_default().bold()
 }
 
-/// Takes the findings that stand above it, if there are any.
+/// `shown` is the findings that were printed above the summary, if any.
 pub fn render(report: &Report, shown: &[Shown]) -> String {
     let entries = &report.review.entries;
     let bold = Style::new().bold();
@@ -54,7 +54,7 @@ pub fn headline(report: &Report) -> String {
     format!("{total}; {}", tests(report))
 }
 
-/// What stands for the counts if there is no finding. It claims no more than was looked at.
+/// The headline if there is no finding. It says so if some tests were not run or not observed.
 pub fn nothing_found(report: &Report) -> Option<String> {
     let Review { entries, accepted, .. } = report.review;
     entries.is_empty().then(|| {
@@ -75,14 +75,14 @@ fn partial(report: &Report) -> Vec<String> {
     [format!("partial run: {words}")].into_iter().chain(names).collect()
 }
 
-/// The kinds that have findings: greenrot's own in their usual order, then an analyzer's.
+/// The kinds that have findings: greenrot's own in their usual order, then those of analyzers.
 pub fn kinds<'a>(report: &Report<'a>) -> Vec<&'a str> {
     let rank = |entry: &Entry| entry.finding().map_or(usize::MAX, |it| it.kind() as usize);
     let kinds: BTreeSet<_> = report.review.entries.iter().map(|it| (rank(it), it.kind())).collect();
     kinds.into_iter().map(|(_, kind)| kind).collect()
 }
 
-/// "accepted: 12 findings in the baseline, 1 finding by a comment"
+/// "accepted: 12 findings in the baseline, 1 finding by `allow` comments"
 pub fn accepted(report: &Report) -> Option<String> {
     let accepted = &report.review.accepted;
     let in_baseline = accepted.iter().filter(|it| it.by == Acceptance::Baseline).count();

@@ -17,7 +17,7 @@ const MOST_SITES: usize = 6;
 const MOST_TESTS: usize = 3;
 const MOST_PLACES: usize = 5;
 const MOST_MESSAGE_LINES: usize = 8;
-/// The renderer reads every line of a snippet, so marks that are further apart get one each.
+/// Marks that are further apart get separate snippets, as the renderer scans every line of one.
 const MOST_LINES_BETWEEN: u32 = 200;
 
 /// A span of source, how it is underlined, and its label.
@@ -26,7 +26,7 @@ type Mark<'a> = (Span, AnnotationKind, Option<&'a str>);
 /// A name, such as `help`, and its text.
 type Footer = (&'static str, String);
 
-/// Errors come last, where the eye lands.
+/// Errors come last, so that they are still on screen when the output ends.
 pub fn render(report: &Report) -> String {
     let mut all = report.shown();
     all.sort_by_key(|shown| (shown.entry.level(), !is_one_liner(shown.entry)));
@@ -76,7 +76,7 @@ pub fn of_group(report: &Report, group: &[&Shown]) -> String {
     block(first, &title, Vec::new(), footers)
 }
 
-/// Also the body of a finding in the formats that can hold a block of text.
+/// Renders one finding with its source. The Markdown and JUnit formats embed this text too.
 pub fn with_source(report: &Report, shown: &Shown) -> String {
     let (entry, at) = (shown.entry, shown.entry.at());
     let sites = entry.sites().iter().map(|site| site.span).filter(|span| *span != at.span);
@@ -178,7 +178,7 @@ impl Excerpt {
             (numbers.clone().min().unwrap_or(1), numbers.max().unwrap_or(1));
         let (start, end) = (lines.start_of(first_line), lines.start_of(last_line + 1));
         let text = &report.run.model.files[file as usize].text[start as usize..end as usize];
-        // The renderer does not take a lone CR for a line end.
+        // The renderer does not treat a lone CR as a line ending.
         let pieces: Vec<_> = text.split("\r\n").map(|piece| piece.replace('\r', "\n")).collect();
         Self { text: pieces.join("\r\n"), first_line, start }
     }

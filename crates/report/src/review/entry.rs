@@ -1,4 +1,4 @@
-//! A finding as reports take it, be it of greenrot's rules or of a library user's analyzer.
+//! A finding as reports see it, whether from greenrot's rules or from a library user's analyzer.
 
 use greenrot_core::model::Model;
 use greenrot_core::verdict::{Finding, Kind, Level, Location, Site, wording};
@@ -14,7 +14,7 @@ pub struct Entry {
 }
 
 impl Entry {
-    /// In the order of their paths and positions.
+    /// Makes an entry of each subject, sorted by path and position.
     pub(super) fn all(model: &Model, mut subjects: Vec<Subject>) -> Vec<Self> {
         subjects.sort_by_key(|it| (&model.files[it.at().file as usize].path, it.at().span));
         let identities = identify(model, &subjects);
@@ -40,7 +40,7 @@ impl Entry {
         &self.identity.key.kind
     }
 
-    /// An analyzer's kind is its own reason.
+    /// For an analyzer's finding, the reason is the same as the kind.
     pub fn reason(&self) -> String {
         self.finding().map_or_else(|| self.kind().to_owned(), |it| it.reason.to_string())
     }
@@ -94,7 +94,7 @@ impl Entry {
         }
     }
 
-    /// The same cause, for some of its tests alone.
+    /// A copy of this entry that has only the given tests.
     pub(super) fn for_tests(&self, tests: Vec<u32>) -> Self {
         let mut part = self.clone();
         match &mut part.subject {
@@ -104,7 +104,7 @@ impl Entry {
         part
     }
 
-    /// The same cause, for some of its sites alone.
+    /// A copy of this entry that has only the given sites.
     pub(super) fn for_sites(&self, sites: Vec<Site>) -> Self {
         let mut part = self.clone();
         if let Subject::Builtin(finding) = &mut part.subject {
@@ -113,7 +113,7 @@ impl Entry {
         part
     }
 
-    /// Returns false if the entry is switched off.
+    /// Applies the configured level. Returns false if the entry is switched off.
     pub(super) fn take_level(&mut self, levels: &Levels) -> bool {
         let Subject::Builtin(finding) = &mut self.subject else { return true };
         levels.of(finding).map(|level| finding.level = level).is_some()

@@ -1,5 +1,5 @@
-//! What makes a finding the same finding after its file was edited: its function, its kind and the
-//! code of its cause, with nothing that a formatter changes.
+//! Identifies a finding across edits of its file. The identity is its function, its kind and the
+//! code of its cause, without anything that a formatter might change.
 
 use greenrot_core::model::{File, Model, OutermostFunctions, Span, StepKind};
 use greenrot_core::trace::WHOLE_PROJECT;
@@ -30,7 +30,7 @@ pub struct Key {
 }
 
 impl Identity {
-    /// Unique in a report. Code hosts track findings by it, so its recipe must never change.
+    /// A hash that is unique in a report. Code hosts track findings by it, so it must never change.
     pub fn fingerprint(&self) -> String {
         let Key { path, function, kind, essence } = &self.key;
         let recipe = format!("{path}\0{function}\0{kind}\0{essence}\0{}", self.ordinal);
@@ -38,7 +38,7 @@ impl Identity {
     }
 }
 
-/// Takes the subjects in source order.
+/// The subjects must be in source order, which decides their ordinals.
 pub fn identify(model: &Model, subjects: &[Subject]) -> Vec<Identity> {
     let mut seen: FxHashMap<Key, u32> = FxHashMap::default();
     let mut outermost: FxHashMap<u32, OutermostFunctions> = FxHashMap::default();
@@ -67,7 +67,7 @@ pub fn identify(model: &Model, subjects: &[Subject]) -> Vec<Identity> {
     identities.collect()
 }
 
-/// Which call of a statement raises may differ from run to run.
+/// Widens a cause to its whole statement, because which call raises may differ from run to run.
 fn whole_statement(model: &Model, subject: &Subject) -> Option<Span> {
     let Subject::Builtin(finding) = subject else { return None };
     let site = finding.sites.first().filter(|_| finding.blocker == Some(Blocker::Raise))?;
@@ -84,11 +84,11 @@ fn whole_statement(model: &Model, subject: &Subject) -> Option<Span> {
     Some(whole)
 }
 
-/// What stands for the code of a finding that is about a whole file.
+/// The text that replaces the cause's code in the identity of a finding about a whole file.
 fn file_wide_code<'a>(subject: &'a Subject, file: &File) -> Option<&'a str> {
     let Subject::Builtin(finding) = subject else { return None };
     match finding.reason {
-        // It stands at whichever assertion came first.
+        // This finding points at whichever assertion came first, so its code is not stable.
         Reason::Disabled => Some("assert"),
         Reason::UnwatchedFile if file.path == WHOLE_PROJECT => finding.detail.as_deref(),
         Reason::UnwatchedFile => Some(""),
@@ -96,7 +96,7 @@ fn file_wide_code<'a>(subject: &'a Subject, file: &File) -> Option<&'a str> {
     }
 }
 
-/// Formatters move spaces, swap quotes, add brackets and commas, and recase prefixes and digits.
+/// Removes what formatters change: spaces, quotes, brackets, separators and letter case.
 pub fn essence(code: &str) -> String {
     code.chars().filter(|c| is_essential(*c)).flat_map(char::to_lowercase).collect()
 }

@@ -1,4 +1,4 @@
-//! From a verdict to what a team is told: its levels, its `allow` comments and its baseline.
+//! Applies a project's levels, `allow` comments and baseline to a verdict.
 
 mod allow;
 mod baseline;
@@ -47,7 +47,7 @@ impl Review {
         self.entries.iter().any(|entry| entry.level() >= level)
     }
 
-    /// Every finding, be it accepted or not.
+    /// Every finding, whether it is accepted or not.
     pub fn all(&self) -> impl Iterator<Item = &Entry> {
         self.entries.iter().chain(self.accepted.iter().map(|accepted| &accepted.entry))
     }

@@ -1,4 +1,4 @@
-//! Which code a run can speak for. Elsewhere, the lack of a finding does not mean that it is gone.
+//! Works out which code a run covered. Elsewhere, a finding that is absent may not be fixed.
 
 use greenrot_core::model::names::last_name;
 use greenrot_core::model::{FunctionId, Helpers};
@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 
 pub struct Reach<'a> {
     run: &'a Run,
-    /// Of the tests that passed in all their cases.
+    /// The bodies and the hits of the tests that passed in all their cases.
     bodies: FxHashSet<FunctionId>,
     hits: FxHashSet<Place>,
     missing: MissingTests,
@@ -42,7 +42,7 @@ impl<'a> Reach<'a> {
         self.missing.is_empty() && !trace.partial && trace.tests.iter().all(is_whole)
     }
 
-    /// For code that is in no function.
+    /// Whether the run covered the file as a whole. This is for code outside any function.
     pub fn covers_file(&self, file: u32) -> bool {
         self.has_loaded(file) && !self.narrowed_files.contains(&file)
     }
@@ -60,7 +60,7 @@ impl<'a> Reach<'a> {
     pub fn covers_test(&self, id: &str) -> bool {
         let trace = &self.run.trace;
         let name = last_name(id);
-        // A decorator may make several tests of one function, and number them.
+        // A decorator may expand `test_a` into numbered tests, such as `test_a_0` and `test_a_1`.
         let mut stems = name.match_indices('_').map(|(end, _)| &name[..end]).chain([name]);
         let is_numbered =
             |stem: &str| name[stem.len()..].chars().nth(1).is_none_or(char::is_numeric);

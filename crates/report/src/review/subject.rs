@@ -8,7 +8,7 @@ pub enum Subject {
     Custom(Custom),
 }
 
-/// What an analyzer from outside found.
+/// A finding from a library user's analyzer.
 #[derive(Debug, Clone)]
 pub struct Custom {
     pub kind: String,

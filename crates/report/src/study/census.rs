@@ -25,9 +25,9 @@ pub struct Census {
     /// The green tests whose code a probe watched.
     pub judged: usize,
     pub rotten: usize,
-    /// How many tests have each label.
+    /// How many tests have a finding of each kind.
     pub labels: BTreeMap<Kind, usize>,
-    /// How many tests have such a site that did not run, and how many such sites there are.
+    /// For each kind and type of site, the number of affected tests and of missed sites.
     pub sites: BTreeMap<(Kind, What), (usize, usize)>,
     pub calls: BTreeMap<Distance, Calls>,
 }
@@ -37,7 +37,7 @@ pub struct Census {
 pub struct Calls {
     pub all: usize,
     pub not_run: usize,
-    /// The call ran, and a site in the helper, or in one that it calls, did not.
+    /// The calls that ran, but missed a site in the helper or in one that it calls.
     pub rotten_inside: usize,
 }
 
@@ -49,7 +49,7 @@ pub fn take(project: usize, name: &str, run: &Run, level: Level) -> Vec<Census> 
     let mut censuses: BTreeMap<&str, Census> = BTreeMap::new();
     for finding in &findings {
         finding.tests.iter().for_each(|test| of_test[*test as usize].push(finding));
-        // A test that never runs is in no trace.
+        // A `never-run` finding has no test in the trace, so it is counted here.
         if finding.tests.is_empty() {
             let census = censuses.entry(&model.files[finding.at.file as usize].language);
             *census.or_default().labels.entry(finding.kind()).or_default() += 1;
@@ -86,7 +86,7 @@ pub fn take(project: usize, name: &str, run: &Run, level: Level) -> Vec<Census> 
     censuses.into_iter().map(named).collect()
 }
 
-/// The language of each test. One that names no file is in the language of most others.
+/// The language of each test. A test with no known file gets the most common language.
 fn languages(Run { model, trace, .. }: &Run) -> Vec<&str> {
     let by_path: FxHashMap<_, _> = model.files.iter().map(|file| (&file.path, file)).collect();
     let known = trace.tests.iter().map(|test| {
@@ -107,7 +107,7 @@ struct Counter<'a> {
 }
 
 impl Counter<'_> {
-    /// A finding holds the sites of all its tests, and some of those may have run for this one.
+    /// The sites that this test missed. A finding may also list sites that only other tests missed.
     fn missed_sites(&self, test: &Test, findings: &[&Finding]) -> Vec<(Kind, Site)> {
         let ran = |site: &Site| {
             self.model.function(site.function).body.any(&|step| {
@@ -118,7 +118,7 @@ impl Counter<'_> {
         };
         let rotten = findings.iter().filter(|finding| ROTTEN.contains(&finding.kind()));
         let sites = rotten.flat_map(|finding| {
-            // The cause itself counts though it ran: a call to a coroutine that nothing awaited.
+            // A site that is the cause counts even if it ran, like a call that nothing awaited.
             let missed =
                 finding.sites.iter().filter(|site| site.span == finding.at.span || !ran(site));
             missed.map(|site| (finding.kind(), *site))

@@ -25,7 +25,7 @@ impl<'a> Hierarchy<'a> {
         Self { model, bases }
     }
 
-    /// To the nearest target. One in a subclass, as behind an abstract method, counts downwards.
+    /// The distance to the nearest target. An override in a subclass counts the levels down to it.
     pub fn distance(&self, caller: FunctionId, targets: &[FunctionId]) -> Distance {
         let from = self.class_of(caller);
         let levels = targets.iter().filter_map(|target| {
@@ -35,7 +35,7 @@ impl<'a> Hierarchy<'a> {
         levels.min().map_or(Distance::Other, Distance::Levels)
     }
 
-    /// What is written inside a method belongs to that method's class.
+    /// A function that is nested in a method belongs to that method's class.
     fn class_of(&self, id: FunctionId) -> Option<&'a str> {
         let span = self.model.function(self.model.enclosing(id).last()?).span;
         let classes = self.model.files[id.file as usize].classes.iter();

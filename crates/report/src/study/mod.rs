@@ -1,5 +1,5 @@
-//! Counts over many projects, in the terms of Aranega et al., "Rotten green tests in Java, Pharo
-//! and Python". They rest on the rules alone: no configuration, comment or baseline changes them.
+//! Counts findings over many projects, in the terms of Aranega et al., "Rotten green tests in Java,
+//! Pharo and Python". Configured levels, `allow` comments and baselines do not affect the counts.
 
 mod census;
 mod distance;

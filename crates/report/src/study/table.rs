@@ -17,7 +17,7 @@ pub struct Table {
 pub enum Cell {
     Text(String),
     Count(usize),
-    /// From 0 to 1. A share of nothing is `None`.
+    /// A fraction from 0 to 1, or `None` if the total is zero.
     Share(Option<f64>),
 }
 
@@ -41,7 +41,7 @@ impl Cell {
 
     fn for_programs(&self) -> String {
         match self {
-            // A spreadsheet would take it for a formula.
+            // The leading quote keeps a spreadsheet from running the text as a formula.
             Self::Text(text) if text.trim_start().starts_with(['=', '+', '-', '@']) => {
                 format!("'{}", one_line(text))
             }

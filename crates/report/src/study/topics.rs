@@ -104,7 +104,7 @@ impl Study {
         }
     }
 
-    /// Where there are several languages, rows for them all follow.
+    /// Makes the rows of each language. If there are several, rows for their total follow.
     fn for_each_language(&self, rows: fn(&[&Census]) -> Rows) -> Rows {
         let languages: BTreeSet<_> = self.censuses.iter().map(|it| Some(&*it.language)).collect();
         let total = (languages.len() > 1).then_some(None);

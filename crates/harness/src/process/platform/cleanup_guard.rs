@@ -1,4 +1,4 @@
-//! What is to be done should greenrot die, however it dies.
+//! Cleans up if greenrot is killed, even by SIGKILL.
 
 use std::ffi::OsStr;
 use std::fs::File;
@@ -8,17 +8,17 @@ use std::process::{Child, Command, Stdio};
 
 use super::programs::own_program;
 
-/// A shell that runs a command when its input ends, which is when greenrot's process does.
-/// Dropping it calls that off.
+/// A watchdog shell that runs a command when its standard input closes, which happens when greenrot
+/// dies. Dropping the guard cancels the command.
 pub struct CleanupGuard(Child);
 
 impl CleanupGuard {
     pub fn removing(path: &Path) -> Option<Self> {
-        // The second pass takes what a dying process wrote during the first.
+        // The path is given twice, to remove what a dying process wrote during the first pass.
         Self::waiting(|shell| shell.args(["rm", "-rf"]).args([path; 2]).stderr(Stdio::null()))
     }
 
-    /// The cleanup_guard shares the `lock`, so that no other run gets in ahead of it.
+    /// Runs greenrot again to clean up. The guard holds `lock` too, so no other run starts first.
     pub fn running_greenrot(arguments: &[&OsStr], lock: Option<File>) -> Option<Self> {
         let greenrot = own_program()?;
         let stdout = lock.map_or_else(Stdio::null, Stdio::from);

@@ -5,16 +5,16 @@ use std::time::{Duration, Instant};
 use super::signals::send;
 use crate::process::ending::Ending;
 
-/// Some are about to end by themselves, as one that writes out the command's log is.
+/// Time for processes that are about to exit anyway, such as one that writes the command's log.
 const MOMENT: Duration = Duration::from_millis(100);
-/// How long a process has to heed a signal.
+/// How long a process gets to exit after a signal.
 const GRACE: Duration = Duration::from_secs(2);
 
-/// Which of the command's processes are to end with it.
+/// Which of the command's remaining processes to end.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Sweep {
     Nothing,
-    /// A daemon, such as a build tool's, has a session of its own, and is meant to stay.
+    /// Spares daemons, such as a build tool's, which are recognised by having their own session.
     AllButDaemons,
     Everything,
 }
@@ -22,7 +22,7 @@ pub enum Sweep {
 impl Sweep {
     pub const ALL: [Self; 3] = [Self::Nothing, Self::AllButDaemons, Self::Everything];
 
-    /// A worker that was killed shows only as a command that failed.
+    /// Any failure causes a sweep, because a killed worker looks like any other failed command.
     pub fn after(ending: &Ending) -> Self {
         match ending {
             Ending { interrupted: true, .. } => Self::Everything,
@@ -31,7 +31,7 @@ impl Sweep {
         }
     }
 
-    /// For the supervisor to call, as they are its descendants.
+    /// Only the supervisor may call this, because the processes to end are its descendants.
     pub fn carry_out(self, command: i32) {
         if self != Self::Nothing {
             // Without Linux's `/proc`, the command and its group are all that can be found.
@@ -40,7 +40,7 @@ impl Sweep {
     }
 }
 
-/// Asks processes, or negated groups, to stop, and kills those that do not.
+/// Ends processes with SIGTERM, then SIGKILL. As in `kill`, a negative id means a process group.
 pub fn end(find: impl Fn() -> Vec<i32>) {
     for (signal, patience) in [(0, MOMENT), (libc::SIGTERM, GRACE), (libc::SIGKILL, GRACE)] {
         let (deadline, mut told) = (Instant::now() + patience, Vec::new());
@@ -66,7 +66,7 @@ impl Process {
     fn read(name: &str) -> Option<Self> {
         let stat = std::fs::read(format!("/proc/{name}/stat")).ok()?;
         let stat = String::from_utf8_lossy(&stat);
-        // After the program's name, which may hold anything: state, parent, group and session.
+        // The program's name may hold anything. After it come the state, parent, group and session.
         let (id, fields) = (stat.split(' ').next()?, stat.rsplit_once(") ")?.1);
         let field = |position: usize| fields.split(' ').nth(position)?.parse().ok();
         Some(Self { id: id.parse().ok()?, parent: field(1)?, session: field(3)? })
@@ -74,7 +74,7 @@ impl Process {
 }
 
 fn descendants(with_daemons: bool) -> Option<Vec<i32>> {
-    // The `/proc` of another PID namespace has other numbers.
+    // If `/proc` belongs to another PID namespace, its process ids are useless here.
     let own = Process::read("self").filter(|own| own.id as u32 == std::process::id())?;
     let names = std::fs::read_dir("/proc").ok()?.flatten().map(|entry| entry.file_name());
     let mut others: Vec<_> = names

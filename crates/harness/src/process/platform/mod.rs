@@ -18,7 +18,7 @@ use programs::{OWN_PROGRAM, own_program, tied_command};
 use signals::Relay;
 use supervisor::Supervisor;
 
-/// The first thing that the `greenrot` command does. In a supervisor, it does not return.
+/// Must be called first in `main`. If this process is a supervisor, it never returns.
 pub fn start() {
     supervisor::serve_if_asked();
     signals::survive_file_size_limit();
@@ -35,7 +35,7 @@ pub fn run(program: &Path, set_up: impl FnOnce(&mut Command)) -> io::Result<Endi
     let group = on_terminal.then(|| unsafe { libc::getpgrp() });
     let target = |pid: i32| if on_terminal { pid } else { -pid };
     let relay = Relay::new()?;
-    // A group that began outside our PID namespace has the number 0, by which none can join it.
+    // A group created outside our PID namespace shows as 0, so the command could not join it by id.
     match own_program().filter(|_| group != Some(0)) {
         Some(greenrot) => {
             let mut supervisor = Supervisor::start(greenrot, program, group, set_up)?;

@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::OnceLock;
 
-/// The `greenrot` command's own file. A program that uses the library has none.
+/// The path of the `greenrot` executable. It is unset when greenrot is used as a library.
 pub static OWN_PROGRAM: OnceLock<PathBuf> = OnceLock::new();
 
 pub fn own_program() -> Option<&'static Path> {
     OWN_PROGRAM.get().map(PathBuf::as_path).filter(|program| program.is_file())
 }
 
-/// A command that, where the system can, is told to stop when the process that started it dies.
+/// Makes a command that, on Linux, gets SIGTERM when its parent dies.
 pub fn tied_command(program: &Path) -> Command {
     let mut command = Command::new(program);
     // SAFETY: `prctl` is safe to call between fork and exec.

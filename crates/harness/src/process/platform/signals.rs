@@ -1,4 +1,4 @@
-//! Sees to it that the command gets each Ctrl-C once, and that greenrot lives to report.
+//! Delivers each Ctrl-C to the command exactly once, and keeps greenrot alive to report.
 
 use std::io;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -10,7 +10,7 @@ use signal_hook::iterator::exfiltrator::WithOrigin;
 
 pub const STOPPING: [i32; 3] = [SIGINT, SIGTERM, SIGHUP];
 
-/// Holds back the signals that ask this process to stop, to pass them on.
+/// Catches the signals that would stop this process, so that they can be forwarded.
 pub struct Relay {
     signals: SignalsInfo<WithOrigin>,
     idle: &'static AtomicBool,
@@ -22,8 +22,8 @@ impl Relay {
         Ok(Self { signals: SignalsInfo::new(STOPPING.into_iter().filter(is_heeded))?, idle })
     }
 
-    /// Passes signals on to a process, or a negated group, for as long as `wait` takes, and says
-    /// whether any came. `shares_terminal`: the target has had those that a terminal sent.
+    /// Forwards signals to `target` (a group, if negative) while `wait` runs, and says whether any
+    /// came. With `shares_terminal`, signals from the terminal are not sent twice.
     pub fn during<T>(
         self,
         target: i32,
@@ -50,14 +50,14 @@ impl Relay {
     }
 }
 
-/// Whether there was a process to take it.
+/// Sends a signal, and returns whether any process received it.
 pub fn send(target: i32, signal: i32) -> bool {
     // SAFETY: `kill` touches no memory.
     unsafe { libc::kill(target, signal) == 0 }
 }
 
-/// Makes a write beyond `ulimit -f` an error like a full disk's. Unlike ignoring the signal, a
-/// handler does not pass to the command.
+/// Turns a write beyond `ulimit -f` into an ordinary I/O error. This installs a handler, because
+/// the command would inherit an ignored signal.
 pub fn survive_file_size_limit() {
     if is_heeded(&SIGXFSZ) {
         signal_hook::flag::register(SIGXFSZ, Arc::default()).ok();
@@ -74,7 +74,7 @@ fn is_heeded(signal: &i32) -> bool {
     }
 }
 
-/// While this is set, no command runs, and a signal ends greenrot as it ends any program.
+/// This flag is set while no command is running. A signal then has its default effect on greenrot.
 fn idle_flag() -> io::Result<&'static AtomicBool> {
     static IDLE: OnceLock<Arc<AtomicBool>> = OnceLock::new();
     if let Some(idle) = IDLE.get() {

@@ -1,10 +1,10 @@
 //! The supervisor: a second greenrot process, which is the test command's parent.
 //!
-//! A process that is killed cannot clear up, so another has to. The supervisor adopts the command's
-//! orphans, and ends them all when greenrot tells it to, or is gone.
+//! If greenrot is killed it cannot clean up, so the supervisor does. It adopts the command's
+//! orphans, and ends them when greenrot tells it to or dies.
 //!
-//! They talk in numbers over a socket. The supervisor sends the command's process id (or a negated
-//! error number) and later its status. greenrot answers with a [`Sweep`].
+//! The two exchange integers over a socket. The supervisor sends the command's process id (or a
+//! negated error number), and later its exit status. greenrot answers with a [`Sweep`].
 
 use std::ffi::OsString;
 use std::io::{self, Read, Write};
@@ -18,10 +18,10 @@ use super::leftovers::{self, Sweep};
 use super::programs::tied_command;
 use super::signals::Relay;
 
-/// Followed by the socket, the command's process group (0 for a new one) and the command.
+/// This flag is followed by the socket, the process group (0 for a new one) and the command.
 const FLAG: &str = "--as-supervisor";
 
-/// greenrot's end.
+/// greenrot's handle on the supervisor process.
 pub struct Supervisor {
     process: Child,
     socket: UnixStream,
@@ -30,7 +30,7 @@ pub struct Supervisor {
 }
 
 impl Supervisor {
-    /// What `set_up` gives the supervisor, the command inherits.
+    /// `set_up` configures the supervisor process, and the command inherits those settings.
     pub fn start(
         greenrot: &Path,
         program: &Path,
@@ -41,7 +41,7 @@ impl Supervisor {
         let descriptor = theirs.as_raw_fd();
         let mut supervisor = Command::new(greenrot);
         supervisor.arg(FLAG).args([descriptor, group.unwrap_or(0)].map(|it| it.to_string()));
-        // In a group of its own, it survives a signal to the whole of greenrot's.
+        // In its own process group, the supervisor survives a signal sent to greenrot's group.
         set_up(supervisor.arg(program).process_group(0));
         // SAFETY: `fcntl` is safe to call between fork and exec.
         unsafe { supervisor.pre_exec(move || close_on_exec(descriptor, false)) };
@@ -55,12 +55,12 @@ impl Supervisor {
         Ok(Self { process, socket, command })
     }
 
-    /// The command's status. A supervisor that is killed takes the command with it.
+    /// Waits for the command's status. If the supervisor dies, the command counts as killed.
     pub fn wait(&mut self) -> ExitStatus {
         ExitStatus::from_raw(receive(&self.socket).unwrap_or(libc::SIGKILL))
     }
 
-    /// Returns when the sweep is done.
+    /// Tells the supervisor to sweep and exit, and waits until it has.
     pub fn dismiss(mut self, sweep: Sweep) {
         send(&self.socket, sweep as i32);
         if !self.process.wait().is_ok_and(|status| status.success()) {
@@ -69,7 +69,7 @@ impl Supervisor {
     }
 }
 
-/// If this process was started as a supervisor, it is one until it exits.
+/// If this process was started as a supervisor, runs as one and never returns.
 pub fn serve_if_asked() {
     let mut arguments = std::env::args_os().skip(1);
     if arguments.next().is_none_or(|first| first != FLAG) {
@@ -97,7 +97,7 @@ fn serve(
     // SAFETY: `prctl` reads only the name, which ends in a NUL.
     unsafe {
         libc::prctl(libc::PR_SET_CHILD_SUBREAPER, 1);
-        // `killall greenrot` must leave someone to clear up.
+        // Take another name, so that the supervisor survives `killall greenrot` and can clean up.
         libc::prctl(libc::PR_SET_NAME, c"test-supervisor".as_ptr());
     }
     let (relay, greenrot) = (Relay::new()?, std::os::unix::process::parent_id() as i32);
@@ -113,7 +113,7 @@ fn serve(
     std::process::exit(0);
 }
 
-/// Waits for every child, adopted or not: a test may be watching for one to disappear.
+/// Reaps every child, including adopted ones, because a test may wait for a process to disappear.
 fn reap(command: i32, reports: &UnixStream) {
     loop {
         let mut status = 0;
@@ -134,7 +134,7 @@ fn close_on_exec(descriptor: RawFd, close: bool) -> io::Result<()> {
     }
 }
 
-/// That the other end is gone shows at the next `receive`.
+/// Errors are ignored, because the next `receive` notices if the other end is gone.
 fn send(mut socket: &UnixStream, number: i32) {
     socket.write_all(&number.to_ne_bytes()).ok();
 }

@@ -25,7 +25,7 @@ fn file(number: usize, line_end: &str) -> File {
     File { path: format!("test_{number}.py"), text, points: 2, functions, ..File::default() }
 }
 
-/// Takes each file that the run holds, in its own order, with whether its test took the branch.
+/// Builds a run from pairs of a file's number and whether that file's test took the branch.
 fn run(files: &[(usize, bool)], windows: bool) -> Loaded {
     let line_end = if windows { "\r\n" } else { "\n" };
     let model = Model { files: files.iter().map(|(number, _)| file(*number, line_end)).collect() };

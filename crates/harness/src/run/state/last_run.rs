@@ -1,4 +1,4 @@
-//! A project's last run, and whether it is still the latest word on the project.
+//! Stores a project's last run, and tracks whether a later check has made it out of date.
 
 use std::path::PathBuf;
 
@@ -13,7 +13,7 @@ impl StateFolder {
         self.folder.join("last-run.json")
     }
 
-    /// `command` is the run's own with its secrets, which only `fix` reads.
+    /// Saves the last run. `command` still has its secrets, and is stored separately for `fix`.
     pub fn keep_run(&self, run: &Run, origin: &Origin, command: &[String]) -> Result<()> {
         if command == run.command {
             std::fs::remove_file(self.command_file()).ok();
@@ -38,12 +38,12 @@ impl StateFolder {
         std::fs::write(self.begun(), "").ok();
     }
 
-    /// Renaming needs no room on the disk.
+    /// Renames the marker rather than writing a new one, so that it works on a full disk.
     pub fn note_check_failed(&self) {
         std::fs::rename(self.begun(), self.failed()).ok();
     }
 
-    /// An error if a later check has failed, and a warning if one has not come to its end.
+    /// Returns an error if a later check has failed, and a warning if one has not finished.
     pub fn ensure_current(&self) -> Result<Option<&'static str>> {
         if self.failed().exists() {
             bail!(

@@ -48,13 +48,13 @@ fn user() -> u32 {
     unsafe { libc::geteuid() }
 }
 
-/// There each user has a temporary folder of their own.
+/// Outside Unix each user has a separate temporary folder, so no user id is needed.
 #[cfg(not(unix))]
 fn user() -> u32 {
     0
 }
 
-/// It must be the user's own: `fix` runs the command that it finds there.
+/// The folder must belong to the user, because `fix` runs the command that is stored there.
 fn is_usable(folder: &Path) -> bool {
     create_private(folder).is_ok() && is_own_and_writable(folder)
 }

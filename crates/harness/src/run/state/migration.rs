@@ -19,18 +19,18 @@ impl StateFolder {
         if !is_ours {
             return Ok(());
         }
-        // The older release is at work there, or another process is moving it.
+        // A held lock means that 0.1.0 is running there, or that another process is migrating.
         let lock = File::open(old.lock_file());
         let is_held = |file: &File| matches!(file.try_lock(), Err(TryLockError::WouldBlock));
         if lock.as_ref().is_ok_and(is_held) {
             return Ok(());
         }
-        // Two unfinished fixes cannot be joined, so the old one waits until the other is undone.
+        // Two unfinished fixes cannot be merged, so the old one stays until the new one is undone.
         let journal_waits = old.unfinished_fix().is_dir() && self.unfinished_fix().is_dir();
         self.copy_from(&old, journal_waits).with_context(|| {
             format!("cannot move `{}` out of the project", old.folder.display())
         })?;
-        // In a read-only checkout it stays, and what a link leads to is not the project's.
+        // Removal may fail in a read-only checkout. A symlink's target is not ours to remove.
         if !journal_waits && !old.folder.is_symlink() {
             for file in [old.last_run(), old.fix_log(), old.lock_file()] {
                 fs::remove_file(file).ok();
@@ -38,7 +38,7 @@ impl StateFolder {
             for folder in [old.cache(), old.unfinished_fix()] {
                 fs::remove_dir_all(folder).ok();
             }
-            // Files that the user put there stay ignored.
+            // If the user put files there, keep the folder and the `.gitignore` that hides them.
             if old.folder.read_dir()?.flatten().all(|entry| entry.path() == ignore_file) {
                 fs::remove_dir_all(&old.folder).ok();
             }
@@ -57,7 +57,7 @@ impl StateFolder {
             copy_files(&old.unfinished_fix(), draft.path())?;
             fs::rename(draft.path(), self.unfinished_fix())?;
         }
-        // The texts from before earlier fixes are the one part of the cache that no run makes again.
+        // Only the sources saved before earlier fixes are copied, as a run rebuilds the rest.
         if old.cache().is_dir() {
             copy_files(&old.cache(), &self.cache())?;
         }
@@ -65,7 +65,7 @@ impl StateFolder {
     }
 }
 
-/// Leaves out subfolders.
+/// Copies the files of a folder, but not its subfolders.
 fn copy_files(from: &Path, to: &Path) -> Result<()> {
     for entry in from.read_dir()? {
         let entry = entry?;

@@ -15,9 +15,9 @@ use anyhow::{Context, Result, bail};
 
 use crate::files::write_atomically;
 
-/// Long enough for the cleanup_guard of a killed `fix` to put the files back.
+/// How long to wait for a lock: enough for a killed `fix`'s cleanup guard to restore the files.
 const PATIENCE: Duration = Duration::from_secs(2);
-/// Holds the project's path, and is written anew by each run.
+/// The file that holds the project's path. Each run rewrites it, so its age shows the last use.
 const PROJECT_FILE: &str = "project";
 
 pub struct StateFolder {
@@ -25,23 +25,23 @@ pub struct StateFolder {
     folder: PathBuf,
 }
 
-/// A claim on the project's sources, until it is dropped.
+/// A lock on the project's sources, which is released when it is dropped.
 pub struct Lock(Option<File>);
 
 impl Lock {
-    /// The same claim, for another process to hold.
+    /// Duplicates the lock's file handle, so that another process can hold the lock too.
     pub fn share(&self) -> Option<File> {
         self.0.as_ref()?.try_clone().ok()
     }
 }
 
 impl StateFolder {
-    /// `root` is canonical.
+    /// `root` must be a canonical path.
     pub fn of(root: &Path) -> Self {
         Self { root: root.to_owned(), folder: location::base(root).join(location::name(root)) }
     }
 
-    /// That of the nearest project, from `dir` upwards, that has a last run or an unfinished fix.
+    /// Searches upwards from `dir` for a project that has a last run or an unfinished fix.
     pub fn nearest(dir: &Path) -> Result<Self> {
         for state in dir.ancestors().map(Self::of) {
             state.migrate()?;
@@ -60,7 +60,7 @@ impl StateFolder {
     pub fn create(&self) -> Result<()> {
         let create = || {
             location::create_private(&self.cache())?;
-            // For a CI cache, the folder may have to be in the checkout.
+            // Users may put this folder in the checkout for a CI cache, so git must ignore it.
             write_atomically(&self.folder.join(".gitignore"), b"*\n")?;
             write_atomically(
                 &self.folder.join(PROJECT_FILE),
@@ -118,7 +118,7 @@ impl StateFolder {
     }
 }
 
-/// Some network file systems have no locks, and there it always succeeds.
+/// Tries to lock until `PATIENCE` runs out. A file system without locks counts as a success.
 fn acquire(attempt: impl Fn() -> Result<(), TryLockError>) -> bool {
     let deadline = Instant::now() + PATIENCE;
     while let Err(TryLockError::WouldBlock) = attempt() {

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::{PROJECT_FILE, StateFolder, location};
 
-/// A project that cannot be seen may be in use in another container that shares the home.
+/// Recent state is kept, as its project may exist in another container that shares the home folder.
 const GRACE: Duration = Duration::from_secs(24 * 60 * 60);
 
 impl StateFolder {
@@ -28,6 +28,6 @@ fn is_abandoned(folder: &Path) -> Option<bool> {
     let root = fs::read_to_string(project_file).ok()?.into();
     let state = StateFolder { root, folder: folder.to_owned() };
     let is_ours = *folder.file_name()? == *location::name(&state.root);
-    // The project may be on a disk that is not mounted, and still need its originals.
+    // Keep an unfinished fix's originals, as its project may only be on an unmounted disk.
     Some(is_ours && !state.unfinished_fix().exists() && !state.root.try_exists().ok()?)
 }

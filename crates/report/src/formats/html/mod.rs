@@ -1,4 +1,4 @@
-//! One page that needs nothing else. The findings are data in it, and its script shows them as text.
+//! A self-contained HTML page. The findings are embedded as JSON, and a script renders them.
 
 mod sites;
 mod source;
@@ -64,7 +64,7 @@ pub fn render(report: &Report) -> Result<String> {
         "files": sources.into_lines(),
         "notices": notices.collect::<Vec<_>>(),
     });
-    // Without a `<`, nothing in the data can end its element.
+    // Escaping `<` keeps the data from closing its `<script>` element.
     let data = log_safe_json(&serde_json::to_string(&data)?).replace('<', "\\u003c");
     let page = PAGE
         .replace("/*style*/", STYLE)
@@ -73,12 +73,12 @@ pub fn render(report: &Report) -> Result<String> {
     Ok(page.replacen("/*data*/", &data, 1))
 }
 
-/// The worst come first, and the accepted ones last.
+/// Lists the findings with the worst first, and the accepted ones last.
 fn findings(report: &Report, sources: &mut Sources) -> Vec<Value> {
     let mut all = report.shown_from(Level::Note);
     all.sort_by_key(|shown| Reverse(shown.entry.level()));
     let mut findings: Vec<_> = all.iter().map(|it| finding(report, it, sources)).collect();
-    // Comments and the baseline can each accept a part of one finding.
+    // Comments and the baseline can each accept a part of one finding, so ids need a suffix.
     let mut parts = BTreeMap::new();
     findings.extend(report.review.accepted.iter().map(|accepted| {
         let mut row = finding(report, &Shown { entry: &accepted.entry, offer: None }, sources);

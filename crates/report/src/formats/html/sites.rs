@@ -1,4 +1,4 @@
-//! What the page says of the assertions that stand around a finding.
+//! Labels the other assertions that the page shows near a finding.
 
 use greenrot_core::model::{Flaw, FunctionId, Helpers, Model, Point, Span, Step, StepKind};
 use greenrot_core::trace::{Place, Test};
@@ -7,10 +7,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::formats::report::Report;
 use crate::review::Entry;
 
-/// A mark's class and its label.
+/// A mark's CSS class and its label.
 pub type Status<'a> = (&'static str, &'a str);
 pub const RAN: Status = ("ran", "ran");
-/// That a helper was called does not show that its assertions counted, so this is not green.
+/// A helper call is not shown in green, because its assertions may still not have counted.
 pub const CALLED: Status = ("other", "called");
 
 pub struct Sites<'r, 'a> {
@@ -48,7 +48,7 @@ impl<'r, 'a> Sites<'r, 'a> {
         Self { report, steps: steps.collect(), causes: causes.collect(), failed, tries }
     }
 
-    /// The sites that start in `view` and are not the finding's own, as its tests left them.
+    /// The other sites that start in `view`, each with its status in the finding's tests.
     pub fn around(&self, entry: &Entry, view: Span) -> Vec<(Span, Status<'a>)> {
         let steps = &self.steps[entry.at().file as usize];
         let steps = &steps[steps.partition_point(|step| step.span.start < view.start)..];
@@ -61,7 +61,7 @@ impl<'r, 'a> Sites<'r, 'a> {
         others.filter_map(|step| Some((step.span, self.status(entry, step)?))).collect()
     }
 
-    /// It asks the model and the trace, as a kind that is switched off leaves no finding.
+    /// Reads the model and the trace, because a kind that is switched off leaves no finding.
     fn status(&self, entry: &Entry, step: &Step) -> Option<Status<'a>> {
         let (trace, file) = (&self.report.run.trace, entry.at().file);
         let place = (file, step.point?);

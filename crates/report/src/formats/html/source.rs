@@ -15,11 +15,11 @@ use crate::review::Entry;
 const CONTEXT_LINES: u32 = 15;
 const MOST_SITES: usize = 200;
 
-/// Each line that some finding shows, once.
+/// Collects the source lines that the findings show, and stores each line only once.
 pub struct Sources<'r, 'a> {
     report: &'r Report<'a>,
     sites: Sites<'r, 'a>,
-    /// For each file.
+    /// The outermost functions of each file.
     functions: Vec<OutermostFunctions<'a>>,
     lines: BTreeMap<&'a str, BTreeMap<u32, &'a str>>,
 }
@@ -27,16 +27,16 @@ pub struct Sources<'r, 'a> {
 #[derive(Default, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Excerpt {
-    /// The first and the last line of the functions that it is cut from.
+    /// The first and the last line of the functions that the excerpt is cut from.
     extent: (u32, u32),
-    /// The lines to show, each range with both its ends.
+    /// The inclusive ranges of lines to show.
     ranges: Vec<(u32, u32)>,
     marks: Vec<Mark>,
     /// The lines of the finding's sites that are not shown.
     hidden_sites: Vec<u32>,
 }
 
-/// A line, the characters of it that are marked, the mark's class and its label.
+/// A line number, the start and end columns of the mark, its CSS class and its label.
 #[derive(Serialize)]
 struct Mark(u32, u32, u32, &'static str, String);
 
@@ -78,7 +78,7 @@ impl<'r, 'a> Sources<'r, 'a> {
                 marked.extend(self.sites.around(entry, view));
             }
         }
-        // A line is green only if all is well on it.
+        // Drop the green "ran" mark from any line that also has a problem.
         let doubtful = marked.iter().filter(|(_, status)| ![RAN, CALLED].contains(status));
         let doubtful: BTreeSet<_> = doubtful.map(|(span, _)| lines.line(span.start)).collect();
         marked

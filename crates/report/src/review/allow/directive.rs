@@ -1,4 +1,4 @@
-//! The words of a `greenrot: allow(KIND) why` comment, in any language's comment syntax.
+//! Parses a `greenrot: allow(KIND) why` comment, in any language's comment syntax.
 
 use greenrot_core::model::names::ALLOW_MARK;
 use greenrot_harness::spelling::canonical;
@@ -15,7 +15,7 @@ pub struct Directive {
 /// The directives in one comment, or what is wrong with them.
 pub fn parse(comment: &str) -> impl Iterator<Item = Result<Directive, String>> {
     comment.match_indices(ALLOW_MARK).filter_map(|(at, _)| {
-        // Prose that mentions a directive is none, but one may follow another tool's.
+        // A directive starts a comment or follows another tool's marker. In prose it is ignored.
         let before = comment[..at].trim_end_matches([' ', '\t', '\u{a0}']);
         let starts = before.is_empty() || before.ends_with(['#', '/', '*', '"', ';', '\n', '\r']);
         let rest = comment[at + ALLOW_MARK.len()..].trim_start();

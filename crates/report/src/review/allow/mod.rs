@@ -1,4 +1,4 @@
-//! Comments that accept a finding where it stands.
+//! Applies the `allow` comments, which accept findings in the source itself.
 
 mod directive;
 mod scope;
@@ -18,7 +18,7 @@ use super::reach::Reach;
 use super::result::{Acceptance, Accepted, Notice, NoticeKind, Review};
 use scope::Scope;
 
-/// One name in one comment.
+/// One kind or reason that one comment allows.
 struct Allow {
     at: Location,
     name: String,
@@ -45,7 +45,7 @@ pub fn apply(review: &mut Review, run: &Run) {
     }
 }
 
-/// In the order of the files.
+/// Reads every `allow` comment. The result is sorted by file.
 fn read(model: &Model, review: &mut Review) -> Vec<Allow> {
     let mut known = rule_names();
     let custom = review.entries.iter().filter(|entry| entry.finding().is_none());
@@ -82,9 +82,9 @@ fn read(model: &Model, review: &mut Review) -> Vec<Allow> {
     allows
 }
 
-/// What is left of an entry, or the reason for which all of it is allowed.
+/// Returns the part of an entry that is not allowed, or the comment's reason if all of it is.
 ///
-/// A comment on the cause allows all of it, one on a site that site, and one on a test that test.
+/// A comment on the cause allows the whole entry. One on a site or a test allows only that part.
 fn remainder(entry: &Entry, allows: &[Allow], run: &Run) -> Result<Entry, String> {
     let (at, reason) = (entry.at(), entry.reason());
     let file = &run.model.files[at.file as usize];
@@ -123,7 +123,7 @@ fn remainder(entry: &Entry, allows: &[Allow], run: &Run) -> Result<Entry, String
     Ok(entry.for_sites(sites).for_tests(tests))
 }
 
-/// A comment in a test that was skipped here, or left to another shard, may be needed there.
+/// Whether this run covered the comment's code. If not, another shard or machine may need it.
 fn was_put_to_the_test(allow: &Allow, run: &Run, reach: &Reach) -> bool {
     let file = allow.at.file;
     let functions = (0..).zip(&run.model.files[file as usize].functions);

@@ -1,10 +1,10 @@
-//! The code that a comment speaks of.
+//! Works out which code an `allow` comment applies to.
 
 use greenrot_core::model::{File, Function, LineIndex, Span};
 
 pub struct Scope {
     comment: Span,
-    /// The comment's own line if that has code, or else the next line that has.
+    /// The comment's own line if that has code, or else the next line with code.
     line: Span,
     /// The functions and classes whose heads are on that line.
     definitions: Vec<Span>,
@@ -32,7 +32,7 @@ impl Scope {
     }
 
     pub fn covers(&self, file: &File, span: Span) -> bool {
-        // A formatter that wraps a line leaves its comment behind the closing brackets.
+        // When a formatter wraps a long line, its comment ends up after the closing brackets.
         let between = file.text.get(span.end as usize..self.comment.start as usize);
         let closes = |c: char| c.is_whitespace() || ")],:;{".contains(c);
         let trails =
@@ -40,7 +40,7 @@ impl Scope {
         overlap(span, self.line) || trails || self.defines(span)
     }
 
-    /// Whether the comment is anywhere in the function that has its name here.
+    /// Whether the comment is anywhere in the function whose name has this span.
     pub fn is_inside(&self, name: Span) -> bool {
         self.holders.contains(&name)
     }
@@ -50,7 +50,7 @@ impl Scope {
         self.definitions.iter().any(|definition| definition.contains(span))
     }
 
-    /// Whether the comment speaks of anything in this function.
+    /// Whether the comment applies to anything in this function.
     pub fn touches(&self, function: &Function) -> bool {
         overlap(function.span, self.line) || self.defines(function.span)
     }

@@ -1,4 +1,4 @@
-//! A baseline as a file: a header, then one JSON object a line, sorted, with no line numbers.
+//! The baseline file: a header, then one JSON object per line, sorted, with no line numbers.
 
 use std::path::Path;
 
@@ -28,7 +28,7 @@ pub struct Line {
     pub function: String,
     pub kind: String,
     pub code: String,
-    /// The one test for which it is accepted. Without it, it is accepted for all.
+    /// The one test for which the cause is accepted. `None` accepts it for all tests.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub test: Option<String>,
 }
@@ -56,7 +56,7 @@ impl Baseline {
         read().with_context(|| format!("cannot read the baseline `{shown}`"))
     }
 
-    /// What a file holds that is about to be written. Only a baseline is ever overwritten.
+    /// Reads the baseline that is about to be rewritten. Fails if the file is not a baseline.
     pub fn read_to_replace(path: &Path) -> Result<Self> {
         ensure_writable(path)?;
         if !path.is_file() {
@@ -64,7 +64,7 @@ impl Baseline {
         }
         let read = || {
             let text = read_text(path)?;
-            // Writing it anew is how a merge conflict is settled: both sides stay until judged.
+            // Rewriting settles a merge conflict: drop the markers, and keep both sides' lines.
             let lines: Vec<_> = text.lines().filter(|line| !is_conflict_mark(line)).collect();
             if text.trim().is_empty() {
                 Ok(Self::default())
@@ -102,7 +102,7 @@ impl Baseline {
                 value => value.context(FORM)?,
             };
             ensure!(value.is_object(), FORM);
-            // A tool that sorts the lines moves the header.
+            // The header may be on any line, because a tool may have sorted the file.
             if value.get(MARK).is_none() {
                 lines.push(Line::deserialize(value).with_context(place)?);
                 continue;

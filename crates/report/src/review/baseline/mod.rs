@@ -18,7 +18,7 @@ use super::result::{Acceptance, Accepted, Notice, NoticeKind, Review};
 pub use file::Baseline;
 use file::Line;
 
-/// The lines of a baseline that no finding has taken yet. Two like causes take two lines.
+/// The baseline's lines that no finding has matched yet. Two identical causes need two lines.
 struct Unclaimed<'a>(FxHashMap<(Key, Option<&'a str>), Vec<&'a Line>>);
 
 impl<'a> Unclaimed<'a> {
@@ -34,7 +34,7 @@ impl<'a> Unclaimed<'a> {
         self.0.get_mut(&(key.clone(), test))?.pop()
     }
 
-    /// Those that are left: the stale ones, then those that this run cannot speak for.
+    /// Splits the unmatched lines into the stale ones, and those whose code this run did not cover.
     fn sort_out(self, run: &Run) -> (Vec<&'a Line>, Vec<&'a Line>) {
         let mut lines: Vec<_> = self.0.into_values().flatten().collect();
         lines.sort();
@@ -51,7 +51,7 @@ impl Baseline {
         self.lines.len()
     }
 
-    /// Moves the entries that it holds to the accepted ones, and gives notice of its stale lines.
+    /// Accepts the entries that the baseline holds, and adds a notice for each stale line.
     pub fn apply(&self, review: &mut Review, run: &Run) {
         let mut unclaimed = Unclaimed::of(self);
         let mut accept = |entry| review.accepted.push(Accepted { entry, by: Acceptance::Baseline });
@@ -80,7 +80,7 @@ impl Baseline {
         review.notices.extend(unclaimed.sort_out(run).0.into_iter().map(stale_notice));
     }
 
-    /// A baseline of every entry, which keeps the lines of this one that the run cannot speak for.
+    /// Makes a baseline of every entry, and keeps the old lines whose code this run did not cover.
     ///
     /// A line that still holds stays as it was written, so that a diff shows only what changed.
     pub fn updated(&self, review: &Review, run: &Run) -> Self {
@@ -95,7 +95,7 @@ impl Baseline {
             let tests = tests_of(cause).into_iter().map(|test| test_id(run, test));
             let old: Vec<_> =
                 tests.map(|it| (it, unclaimed.claim(&identity.key, Some(it)))).collect();
-            // A shard excuses what the whole suite does not, so lines for single tests stay such.
+            // Per-test lines stay per-test, as a shard may excuse what the whole suite does not.
             if old.iter().any(|(_, line)| line.is_some())
                 || cause.iter().any(|entry| spoils_its_callers(entry, run))
             {
@@ -125,7 +125,7 @@ fn test_id(run: &Run, test: u32) -> &str {
     &run.trace.tests[test as usize].id
 }
 
-/// An error in a helper is accepted test by test: a new test that relies on it is a new rotten test.
+/// An error in a helper is accepted per test, so that a new test that relies on it is reported.
 fn spoils_its_callers(entry: &Entry, run: &Run) -> bool {
     let at = entry.at();
     let holds_it =
@@ -140,7 +140,7 @@ fn spoils_its_callers(entry: &Entry, run: &Run) -> bool {
 fn is_stale(line: &Line, file: Option<u32>, run: &Run, reach: &Reach) -> bool {
     let files = &run.model.files;
     let Some((file, source)) = file.map(|file| (file, &files[file as usize])) else {
-        // The model holds such a file only while a test of it runs.
+        // An unwatched file is in the model only if one of its tests ran, so it may still exist.
         if line.kind == Kind::NotObserved.to_string() {
             return reach.is_total();
         }

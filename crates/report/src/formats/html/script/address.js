@@ -1,14 +1,14 @@
 
-// The address names what is on screen: `#FINDING&levels=error,note&kinds=never-run&search=cart`.
-// A filter that is as the page opens with is left out.
+// The URL records what is on screen: `#FINDING&levels=error,note&kinds=never-run&search=cart`.
+// A filter that has its default value is left out.
 
-/** Findings come worst first, so the page never opens on an empty list. */
+/** The default levels. They include the worst finding's, so the page never opens on an empty list. */
 const USUAL_LEVELS = LEVELS.filter(
   (level) => ["error", "warning", findings[0]?.level].includes(level) || (level === "note" && data.notes),
 );
 const RETRY_MILLISECONDS = 250;
 
-/** @type {?string} What the user did last. Typing, or walking down the list, makes one step of the history. */
+/** @type {?string} The last gesture. A run of typing or of key presses makes one history entry. */
 let lastGesture = null;
 let retry = 0;
 
@@ -46,7 +46,7 @@ function change(gesture, action) {
   writeAddress(continues ? "replaceState" : "pushState");
 }
 
-/** A finding keeps its link when it is accepted, or no longer is. @param {string} id */
+/** A link still works after its finding is accepted, or stops being accepted. @param {string} id */
 function findingOf(id) {
   const fingerprint = (/** @type {string} */ it) => it.replace(/-accepted(-\d+)?$/, "");
   return findings.find((it) => it.id === id) ?? findings.find((it) => fingerprint(it.id) === fingerprint(id));
@@ -60,7 +60,7 @@ function readAddress() {
   state.kinds = new Set(filters.get("kinds")?.split(",").filter(isKnown));
   field.value = filters.get("search") ?? "";
   const linked = findingOf(id);
-  // The filters give way to the finding, which may have changed since the link was made.
+  // Widen the filters to show the linked finding, which may have changed since the link was made.
   if (linked) {
     state.levels.add(linked.level);
     if (state.kinds.size) state.kinds.add(linked.kind);

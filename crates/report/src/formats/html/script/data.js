@@ -9,7 +9,7 @@
  * @typedef {{id: string, kind: string, reason: string, level: string, title: string, cause: ?string,
  *   help: ?string, failure: ?string, accepted?: string, path: string, line: ?number,
  *   place: ?string, function: string, tests: number[], source: Excerpt}} Finding
- * @typedef {Node|string|false|0|null|undefined} Child One that is falsy is left out.
+ * @typedef {Node|string|false|0|null|undefined} Child A falsy child is left out.
  */
 
 /**
@@ -34,7 +34,7 @@
  */
 
 const LEVELS = ["error", "warning", "note", "accepted"];
-/** One helper can be rotten in every test of a suite. */
+/** Lists are capped, because one helper can be rotten in every test of a suite. */
 const MOST_LISTED = 100;
 
 const byId = (/** @type {string} */ id) => /** @type {HTMLElement} */ (document.getElementById(id));
@@ -61,14 +61,14 @@ function count(number, noun) {
   return `${number.toLocaleString("en")} ${noun}${plural}`;
 }
 
-/** The levels that some of these findings have, each with their number. @param {Finding[]} some */
+/** Counts the findings by level, and omits the levels that have none. @param {Finding[]} some */
 function tally(some) {
   const counts = LEVELS.map((level) => ({ level, number: some.filter((it) => it.level === level).length }));
   return counts.filter(({ number }) => number > 0);
 }
 
 /**
- * A list whose end waits behind a button.
+ * Draws the start of a list, with a button that shows the rest.
  * @template T
  * @param {T[]} items @param {(item: T) => Child} draw
  */

@@ -19,7 +19,7 @@ function explainDeadLink() {
   return [make("p", { class: "empty", role: "alert" }, text)];
 }
 
-/** A test that is searched for may have no finding, or may not have run. */
+/** Also lists the tests that match the search, but have no finding or did not run. */
 function explainEmptyList() {
   const text = findings.length ? "No finding passes these filters." : "greenrot found nothing in the tests that it observed.";
   const { search } = state;
@@ -58,7 +58,7 @@ function describe(finding) {
   ];
 }
 
-/** Those that are searched for come first. Where two share an id, their files tell them apart. @param {number[]} tests */
+/** Tests that match the search come first. Tests that share an id also show their file. @param {number[]} tests */
 function drawTests(tests) {
   const sorted = tests.toSorted((a, b) => Number(state.search.findsTest(b)) - Number(state.search.findsTest(a)));
   return longList(sorted, (test) => {

@@ -1,5 +1,5 @@
 
-// What stands around the findings: the counts, the runs, what the report does not cover, and the filters.
+// The parts of the page around the findings: the counts, the runs, what the report does not cover, and the filters.
 
 function drawHeader() {
   const open = tally(findings).filter(({ level }) => level !== "accepted");

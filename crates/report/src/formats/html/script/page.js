@@ -1,7 +1,7 @@
 
 // The state of the page, the list of findings, and the keys.
 
-/** As in the style sheet. Only the rows in view exist, so a long list costs nothing. */
+/** Must match page.css. Only the rows in view are drawn, so a long list stays fast. */
 const ROW_HEIGHT = 58;
 const SPARE_ROWS = 8;
 
@@ -9,14 +9,14 @@ const list = byId("list");
 const state = {
   /** @type {Set<string>} */
   levels: new Set(),
-  /** @type {Set<string>} None means all. */
+  /** @type {Set<string>} An empty set means all kinds. */
   kinds: new Set(),
   search: new Search(""),
   /** @type {Finding[]} */
   visible: [],
-  /** The selected one of those, or -1. */
+  /** The index of the selected finding in `visible`, or -1. */
   position: -1,
-  /** @type {?string} What the address names, if that is no finding. */
+  /** @type {?string} The id in the URL, if no finding has that id. */
   deadLink: null,
 };
 
@@ -44,7 +44,7 @@ function showAll(kinds = [], search = "") {
   applyFilters();
 }
 
-/** @param {number} position @param {?string} [deadLink] With one, nothing is selected. */
+/** @param {number} position @param {?string} [deadLink] If this is given, nothing is selected. */
 function select(position, deadLink = null) {
   state.deadLink = deadLink;
   state.position = deadLink ? -1 : Math.min(Math.max(0, position), state.visible.length - 1);
@@ -54,7 +54,7 @@ function select(position, deadLink = null) {
   drawDetail();
 }
 
-/** On a small screen the finding stands below the list, or below the edge. */
+/** Scrolls to the finding, which on a small screen may be below the list or out of view. */
 function revealDetail() {
   const { top, bottom } = byId("detail").getBoundingClientRect();
   if (top < 0 || (bottom > window.innerHeight && top > window.innerHeight / 3)) byId("detail").scrollIntoView();

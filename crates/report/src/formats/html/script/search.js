@@ -1,7 +1,7 @@
 
 // The filter field. Each of its words must match a path, a function, a test or `path:line`.
 
-/** Java's tools each write a test their own way, and Windows has its own slash. @param {string} text */
+/** Makes `Cart#adds` match `Cart.adds`, and a Windows path match one with `/`. @param {string} text */
 function normalise(text) {
   return text.toLowerCase().replace(/[#$]/g, ".").replaceAll("\\", "/");
 }
@@ -12,7 +12,7 @@ class Search {
   /** @param {string} text */
   constructor(text) {
     this.text = text;
-    // A runner prints a test with its case, as in `test_a[1]` or `adds(int)[2]`, and a report knows it without.
+    // Strip the case from a name like `test_a[1]` or `adds(int)[2]`, because a report's test ids have none.
     const bare = normalise(text).replace(/(?<=\S)(\([^)]*\)|\[[^\]]*\]?)+(?=\s|$)/g, "");
     this.words = bare.split(/\s+/).filter((word) => word && word !== ">").map((word) => {
       const [, path, line] = word.match(/^(.*?):(\d+)(?::\d+)?:?$/) ?? [];

@@ -1,6 +1,6 @@
 """Starts the probe in each interpreter that finds this folder on PYTHONPATH.
 
-Any Python may read this file, so it keeps to syntax that all of them have.
+Any Python may import this file, even Python 2, so it uses only syntax that all of them have.
 """
 
 import marshal
@@ -38,7 +38,7 @@ def compiled_modules(folder, cache, names):
 
 def start(folder, cache, modules):
     # type: (str, str, list[str]) -> None
-    """The modules leave `sys.modules` again, where tests and their mocks would find them."""
+    """Loads the probe's modules, then removes them from `sys.modules` to hide them from tests."""
     names = [PACKAGE + "." + name for name in modules]
     package = sys.modules[PACKAGE] = type(sys)(PACKAGE)
     unmocked = dict(vars(sys.modules["builtins"]))
@@ -68,7 +68,7 @@ def run_hidden_sitecustomize():
 
 def run_script():
     # type: () -> None
-    """For a script whose interpreter ignores PYTHONPATH, greenrot runs this file in its place."""
+    """Runs a script whose interpreter ignores PYTHONPATH. greenrot then starts this file first."""
     import runpy
 
     del sys.argv[0]

@@ -1,4 +1,4 @@
-//! Small questions about Python's syntax tree.
+//! Helpers for querying Python's syntax tree.
 
 use greenrot_core::model::Span;
 use ruff_python_ast::helpers::any_over_expr;
@@ -9,7 +9,7 @@ pub fn span(node: &impl Ranged) -> Span {
     Span { start: node.start().into(), end: node.end().into() }
 }
 
-/// From the start of a compound statement to the end of its last part before the colon.
+/// The span of a compound statement's header, such as `if x`, without the colon.
 pub fn head(node: &impl Ranged, last: &impl Ranged) -> Span {
     span(&TextRange::new(node.start(), last.end()))
 }
@@ -100,7 +100,7 @@ pub fn does_nothing(statement: &Stmt) -> bool {
     }
 }
 
-/// Whether one of the bases is named as those of `unittest` and of the libraries built on it are.
+/// Whether a base class is named like a test case, such as `TestCase` or `ApiTestBase`.
 pub fn extends_a_test_case(class: &StmtClassDef) -> bool {
     class.bases().iter().filter_map(last_name).any(is_named_like_a_test_case)
 }

@@ -7,7 +7,7 @@ use globset::{GlobSet, GlobSetBuilder};
 use greenrot_harness::project::Project;
 use greenrot_harness::text::read_text;
 
-/// Each file with its section, in the order in which pytest looks.
+/// pytest's configuration files, each with its section, in the order in which pytest tries them.
 const CONFIGURATIONS: [(&str, &str); 8] = [
     ("pytest.toml", "pytest"),
     (".pytest.toml", "pytest"),
@@ -31,7 +31,7 @@ pub struct Conventions {
 impl Conventions {
     pub fn of(project: &Project) -> Self {
         let options = options_in(&project.root);
-        // The packages of a monorepo may each have names of their own for tests.
+        // Each package of a monorepo may configure its own naming patterns for tests.
         let configurations = project.files.iter().filter_map(|path| path.rsplit_once('/'));
         let packages: BTreeSet<_> = configurations
             .filter(|(_, name)| CONFIGURATIONS.iter().any(|(file, _)| file == name))

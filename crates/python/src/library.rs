@@ -9,9 +9,9 @@ pub enum Meaning {
     Skips,
 }
 
-/// Stands for a library in the rows of the methods that a test case inherits.
+/// The library name that `CALLS` uses for methods that a test case inherits.
 pub const INHERITED: &str = "<inherited>";
-/// The same for methods whose names are distinct enough to tell them on any receiver.
+/// The library name that `CALLS` uses for methods that are recognized on any receiver.
 pub const ANY_RECEIVER: &str = "<any>";
 
 /// The calls that are not named `assert...`, by the top-level name of their library.
@@ -49,7 +49,7 @@ const CALLS: &[(&str, Meaning, &[&str])] = &[
     ("assertpy", Checks, &["assert_that"]),
 ];
 
-/// The fixtures of plugins that are checks or have some, each with its library's name for it.
+/// Plugins' fixtures that are checks or have check methods, by library.
 #[rustfmt::skip]
 const PLUGIN_FIXTURES: &[(&str, &[&str])] = &[
     ("pytest_check", &["check"]),
@@ -71,13 +71,13 @@ pub fn is_test_library(module: &str) -> bool {
     top == "unittest" || top == "mock" || CALLS.iter().any(|(library, ..)| *library == top)
 }
 
-/// The dotted name of a plugin's fixture, for where no test code defines one of this name.
+/// The dotted name of the plugin fixture that has this name, if there is one.
 pub fn plugin_fixture(name: &str) -> Option<String> {
     let (library, _) = PLUGIN_FIXTURES.iter().find(|(_, fixtures)| fixtures.contains(&name))?;
     Some(format!("{library}.{name}"))
 }
 
-/// A mock makes these up on request, and what it makes up is true. Each lacks its `assert_`.
+/// Mock assertions that lack their `assert_`. A mock invents such attributes, and they are true.
 pub const MOCK_SLIPS: [&str; 9] = [
     "called_once",
     "called_once_with",
@@ -99,7 +99,7 @@ pub const MOCK_CHECKS: [&str; 6] = [
     "assert_not_awaited",
 ];
 
-/// Checks that come back as a context manager when given no more arguments than these.
+/// Checks that only return a context manager when given at most this many arguments.
 pub const CONTEXT_CHECKS: [(&str, usize); 12] = [
     ("raises", 1),
     ("warns", 1),
@@ -133,8 +133,8 @@ pub const COMPILERS: &[&str] = &[
     "Bytecode",
 ];
 
-/// Calls that run a function again and again until it passes. They are from tenacity, retrying, retry, backoff, stamina, pytest-qt, polling, busypie and Selenium, and
-/// the names that projects give helpers of their own.
+/// Calls that retry a function until it passes. The names come from tenacity, retrying, retry,
+/// backoff, stamina, pytest-qt, polling, busypie and Selenium, and from projects' own helpers.
 pub const RETRIERS: &[&str] = &[
     "retry",
     "Retrying",

@@ -1,5 +1,5 @@
-//! Refuses code that is nested too deeply, from its tokens: the parser would take any depth, and
-//! as much memory as that needs.
+//! Rejects code that is nested too deeply, using only its tokens. The parser itself would accept
+//! any depth, and use as much memory as that takes.
 
 use greenrot_harness::language::Depth;
 use ruff_python_ast::token::TokenKind;
@@ -8,7 +8,7 @@ use ruff_python_parser::{Mode, lexer};
 /// An upper bound of the tree's depth is enough, so this never looks at precedence.
 pub fn check(text: &str) -> Result<(), String> {
     let mut lexer = lexer::lex(text, Mode::Module);
-    // The depth at which an item begins in each open bracket or block, and where it opened.
+    // For each open bracket or block: the depth of the items inside it, and the depth outside it.
     let mut open: Vec<(Depth, Depth)> = Vec::new();
     let mut depth = Depth::default();
     let mut lambdas_in_parameters = 0;

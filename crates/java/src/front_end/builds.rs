@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub struct Builds {
     /// The folders that have a build file; the root is "".
     pub modules: FxHashSet<String>,
-    /// Folders of test code that their names may not give away.
+    /// Folders of test code that cannot be recognized by their names.
     pub test_folders: Vec<String>,
     pub encoding: Option<Encoding>,
     /// The folder of each module, by the name under which others depend on it.
@@ -20,7 +20,7 @@ pub struct Builds {
 }
 
 impl Builds {
-    /// A build file that cannot be read says nothing here: the build tool will report it.
+    /// Ignores a build file that cannot be read, as the build tool will report it.
     pub fn of(project: &Project) -> Self {
         let mut builds = Self::default();
         for path in &project.files {
@@ -44,7 +44,7 @@ impl Builds {
         let label = pom.source_encoding.as_ref().map(String::as_bytes);
         let declared = label.and_then(encoding_rs::Encoding::for_label).map(Encoding::Other);
         self.encoding = self.encoding.or(declared);
-        // Where tests and product share a folder, only a file's imports tell them apart.
+        // If tests and production code share a folder, only a file's imports tell them apart.
         let tests = pom
             .folder("testSourceDirectory")
             .filter(|it| Some(*it) != pom.folder("sourceDirectory"));
@@ -54,7 +54,7 @@ impl Builds {
         }
     }
 
-    /// A Gradle file is a program, so this reads only its plainest lines: `testImplementation project(":x")`.
+    /// Reads only plain lines like `testImplementation project(":x")`, as Gradle files are code.
     fn read_gradle(&mut self, folder: &str, text: &str) {
         self.folders.insert(format!(":{}", folder.replace('/', ":")), folder.to_owned());
         for line in text.lines() {

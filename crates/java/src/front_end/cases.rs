@@ -1,7 +1,7 @@
-//! The statements of a test that run alike in all its cases.
+//! Finds the statements of a test that behave the same in all its cases.
 //!
-//! Cases differ in the test's parameters and in its instance. Once a statement hands either to other
-//! code, any state may differ, so the list ends there.
+//! Cases differ in the test's parameters and in its instance. Once a statement passes either to
+//! other code, any state may differ, so the search stops there.
 
 use greenrot_core::model::Span;
 use greenrot_jvm::parser::{NodeExt, chain};
@@ -15,7 +15,7 @@ use crate::library;
 pub fn same_in_all(scope: &Scope, test: Node) -> Vec<Span> {
     let list = test.field("parameters").map(|list| parameters(list, scope.source));
     let mut tainted: FxHashSet<_> = list.into_iter().flatten().map(|(name, _)| name).collect();
-    // Without a parameter, the cases differ in something that the test does not name.
+    // With no parameters, the source does not show what differs between the cases.
     if tainted.is_empty() {
         return Vec::new();
     }
@@ -63,8 +63,8 @@ fn reads_any(scope: &Scope, node: Node, tainted: &FxHashSet<&str>) -> bool {
     reads
 }
 
-/// Whether a statement changes nothing but the variables that it declares: all that it calls is an
-/// assertion, an assumption, or a method with no arguments of a parameter.
+/// Whether a statement changes nothing but the variables that it declares. It may call only
+/// assertions, assumptions and methods with no arguments.
 fn only_checks(scope: &Scope, statement: Node) -> bool {
     let mut is_harmless =
         matches!(statement.kind(), "expression_statement" | "local_variable_declaration");

@@ -6,7 +6,7 @@ use tree_sitter::Node;
 use super::scope::Scope;
 use crate::library;
 
-/// Whether it reads something, but no local, parameter or instance field.
+/// Whether the condition reads something, but no local, parameter or instance field.
 pub fn is_environment(scope: &Scope, condition: Node) -> bool {
     let (mut reads, mut reads_own) = (false, false);
     let mut pending = vec![condition];
@@ -42,7 +42,7 @@ fn is_own_variable(scope: &Scope, name: &str) -> bool {
         && !imports.iter().any(|import| import.path.rsplit('.').next() == Some(name))
 }
 
-/// Whether the compiler may know its value, and so drop the code that it rules out.
+/// Whether the compiler may know the condition's value, and so drop the code that it rules out.
 pub fn may_be_constant(scope: &Scope, node: Node) -> bool {
     let parts = || node.parts().into_iter();
     let operator = || node.field("operator").map_or("", |operator| operator.kind());

@@ -21,7 +21,7 @@ pub struct Declarations {
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Import {
-    /// Without a last `.*`.
+    /// The imported name, without a trailing `.*`.
     pub path: String,
     pub is_static: bool,
     pub is_wildcard: bool,
@@ -34,10 +34,10 @@ pub struct Class {
     pub name_span: Span,
     /// What lies between its braces.
     pub body: Span,
-    /// As in `shop/CartTest$Empty`. Only the compiler knows that of a local or anonymous class.
+    /// Such as `shop/CartTest$Empty`. `None` for a local or anonymous class, which javac numbers.
     pub binary_name: Option<String>,
     pub outer: Option<u32>,
-    /// As written.
+    /// The names of the supertypes, as written in the source.
     pub supertypes: Vec<String>,
     pub annotations: Vec<String>,
     pub is_interface: bool,
@@ -59,7 +59,7 @@ pub struct Field {
 pub struct Method {
     pub name: String,
     pub name_span: Span,
-    /// Their types as written; `T...` is `T[]`.
+    /// The parameters' types as written, except that `T...` becomes `T[]`.
     pub parameters: Vec<String>,
     pub is_variadic: bool,
     pub returns: String,
@@ -67,11 +67,11 @@ pub struct Method {
     pub is_static: bool,
     pub is_private: bool,
     pub is_public: bool,
-    /// A comment just before it holds `@Test`: someone has switched it off on purpose.
+    /// Whether its `@Test` is commented out, which means that it was disabled on purpose.
     pub is_commented_out: bool,
-    /// Its index in the file's model, unless it is abstract.
+    /// The method's index in the file's model, or `None` if it has no body.
     pub function: Option<u32>,
-    /// The names that it calls or refers to, with `assert` and `throw` for those statements.
+    /// The names that the method calls or refers to, plus `assert` and `throw` if it uses them.
     pub mentions: Vec<String>,
 }
 
@@ -84,7 +84,7 @@ impl Method {
 }
 
 impl Declarations {
-    /// `stem` is the file's name without its ending, which names a class that is only implied.
+    /// `stem` is the file's name without `.java`. It names the implicit class of a compact file.
     pub fn of(tree: &Tree, source: &str, stem: &str) -> Result<Self, String> {
         let mut reader = Reader {
             source,
@@ -196,7 +196,7 @@ impl<'s> Reader<'s> {
         } else if node.kind() == "import_declaration" {
             let is_static = node.children(&mut node.walk()).any(|word| word.kind() == "static");
             let is_module = node.children(&mut node.walk()).any(|word| word.kind() == "module");
-            // A module is most often named for its main package.
+            // Treat `import module a.b` as `import a.b.*`: most modules are named for a package.
             let is_wildcard = is_module || node.part("asterisk").is_some();
             self.found.imports.push(Import { path: path(), is_static, is_wildcard });
         }
@@ -225,7 +225,7 @@ impl<'s> Reader<'s> {
                 let supertypes = created().or_else(of_enum).into_iter().collect();
                 self.class(Class { supertypes, ..Class::default() }, part, outer, true)?;
             } else if part.child_count() > 0 {
-                // A statement's braces are no level of their own, and a chain starts where its head does.
+                // Neither a statement's own braces nor a link in `a.b().c()` adds a level.
                 let is_link = part.start_byte() == node.start_byte()
                     || (part.kind() == "block" && node.kind() != "block");
                 let (links, levels) = (u32::from(is_link), u32::from(!is_link));
@@ -360,7 +360,7 @@ fn has_commented_out_test(method: Node, source: &str) -> bool {
     let head = &source[method.start_byte()..method.field("name").unwrap_or(method).start_byte()];
     let before = std::iter::successors(method.prev_sibling(), Node::prev_sibling);
     let comments = before.take_while(Node::is_extra).map(|comment| comment.text(source));
-    // A whole test that is commented out ends in a brace, and says nothing of the next method.
+    // A comment with a `}` is a whole commented-out test, whose `@Test` is not this method's.
     let own = comments.take_while(|comment| !comment.contains('}')).chain([head]);
     own.into_iter().any(|text| text.contains("@Test"))
 }

@@ -8,8 +8,8 @@ use super::declarations::{declarators, is_field};
 use super::scope::Scope;
 use crate::library::{self, Known, Library, Meaning};
 
-/// The flaw of a chain of calls whose first is the library's. A chain that is no statement of its
-/// own may be finished elsewhere.
+/// The flaw of a call chain that starts with a library's call. A chain that is not a whole
+/// statement may be finished elsewhere.
 pub fn of_chain(scope: &Scope, known: Known, links: &[Node], is_statement: bool) -> Option<Flaw> {
     let source = scope.source;
     let names: Vec<&str> = links.iter().map(|link| link.name(source)).collect();
@@ -51,7 +51,7 @@ pub fn of_condition(condition: Node, source: &str) -> Option<Flaw> {
     truth(condition, source).map(constant)
 }
 
-/// Mockito takes the next call on the mock for the one to verify, also in the next statement.
+/// Whether the next statement calls the mock, which Mockito then takes as the call to verify.
 fn is_called_next(verify: Node, source: &str) -> bool {
     let mut following = std::iter::successors(verify.parent(), Node::next_named_sibling).skip(1);
     let next = following.find(|node| !node.is_extra()).and_then(|it| it.part("method_invocation"));
@@ -66,12 +66,12 @@ fn of_call(scope: &Scope, library: Library, name: &str, arguments: &[Node]) -> O
         let spare = arguments.len().checked_sub(count).filter(|spare| *spare <= 1)?;
         Some(&arguments[if message_is_first { spare } else { 0 }..][..count])
     };
-    // No message is a boolean, so the order of the arguments does not matter here.
+    // A message is never a boolean, so the order of the arguments does not matter here.
     let condition = || arguments.iter().find_map(|argument| truth(*argument, source));
     match name {
         "assertTrue" => condition().map(constant),
         "assertFalse" => condition().map(|value| constant(!value)),
-        // TestNG has both orders, in classes with the same method names.
+        // TestNG has both argument orders, in `Assert` and `AssertJUnit`.
         "assertNull" | "assertNotNull" if library != Library::TestNg || arguments.len() == 1 => {
             of_null_check(scope, operands(1)?[0].bare(), name == "assertNull")
         }
@@ -79,7 +79,7 @@ fn of_call(scope: &Scope, library: Library, name: &str, arguments: &[Node]) -> O
             if arguments.len() == 2 || library != Library::TestNg =>
         {
             let [one, other] = operands(2)? else { return None };
-            // A third number is a tolerance, and no message.
+            // A third argument that is a number is a tolerance, not a message.
             let is_number = |it: &Node| scope.written_type(*it).is_none_or(|name| name != "String");
             let spare = if message_is_first { arguments.first() } else { arguments.last() };
             if arguments.len() == 3 && spare.is_some_and(is_number) && truth(*one, source).is_none()
@@ -133,7 +133,7 @@ fn truth(node: Node, source: &str) -> Option<bool> {
     }
 }
 
-/// Known only for literals of one kind, where each value has one plain spelling.
+/// Compares two literals of the same kind. Others, such as `0x10` or `"\n"`, give `None`.
 fn are_equal(one: Node, other: Node, source: &str) -> Option<bool> {
     if let (Some(one), Some(other)) = (truth(one, source), truth(other, source)) {
         return Some(one == other);
@@ -147,8 +147,8 @@ fn are_equal(one: Node, other: Node, source: &str) -> Option<bool> {
         .then(|| one.text(source) == other.text(source))
 }
 
-/// Whether this is a variable of soft assertions that nothing can ever ask for its failures: it is
-/// made where it is declared, and used for nothing but more assertions.
+/// Whether this is a soft-assertions variable whose failures are never reported: it is created
+/// where it is declared, and is only ever used to make more assertions.
 fn is_never_reported(scope: &Scope, receiver: Node) -> bool {
     let source = scope.source;
     let name = receiver.text(source);

@@ -102,7 +102,7 @@ impl Hierarchy {
         lineage
     }
 
-    /// The classes that inherit from it.
+    /// The classes that inherit from this one, directly or not.
     pub fn descendants(&self, id: ClassId) -> Vec<ClassId> {
         reachable([id], |id| self.subclasses.get(&id).into_iter().flatten().copied())
             .skip(1)

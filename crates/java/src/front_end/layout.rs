@@ -72,7 +72,7 @@ fn place_of(path: &str, builds: &Builds) -> Place {
             _ => Place::Unclear,
         };
     }
-    // Below `src`, a folder called `test` may be a package of the product.
+    // Below `src`, a folder called `test` may be a package of production code.
     let above_packages =
         folders.iter().position(|it| *it == "src").map_or(folders.len(), |at| at + 2);
     if folders.iter().take(above_packages).any(|folder| ["test", "tests"].contains(folder)) {

@@ -12,7 +12,7 @@ use super::hierarchy::{ClassId, Hierarchy};
 /// Annotations that say nothing of how a method is run.
 const INERT: [&str; 5] = ["SuppressWarnings", "DisplayName", "Order", "Tag", "Timeout"];
 
-/// What keeps a test from its runner, and the same in words for the user.
+/// What keeps a runner from collecting a test, and an explanation for the user.
 type Why = (Obstacle, &'static str);
 
 const NOT_ANNOTATED: Why = (Obstacle::Annotation, "it has no @Test annotation");
@@ -57,7 +57,7 @@ impl<'a> LostTests<'a> {
         }
     }
 
-    /// The file's lost tests. One that is only suspected comes with the framework that it needs.
+    /// The file's lost tests. A test that is only suspected comes with the framework that it needs.
     pub fn lost_tests(&self, file: u32) -> Vec<(LostTest, Option<Framework>)> {
         let mut found = Vec::new();
         for id in self.hierarchy.classes_of(file) {
@@ -103,7 +103,7 @@ impl<'a> LostTests<'a> {
             .filter(is_its)
             .filter(|it| !it.annotations.iter().any(|it| switches_off(it)))
             .collect();
-        // Where only some of a class's tests are lost, the class's name would accuse the others.
+        // In a class that mixes frameworks only some tests are lost, so name the first of those.
         let first =
             tests.first().filter(|_| self.frameworks(id).iter().any(|other| *other != framework));
         let (name, name_span) = match first {

@@ -1,6 +1,6 @@
 //! Tells the agent which classes are test code, and how to find each point in their bytecode.
 //!
-//! `probes/java` reads this in `greenrot.agent.plan`, field by field in the same order.
+//! The agent's package `greenrot.agent.plan` reads these fields in the same order.
 
 use std::path::Path;
 
@@ -31,26 +31,26 @@ pub struct Unit {
     pub owner: String,
     pub parameters: u32,
     pub lines: Lines,
-    /// Its points, and those of the functions inside it.
+    /// The points of the function, and of the functions nested in it.
     pub points: std::ops::Range<Point>,
     /// In the order of evaluation.
     pub anchors: Vec<Anchor>,
-    /// Statements without an anchor, which any code on their lines shows to have begun.
+    /// Statements that have no anchor. Any code on their lines shows that they began.
     pub marks: Vec<(Point, Lines)>,
 }
 
-/// Something that can be told both in the source and in bytecode, mostly a call by its name.
+/// A landmark that can be found both in the source and in bytecode, usually a call by its name.
 #[derive(Debug, Default, Clone)]
 pub struct Anchor {
     pub name: String,
-    /// Those of its statement, as compilers differ on the line of a call.
+    /// The lines of the whole statement, since compilers differ on the line of a call.
     pub lines: Lines,
     pub absence: Absence,
-    /// The number of its innermost `finally`, or 0. That is compiled once for each way out.
+    /// The number of the enclosing `finally`, or 0. A `finally` is compiled once for each exit.
     pub finally: u32,
-    /// Its operands pass through hidden variables, so the stack does not show where they begin.
+    /// Whether operands pass through hidden variables, so the stack does not show where they begin.
     pub spills: bool,
-    /// The agent is to report which method it calls.
+    /// Whether the agent must report which method the call resolves to.
     pub wants_target: bool,
     /// Hit when its evaluation begins.
     pub point: Option<Point>,
@@ -58,21 +58,21 @@ pub struct Anchor {
     pub statement: Option<Point>,
     /// Hit when its operands have been evaluated, just before the call itself.
     pub call: Option<Point>,
-    /// The site that has failed if it throws.
+    /// The site that has failed if this instruction throws.
     pub site: Option<Point>,
-    /// The lambda or method reference that it makes.
+    /// The lambda or method reference that the anchor creates.
     pub function: Option<u32>,
 }
 
 /// What it means if the bytecode lacks an anchor.
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
 pub enum Absence {
-    /// Nothing: its points are not watched.
+    /// Nothing can be concluded, so the anchor's points are not watched.
     #[default]
     Unclear,
     /// The compiler dropped it: its points are watched, and never hit.
     Dropped,
-    /// The class was compiled from another source.
+    /// The class was compiled from another version of the source.
     Stale,
 }
 
@@ -87,21 +87,21 @@ pub enum IdStyle {
 pub struct Header<'a> {
     pub root: &'a Path,
     pub traces: &'a Path,
-    /// Where the agent keeps the classes that it has woven by these very parts.
+    /// The folder in which the agent caches the classes that it has instrumented under this plan.
     pub woven: &'a Path,
     pub id_style: IdStyle,
-    /// The build tool compiles by content, so a class that is older than its source may be good.
+    /// Whether the build tool compiles by content, so a class older than its source may be valid.
     pub ignores_file_times: bool,
-    /// Resources whose presence beside the tests the agent is to report.
+    /// Resources that the agent must look for on the tests' class path.
     pub wanted: &'a [&'a str],
 }
 
-/// One file's part.
+/// One file's part of the plan.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Part {
     /// The binary names of its top-level classes.
     pub classes: Vec<String>,
-    /// What `encode_units` gave.
+    /// The output of `encode_units`.
     #[serde(with = "serde_bytes")]
     pub units: Vec<u8>,
 }

@@ -1,4 +1,4 @@
-//! What the names in a function mean: its variables, and the methods that it calls.
+//! Resolves the names in a function: its variables, and the methods that it calls.
 
 use greenrot_core::model::FunctionId;
 use greenrot_jvm::parser::{NodeExt, chain, simple_name, type_name};
@@ -10,7 +10,7 @@ use super::hierarchy::{ClassId, Hierarchy, Type};
 use super::targets;
 use crate::library::{self, Known, Library, Meaning};
 
-/// What holds for all the test code.
+/// The data that the scopes of all test files share.
 pub struct Context<'a> {
     pub hierarchy: &'a Hierarchy,
     pub possible_helpers: FxHashSet<String>,
@@ -22,7 +22,7 @@ pub struct Scope<'a> {
     pub context: &'a Context<'a>,
     pub source: &'a str,
     pub class: ClassId,
-    /// The parameters and locals in sight, those of enclosing functions too; the innermost last.
+    /// The visible parameters and locals, including enclosing functions', with the innermost last.
     pub locals: Vec<Local<'a>>,
 }
 
@@ -32,19 +32,19 @@ pub struct Local<'a> {
     /// As written, or "" where it is inferred.
     pub type_name: String,
     pub is_final: bool,
-    /// The parameter of a `catch`.
+    /// Whether the variable is the parameter of a `catch`.
     pub is_caught: bool,
-    /// The functions that are written in its first value.
+    /// The functions that are written in the variable's initializer.
     pub functions: std::ops::Range<u32>,
 }
 
 pub enum Callee {
-    /// `certain` is unset where the test code has an overload of its own that may be meant.
+    /// `certain` is false if the call may be to something else, such as the test code's overload.
     Library {
         known: Known,
         certain: bool,
     },
-    /// It may be a helper. The targets are what the source alone shows, and may be none.
+    /// The call may be to a helper. Holds the targets that the source alone shows, possibly none.
     TestCode(Vec<FunctionId>),
     Other,
 }
@@ -54,7 +54,7 @@ pub enum Callee {
 struct Owners {
     own: Vec<ClassId>,
     foreign: Vec<String>,
-    /// No subclass can take the call.
+    /// Whether the call cannot reach an override in a subclass.
     is_exact: bool,
 }
 
@@ -250,7 +250,7 @@ impl<'a> Scope<'a> {
         let mut classes: Vec<&str> = singles.filter(|it| it.1 == name).map(|it| it.0).collect();
         let is_named = !classes.is_empty();
         let wildcards = imports().filter(|it| it.is_wildcard).map(|it| it.path.as_str());
-        // A single import hides only the overloads that it brings itself.
+        // A single-name import hides only the overloads that it declares itself.
         classes.extend(
             wildcards.filter(|it| !is_named || hierarchy.named(it, self.class.file).is_some()),
         );
@@ -289,7 +289,7 @@ impl<'a> Scope<'a> {
         targets::applicable(methods, &arguments)
     }
 
-    /// The type of an argument, where a glance shows it.
+    /// The type of an argument, if a literal, a declaration, a `new` or a cast shows it.
     pub fn written_type(&self, node: Node) -> Option<String> {
         let node = node.bare();
         let text = node.text(self.source);
@@ -326,7 +326,7 @@ impl<'a> Scope<'a> {
     }
 }
 
-/// Several libraries may be imported under one name. Their `assertThat`s differ in their arity.
+/// Looks a method up in these libraries' classes. An `assertThat` is told apart by its arity.
 fn known_in(classes: &[String], name: &str, call: Option<Node>) -> Option<Known> {
     let found: Vec<Known> =
         classes.iter().filter_map(|class| library::look_up(class, name)).collect();

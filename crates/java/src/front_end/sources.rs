@@ -28,13 +28,13 @@ const MOST_TEXT_WITH_TREES: usize = 4 << 20;
 
 /// A file as it is on disk.
 pub struct Text {
-    /// With its text, or the problem that it has none; nothing of it is parsed yet.
+    /// Holds the text, or the problem that kept it from being read. Nothing is parsed yet.
     pub file: File,
-    /// When it had last changed as it was read, in milliseconds since 1970.
+    /// The modification time when the file was read, in milliseconds since 1970.
     pub modified: u64,
 }
 
-/// All that follows from the texts. The model's files get those last, from `take_texts`.
+/// Everything derived from the texts. The model's files have no text until `take_texts` is called.
 #[derive(Serialize, Deserialize)]
 pub struct Sources {
     pub model: Model,
@@ -44,11 +44,11 @@ pub struct Sources {
     pub open: Vec<Open>,
 }
 
-/// What only a run can settle about a file.
+/// The questions about a file that only a run can answer.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Open {
     pub calls: Vec<OpenCall>,
-    /// Tests by name, each with the framework that has to be there to run it.
+    /// Tests that may be lost, by name, each with the framework that is needed to run it.
     pub suspects: Vec<(String, Framework)>,
 }
 
@@ -59,7 +59,7 @@ impl Text {
 
     pub fn read(project: &Project, path: &str, declared: Option<Encoding>) -> Self {
         let mut file = File { path: path.to_owned(), language: NAME.to_owned(), ..File::default() };
-        // Taken first, so that a change while the file is read shows later.
+        // Read the time before the content, so that a concurrent change is detected later.
         let modified = project.root.join(path).metadata().and_then(|it| it.modified()).ok();
         let modified = modified
             .and_then(|time| time.duration_since(UNIX_EPOCH).ok())
@@ -87,7 +87,7 @@ impl Text {
 }
 
 impl Sources {
-    /// `configured` are the names of further assertions.
+    /// `configured` holds the extra assertions that the project's configuration names.
     pub fn of(texts: &[Text], configured: &[String]) -> Self {
         let size: usize = texts.iter().map(|text| text.file.text.len()).sum();
         let keeps_trees = size <= MOST_TEXT_WITH_TREES;

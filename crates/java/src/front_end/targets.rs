@@ -18,8 +18,8 @@ const NUMBERS: [(&str, &str); 7] = [
     ("double", "Double"),
 ];
 
-/// The names of all methods that may be helpers, and of classes whose constructors may be. Going by
-/// names alone takes in too many, which costs a probe each and no more.
+/// The names of all methods that may be helpers, and of classes whose constructors may be. Matching
+/// by name alone finds too many, but each false match costs only one probe.
 pub fn possible_helpers(hierarchy: &Hierarchy, configured: &[String]) -> FxHashSet<String> {
     let mut callers: FxHashMap<&str, Vec<&str>> = FxHashMap::default();
     for class in hierarchy.classes().map(|id| hierarchy.class(id)) {
@@ -45,7 +45,7 @@ pub fn possible_helpers(hierarchy: &Hierarchy, configured: &[String]) -> FxHashS
     found
 }
 
-/// Those of the methods that could take these arguments; an argument's type may be unknown.
+/// Keeps the methods that could take arguments of these types. `None` is an unknown type.
 pub fn applicable<'a>(
     mut methods: Vec<(ClassId, &'a Method)>,
     arguments: &[Option<String>],
@@ -66,8 +66,8 @@ pub fn applicable<'a>(
     nearest
 }
 
-/// The function of each method and, for a call on `receiver`, of all that override it. Empty where
-/// the call may reach something else.
+/// The function of each method and, for a call on `receiver`, of each override. Empty if the call
+/// may also reach a lambda.
 pub fn functions(
     hierarchy: &Hierarchy,
     methods: &[(ClassId, &Method)],
@@ -95,7 +95,7 @@ pub fn functions(
     found
 }
 
-/// The method that an instruction names, among those of its name.
+/// Picks the overloads that match an instruction's descriptor.
 pub fn with_descriptor<'a>(
     mut methods: Vec<(ClassId, &'a Method)>,
     descriptor: &str,
@@ -150,7 +150,7 @@ fn same_after_erasure(one: &str, other: &str) -> bool {
     simple_name(one) == simple_name(other) || stands_for(one, other) || stands_for(other, one)
 }
 
-/// By the custom that they are written in capitals.
+/// Relies on the convention that type variables are written in capitals.
 fn is_type_variable(name: &str) -> bool {
     !name.contains(char::is_lowercase)
 }
@@ -159,7 +159,7 @@ fn is_primitive(name: &str) -> bool {
     name == "boolean" || NUMBERS.iter().any(|(primitive, _)| *primitive == name)
 }
 
-/// False only where the types that need no class path rule it out.
+/// Whether a `given` type may be passed as `wanted`. True unless primitives or strings rule it out.
 fn may_pass(given: &str, wanted: &str) -> bool {
     let (given, wanted) = (simple_name(given), simple_name(wanted));
     let rank =

@@ -1,5 +1,5 @@
 //! Test files that the front end cannot read: those in other JVM languages, and those that do not
-//! parse. The agent still has to know their classes, to tell which tests are lost with them.
+//! parse. The agent still needs their class names, to tell which tests cannot be judged.
 
 use std::path::Path;
 use std::sync::LazyLock;
@@ -15,7 +15,7 @@ pub fn other_language(path: &str) -> Option<&'static str> {
     OTHER_LANGUAGES.iter().find(|(ending, _)| path.ends_with(ending)).map(|(_, name)| *name)
 }
 
-/// The binary names of the file's top-level classes, as far as a glance at its text shows.
+/// The binary names of the file's top-level classes, as guessed by regular expressions.
 pub fn classes(path: &str, text: &str) -> Vec<String> {
     static PACKAGE: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"(?m)^\s*package\s+([\w.`]+)").expect("it is valid"));

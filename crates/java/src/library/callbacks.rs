@@ -4,14 +4,14 @@ use greenrot_core::model::Callback;
 
 use super::{Patterns, fits};
 
-/// Their functions are meant to run, and their failures are caught by design.
+/// Methods that are meant to run their callback, and catch its failures by design.
 #[rustfmt::skip]
 const TRYING: Patterns = &[
     "anySatisfy", "satisfiesOnlyOnce*", "satisfiesExactlyInAnyOrder*", "untilAsserted", "retryUntilSuccess",
     "expectFailure*", "whenTesting", "assertThatThrownBy", "thenThrownBy", "assertThatCode", "thenCode", "catchThrowable",
 ];
 
-/// Their functions are alternatives, filters or guarded blocks, which may also not run at all.
+/// Methods whose callbacks are alternatives, filters or guarded blocks, and so may never run.
 #[rustfmt::skip]
 const CHOOSING: Patterns = &[
     "satisfiesAnyOf*", "noneSatisfy", "doesNotSatisfy", "filteredOnAssertions", "assumingThat", "assertArg", "argThat",
@@ -28,7 +28,7 @@ pub fn callback_of(method: &str) -> Callback {
     }
 }
 
-/// Whether it runs a function in order to catch what that throws.
+/// Whether the method runs a function in order to catch what it throws.
 pub fn expects_a_throw(method: &str) -> bool {
     fits(
         &["assertThrows*", "expectThrows", "*ThrownBy", "assertThatCode", "thenCode", "catch*"],

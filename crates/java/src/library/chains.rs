@@ -1,14 +1,14 @@
 //! Checks that are called on the result of another call, whose class only the compiler knows.
 //!
-//! They are told by their names, in a file that imports something of their library.
+//! They are recognized by name, in files that import something from their library.
 
 use super::{Patterns, fits};
 
 struct Row {
     packages: Patterns,
-    /// One of these must come earlier in the chain, unless there are none.
+    /// If this is not empty, one of these calls must come earlier in the chain.
     after: Patterns,
-    /// None of these may: they start a stub, whose checks run later.
+    /// None of these calls may come earlier: they start a stub, whose checks run later.
     not_after: Patterns,
     checks: Patterns,
 }

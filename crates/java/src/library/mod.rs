@@ -19,7 +19,7 @@ pub enum Library {
     Truth,
     Mockito,
     EasyMock,
-    /// One whose arguments greenrot does not know, or that the project's configuration names.
+    /// A library whose argument order greenrot does not know, or a configured assertion.
     Other,
 }
 
@@ -27,7 +27,7 @@ pub enum Library {
 pub enum Meaning {
     /// The call itself checks.
     Checks,
-    /// It starts a chain, and a later call checks.
+    /// The call starts a chain, and a later call checks.
     Starts,
     Fails,
     Skips,
@@ -46,7 +46,7 @@ type Patterns = &'static [&'static str];
 struct Row {
     library: Library,
     classes: Patterns,
-    /// The first entry that fits a method holds.
+    /// The first entry that matches a method wins.
     methods: &'static [(Patterns, Meaning)],
 }
 
@@ -122,7 +122,7 @@ const TABLE: &[Row] = &[
           ] },
 ];
 
-/// Calls in a chain that only set up how its ending checks, or words a failure.
+/// Chained calls that check nothing: they configure the final check, or describe its failure.
 #[rustfmt::skip]
 const DESCRIBING: Patterns = &[
     "as", "describedAs", "withFailMessage", "overridingErrorMessage", "withRepresentation", "withThreadDumpOnError",
@@ -130,8 +130,8 @@ const DESCRIBING: Patterns = &[
     "inHexadecimal", "inBinary", "inUnicode", "that", "withMessage", "about", "named", "isWithin", "isNotWithin",
 ];
 
-/// Calls in a chain that only choose what its ending is about. Others, such as `singleElement` and
-/// `first`, also check that there is such a thing.
+/// Chained calls that only select what the final check is about. `singleElement` and `first` are
+/// not here, as they also check that the element exists.
 const NAVIGATING: Patterns =
     &["extracting*", "flatExtracting", "filteredOn*", "map", "flatMap", "size", "asString"];
 
@@ -149,7 +149,7 @@ const CHECKING: Patterns = &[
     "until*", "fail*", "test*", "then", "approve*", "hasSize", "isEqualTo",
 ];
 
-/// A quick test that spares most calls a look at their class.
+/// A quick filter by name, which saves resolving the class of most calls.
 pub fn may_know(method: &str) -> bool {
     let starts = ["assert", "verify", "fail", "expect", "check", "th", "abo", "should", "withMes"];
     starts.iter().any(|start| method.starts_with(start))
@@ -162,7 +162,7 @@ pub fn look_up(class: &str, method: &str) -> Option<Known> {
     })
 }
 
-/// A base class from a jar most often hands down the assertions of JUnit.
+/// Whether the method is one of JUnit's assertions, which a base class from a jar often provides.
 pub fn is_classic_assertion(method: &str) -> bool {
     method.starts_with("assert") && method != "assertThat" && fits(CLASSIC[0].0, method)
 }
@@ -213,12 +213,12 @@ pub fn only_describes(call: &str) -> bool {
     fits(DESCRIBING, call)
 }
 
-/// Collects failures, and reports them only when asked to.
+/// Whether the class collects failures, and reports them only on `assertAll`.
 pub fn is_soft(class: &str) -> bool {
     ["SoftAssertions", "BDDSoftAssertions", "SoftAssert"].contains(&simple_name(class))
 }
 
-/// Whether a lambda as the last argument of this assertion only words its failure.
+/// Whether a lambda as this assertion's last argument only supplies the failure message.
 pub fn takes_a_message_supplier(method: &str, arguments: usize) -> bool {
     match method {
         "assertAll" => false,
@@ -280,7 +280,7 @@ pub fn role_of_annotation(name: &str) -> Option<Role> {
     }
 }
 
-/// Whether a subclass of this is a rule, an extension or a listener, which runs around tests.
+/// Whether a subclass of this class is a rule, an extension or a listener, run around tests.
 pub fn wraps_tests(class: &str) -> bool {
     let Some((package, name)) = class.rsplit_once('.') else { return false };
     let names: Patterns = match package {

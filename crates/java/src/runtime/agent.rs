@@ -12,14 +12,14 @@ const JAR: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/greenrot-agent.jar"
 /// The jar's manifest puts the file of this name on the boot class path.
 const JAR_NAME: &str = "greenrot-agent.jar";
 
-/// An error that says how to get a build with Java support, if this one has none.
+/// Fails, saying how to get Java support, if this build has none.
 pub fn ensure_built() -> Result<()> {
     ensure_embedded(JAR, env!("GREENROT_JAR_PROBLEM"))
 }
 
 /// The JVM option that starts the agent for the run whose files are in `folder`.
 pub fn option(cache: &Path, folder: &Path) -> Result<String> {
-    // A JVM takes the jar's path up to the first `=`, and a list of options has no escapes.
+    // A JVM ends the jar's path at the first `=`, and offers no way to escape characters.
     let is_usable = |path: &&Path| {
         path.to_str().is_some_and(|path| path.is_ascii() && !path.contains(['=', '"', '%']))
     };

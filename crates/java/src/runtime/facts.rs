@@ -1,4 +1,4 @@
-//! What the agent saw besides the trace, and what follows from it.
+//! Reads the facts that the agent reports besides the trace, and applies them to the model.
 
 use std::path::Path;
 
@@ -15,7 +15,7 @@ const JUPITER_ENGINE: &str = "org/junit/jupiter/engine/JupiterTestEngine.class";
 /// The resources that the agent looks for beside the tests.
 pub const WANTED: [&str; 6] =
     [VINTAGE_ENGINE, JUPITER_ENGINE, VERSIONS[0].0, VERSIONS[1].0, VERSIONS[2].0, VERSIONS[3].0];
-/// Classes that show a library to have at least this version, which decides what `fix` may write.
+/// Classes that prove a library's minimum version, which decides what `fix` may write.
 const VERSIONS: [(&str, &str); 4] = [
     ("org/junit/Assume.class", "junit-4"),
     ("org/junit/FixMethodOrder.class", "junit-4.11"),
@@ -106,7 +106,7 @@ impl Facts {
         }
     }
 
-    /// Replaces what the source suggested of each call by what its instruction says.
+    /// Replaces each call's targets, as guessed from the source, with those in the bytecode.
     pub fn settle_calls(&self, sources: &mut Sources) {
         let hierarchy = &sources.hierarchy;
         for ((file, model), open) in (0..).zip(&mut sources.model.files).zip(&sources.open) {
@@ -147,7 +147,7 @@ impl Facts {
         }
     }
 
-    /// An `uncollected` record for each test class that was loaded only where its engine is missing.
+    /// An `uncollected` record for each test class that was loaded only in JVMs without its engine.
     pub fn uncollected(&self, sources: &Sources) -> Vec<Record> {
         let mut records = Vec::new();
         for ((file, model), open) in (0..).zip(&sources.model.files).zip(&sources.open) {

@@ -1,4 +1,4 @@
-//! Gets the agent its plan, from the cache where the sources have not changed.
+//! Writes the agent's plan, reusing the cache if the sources have not changed.
 
 use std::path::Path;
 
@@ -15,7 +15,7 @@ use super::source_cache::SourceCache;
 use super::tool::Tool;
 use crate::front_end::{Layout, Sources, Text, plan};
 
-/// The agent finds its plan in `folder`.
+/// Reads the sources in the background, and writes the plan into `folder` for the agent.
 pub fn start_reading(
     project: &Project,
     layout: Layout,
@@ -46,7 +46,7 @@ pub fn start_reading(
             &plan::encode(&header, &sources.model.files, &modified, &sources.parts),
         )?;
         if is_new {
-            // Without it the next run is slower, and no less right.
+            // Failing to cache only makes the next run slower.
             cache_entry.store(&sources).ok();
         }
         sources.take_texts(texts);

@@ -74,7 +74,7 @@ impl Runtime for Java {
     }
 }
 
-/// Why no test was observed, should that be so. `None` leaves the answer to the tool.
+/// The likely cause, in case no test was observed. `None` defers to `Tool::why_no_tests`.
 fn why_no_tests(facts: &Facts, sources: &Sources) -> Option<String> {
     let saw_a_framework = facts.processes.iter().any(|it| !it.frameworks.is_empty());
     let languages = || sources.model.files.iter().map(|file| unread::other_language(&file.path));

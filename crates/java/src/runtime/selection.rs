@@ -1,4 +1,4 @@
-//! Has Maven or Gradle run only the classes that the edits can affect, and go on after a failure.
+//! Makes Maven or Gradle run only the classes that the edits can affect, and go on after failures.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -31,7 +31,7 @@ pub fn narrow(selection: &Selection, folder: &Path, launch: &mut Launch) -> Resu
             let classes: BTreeSet<_> =
                 classes.chain(stems().flat_map(|it| [it.to_owned(), format!("{it}$*")])).collect();
             let filter = classes.iter().join(",");
-            // `-Dtest` would replace the user's own, and have Surefire run what is Failsafe's.
+            // `-Dtest` would override the user's own, or make Surefire run Failsafe's tests.
             let clashes = |word: &String| {
                 ["-Dtest=", "test=", "failsafe:"].iter().any(|it| word.starts_with(it))
                     || ["integration-test", "verify", "install", "deploy"].contains(&word.as_str())
@@ -59,7 +59,7 @@ pub fn narrow(selection: &Selection, folder: &Path, launch: &mut Launch) -> Resu
                     && !wanted.contains(it)
                     && !stems().any(|stem| stem == simple_name(it))
             });
-            // The init script that brings in the agent reads it.
+            // `init.gradle` reads this file.
             write_atomically(&folder.join("left-out"), left_out.iter().join("\n").as_bytes())?;
         }
         Tool::Java | Tool::Other => {}

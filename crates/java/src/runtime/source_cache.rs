@@ -1,6 +1,6 @@
-//! Keeps what was read of the sources between runs, as parsing them is most of a run's overhead.
+//! Caches the parsed sources between runs, as parsing them is most of a run's overhead.
 //!
-//! Each file's model depends on the declarations of all the others, so it is all or nothing.
+//! Each file's model depends on all the others' declarations, so any change invalidates it all.
 
 use std::hash::{Hash, Hasher};
 use std::path::{Path, PathBuf};
@@ -21,7 +21,7 @@ pub struct SourceCache {
 impl SourceCache {
     pub fn of(cache: &Path, texts: &[Text], configured: &[String]) -> Self {
         let mut key = Xxh3::new();
-        // Two builds of one version may read a source differently, or weave it so.
+        // Two builds with the same version number may parse or instrument differently.
         let program = std::env::current_exe().and_then(std::fs::metadata).ok();
         program.map(|it| (it.len(), it.modified().ok())).hash(&mut key);
         (env!("CARGO_PKG_VERSION"), configured).hash(&mut key);
@@ -31,7 +31,7 @@ impl SourceCache {
         Self { folder: cache::folder(cache, "java", &format!("{:016x}", key.finish())) }
     }
 
-    /// The sources without their texts, unless they were never cache_entry or are damaged.
+    /// Returns the cached sources, without their texts, or `None` if they are missing or damaged.
     pub fn load(&self) -> Option<Sources> {
         let bytes = std::fs::read(self.file()).ok()?;
         let (content, checksum) = bytes.split_last_chunk()?;

@@ -42,7 +42,7 @@ impl Tool {
         let after_program = program_position(&launch.words()) + 1;
         match self {
             Self::Java => launch.command.insert(after_program, option.into()),
-            // A daemon would keep a variable, and Gradle would not see it as a reason to run a task.
+            // A daemon would keep a variable after the run, and a variable would not rerun a task.
             Self::Build(Gradle) => {
                 let script = folder.join("greenrot.gradle");
                 write_atomically(&folder.join("option"), option.as_bytes())?;
@@ -51,7 +51,7 @@ impl Tool {
                     .command
                     .splice(after_program..after_program, ["--init-script".into(), script.into()]);
             }
-            // The variable reaches a fork whatever its `argLine`, and Maven's own JVM where there is none.
+            // The variable reaches forked JVMs whatever their `argLine`, and Maven's own JVM too.
             Self::Build(Maven) | Self::Other => {
                 let mut options: OsString = launch.var(VARIABLE).unwrap_or_default();
                 options.push(format!("{}\"{option}\"", if options.is_empty() { "" } else { " " }));
@@ -87,7 +87,7 @@ impl Tool {
     }
 }
 
-/// Where the tool is in `sh ./mvnw test`.
+/// The tool's index in the command, which is 1 for `sh ./mvnw test`.
 fn program_position(command: &[String]) -> usize {
     let is_shell = ["sh", "bash"].contains(&program_name(command));
     usize::from(is_shell && command.get(1).is_some_and(|word| !word.starts_with('-')))

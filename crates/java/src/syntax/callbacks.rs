@@ -1,4 +1,4 @@
-//! A test fails unless its callback is called.
+//! Repairs that make a test fail unless its callback is called.
 
 use greenrot_core::model::{Step, StepKind};
 use greenrot_jvm::parser::NodeExt;
@@ -37,7 +37,7 @@ pub fn flag(unit: &Unit, node: Node, flag: &Flag) -> Proposal {
     Ok(writer.finish(Repair::guard(flag.summary, edits)))
 }
 
-/// A method reference as a lambda, which needs to know how many arguments there are.
+/// Rewrites a method reference as a lambda, if the number of its arguments is known.
 fn expand(unit: &Unit, reference: Node, mark: &str) -> Result<Edit, &'static str> {
     let parts = reference.parts();
     let [receiver, .., name] = parts[..] else { return Err("it refers to no method") };

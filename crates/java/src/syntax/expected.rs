@@ -1,4 +1,4 @@
-//! An exception that is expected of a whole test comes to be expected of the line that throws it.
+//! Narrows an exception that is expected of a whole test to the line that throws it.
 
 use greenrot_core::verdict::Finding;
 use greenrot_jvm::parser::{NodeExt, annotations, simple_name};
@@ -13,12 +13,12 @@ use super::unit::Unit;
 struct Expectation<'t> {
     /// The class literal.
     class: Node<'t>,
-    /// What the message must hold.
+    /// The text that the exception's message must contain.
     message: Option<Node<'t>>,
     removal: Vec<Edit>,
 }
 
-/// It is `None` if the test is not declared to throw.
+/// Returns `None` if the test does not declare an expected exception.
 pub fn expect_exception(unit: &Unit, raising: Node, finding: &Finding) -> Option<Proposal> {
     let method = raising.functions().next()?;
     if method.kind() == "lambda_expression" {
@@ -148,7 +148,7 @@ fn by_rule<'t>(unit: &Unit, raising: Node<'t>) -> Option<Result<Expectation<'t>,
     )
 }
 
-/// The statement's expression, if a lambda can have it for its body.
+/// The statement's expression, if it can be the body of a lambda.
 fn as_lambda<'t>(unit: &Unit, statement: Node<'t>, method: Node) -> Option<Node<'t>> {
     let source = unit.source;
     let code = match (statement.kind(), &declared(statement, source)[..]) {
@@ -156,7 +156,7 @@ fn as_lambda<'t>(unit: &Unit, statement: Node<'t>, method: Node) -> Option<Node<
         (_, [_]) => statement.field("declarator")?.field("value")?,
         _ => return None,
     };
-    // A lambda can use only variables that never change.
+    // A lambda can capture only variables that are effectively final.
     let is_local = |name: &&str| {
         holds(method, |it| {
             matches!(it.kind(), "variable_declarator" | "formal_parameter")

@@ -1,4 +1,4 @@
-//! An assertion that can only fail becomes the framework's `fail`.
+//! Replaces an assertion that can only fail with the framework's `fail`.
 
 use greenrot_jvm::parser::{NodeExt, chain};
 use greenrot_repair::{Edit, Proposal, Repair, refusal};
@@ -40,7 +40,7 @@ pub fn use_fail(unit: &Unit, site: Node) -> Proposal {
     let first = chain(site)[0];
     let class = writer.class_of(first).filter(|class| is_classic(class) || class == ASSERTJ);
     let receiver = first.field("object").map(|it| unit.code(it));
-    // A variable of soft assertions has a `fail` of its own, which lets the test go on too.
+    // Soft assertions have their own `fail`, which also lets the test continue.
     let is_soft =
         receiver.is_some_and(|it| !it.contains('.') && it.starts_with(char::is_lowercase));
     let (fail, fail_class) = match (receiver, &class) {

@@ -1,4 +1,4 @@
-//! An assertion that is unfinished, always true or switched off becomes one that counts.
+//! Rewrites an unfinished, always-true or disabled assertion into one that checks something.
 
 use greenrot_core::verdict::Finding;
 use greenrot_jvm::parser::{NodeExt, chain};
@@ -12,7 +12,7 @@ use crate::library::{is_soft, only_describes};
 
 const UNKNOWN: &str = refusal::INTENT_UNKNOWN;
 
-/// How the names of methods that give a boolean start.
+/// The prefixes of methods that return a boolean.
 const PREDICATES: [&str; 12] = [
     "is",
     "has",
@@ -40,7 +40,7 @@ pub fn unfinished(unit: &Unit, site: Node) -> Proposal {
         .rfind(|it| ["assertThat", "that", "then", "verify"].contains(&it.name(source)));
     let (call, subject) =
         subject.and_then(|call| Some((*call, *call.arguments().first()?))).ok_or(UNKNOWN)?;
-    // After a call such as `extracting`, an ending would be about something else.
+    // After a call such as `extracting`, the final check would apply to another value.
     if !links.iter().skip_while(|it| **it != call).skip(1).all(|it| only_describes(it.name(source)))
     {
         return Err(UNKNOWN.into());
@@ -60,7 +60,7 @@ pub fn unfinished(unit: &Unit, site: Node) -> Proposal {
     }
 }
 
-/// `None` unless the receiver is a variable of soft assertions.
+/// Adds the missing `assertAll`. Returns `None` unless the receiver holds soft assertions.
 fn report_all(unit: &Unit, site: Node, receiver: Node) -> Option<Proposal> {
     let (source, name) = (unit.source, unit.code(receiver));
     let declares_it = |it: &Node| declared(*it, source).contains(&name);
@@ -86,7 +86,7 @@ fn report_all(unit: &Unit, site: Node, receiver: Node) -> Option<Proposal> {
     )
 }
 
-/// `assertNotNull(a == b)`, and `assertNotNull` with its arguments in another framework's order.
+/// Repairs `assertNotNull(a == b)`, and an `assertNotNull` whose value and message are swapped.
 pub fn always_true(unit: &Unit, site: Node) -> Proposal {
     let (links, mut writer) = (chain(site), Writer::at(unit, site));
     let mut arguments = links[0].arguments();
@@ -120,7 +120,7 @@ pub fn always_true(unit: &Unit, site: Node) -> Proposal {
     }
 }
 
-/// The framework's assertions count whether or not the JVM has `-ea`.
+/// Replaces `assert` with the framework's assertion, which works without `-ea`.
 pub fn disabled(unit: &Unit, finding: &Finding) -> Proposal {
     let sites = finding.sites.iter().filter_map(|site| unit.at(site.span).ok());
     let sites: Vec<_> = sites.filter(|it| it.kind() == "assert_statement").collect();

@@ -36,8 +36,8 @@ pub fn move_fail_out(unit: &Unit, fail: Node) -> Proposal {
     Ok(Repair::new("move the `fail` out of the handler's reach", edits))
 }
 
-/// Declares a flag before the `try`, and sets it in these handlers. It takes the place of a `fail`
-/// inside the `try`, which they would catch.
+/// Declares a flag before the `try`, and sets it in these handlers. The flag replaces a `fail`
+/// inside the `try`, which the handlers would catch.
 fn flag_handlers(
     unit: &Unit,
     attempt: Node,
@@ -61,7 +61,7 @@ pub fn let_past(unit: &Unit, site: Node, handler: Node) -> Proposal {
     Ok(writer.finish(Repair::new(messages::LET_THROUGH, [Edit::insert(start, clause)])))
 }
 
-/// Keeps the failure where the test can throw it again, whichever thread or code swallows it.
+/// Saves a failure that a thread or other code would swallow, and throws it at the end of the test.
 pub fn throw_at_end(unit: &Unit, site: Node, start: Node, end: Node) -> Proposal {
     let mut writer = Writer::at(unit, end);
     let (class, holder) =

@@ -15,7 +15,7 @@ pub enum Framework {
     TestNg,
 }
 
-/// Each with its package. That of Jupiter lies within that of JUnit 4, and so comes first.
+/// Each framework's package. Jupiter's comes first, because JUnit 4's is a prefix of it.
 const PACKAGES: [(Framework, &str); 4] = [
     (Framework::Jupiter, "org.junit.jupiter."),
     (Framework::TestNg, "org.testng."),
@@ -35,11 +35,11 @@ const CLASSIC: [(&str, bool); 6] = [
     ("junit.framework.TestCase", true),
 ];
 
-/// Writes code for one place, and keeps the imports that it needs.
+/// Writes code for one place, and collects the imports that the code needs.
 pub struct Writer<'a> {
     unit: &'a Unit<'a>,
     pub framework: Framework,
-    /// The class around the place has the assertions of `TestCase`, which hide any imported ones.
+    /// Whether the enclosing class inherits `TestCase`'s assertions, which hide imported ones.
     inherits: bool,
     imports: Vec<String>,
 }
@@ -102,7 +102,7 @@ impl<'a> Writer<'a> {
         repair.importing(self.imports)
     }
 
-    /// A class by its simple name, unless that means another class here.
+    /// Spells a class by its simple name, importing it, or in full if that name is taken.
     pub fn class(&mut self, path: &str) -> String {
         let (package, name) = path.rsplit_once('.').unwrap_or(("", path));
         let imports = &self.unit.imports;
@@ -115,7 +115,7 @@ impl<'a> Writer<'a> {
         name.to_owned()
     }
 
-    /// A static method, called the way that the file calls its like.
+    /// Spells a static method in the file's style: statically imported, or qualified by its class.
     pub fn member(&mut self, class: &str, name: &str) -> String {
         let unit = self.unit;
         let is_classic = CLASSIC.iter().any(|(it, _)| *it == class);
@@ -151,7 +151,7 @@ impl<'a> Writer<'a> {
         own.or_else(|| classic.find(is_imported)).unwrap_or(self.framework.assertions())
     }
 
-    /// The class whose `fail` the file has already, or else `assertions`.
+    /// The class whose `fail` the file already imports, or else `self.assertions()`.
     pub fn fail_class(&self) -> &'static str {
         let known = || CLASSIC.iter().map(|(class, _)| *class).chain([ASSERTJ]);
         let imported =
@@ -169,7 +169,7 @@ impl<'a> Writer<'a> {
         self.assert_with("assertTrue", condition, message)
     }
 
-    /// The class whose method of this name the file has already, or else `assertions`.
+    /// The class from which the file already imports this method, or else `self.assertions()`.
     fn class_with(&self, method: &str) -> &'static str {
         let mut owners = self.unit.origins(method, true);
         let imported = owners.find_map(|owner| CLASSIC.iter().find(|(it, _)| *it == owner));
@@ -214,7 +214,7 @@ impl<'a> Writer<'a> {
         self.assert_true(condition, Some(&string(words))) + ";"
     }
 
-    /// The type of what a failed assertion throws. That of JUnit 3.8 is no `AssertionError`.
+    /// The type that a failed assertion throws. In JUnit 3.8 that is not an `AssertionError`.
     pub fn failure_type(&mut self, site: Node) -> String {
         let is_junit_3 = self.framework == Framework::JUnit3 && !self.unit.has("junit-4");
         if is_junit_3 && !matches!(site.kind(), "assert_statement" | "throw_statement") {
@@ -257,7 +257,7 @@ impl<'a> Writer<'a> {
 }
 
 impl Unit<'_> {
-    /// What an import may take this name from: that of the very name, or else each wildcard's.
+    /// The packages or classes that may provide a name: its own import's, or else each wildcard's.
     fn origins(&self, name: &str, is_static: bool) -> impl Iterator<Item = &str> {
         let own = self.imports.iter().filter(move |it| it.is_static == is_static);
         let wanted = if own.clone().any(|it| it.name() == name) { name } else { "*" }.to_owned();
@@ -273,7 +273,7 @@ fn takes_message_first(class: &str) -> bool {
     CLASSIC.contains(&(class, true))
 }
 
-/// An expression as a string: itself, if it certainly is one.
+/// Code for an expression as a string, wrapped in `String.valueOf` unless it already is one.
 pub fn as_text(unit: &Unit, expr: Node) -> String {
     let mut operands = std::iter::successors(Some(expr.bare()), |it| {
         it.field("left").filter(|_| it.field("operator").is_some_and(|it| it.kind() == "+"))
@@ -289,7 +289,7 @@ pub fn as_text(unit: &Unit, expr: Node) -> String {
     }
 }
 
-/// How something is asked whether it has items.
+/// The kind of a container, which decides how to test whether it has items.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Shape {
     Collection,

@@ -1,4 +1,4 @@
-//! A file's imports: finding one, adding one, and what it takes to drop one.
+//! Finds, adds and removes a file's imports.
 
 use std::ops::Range;
 
@@ -8,14 +8,14 @@ use greenrot_repair::{Edit, Outline, Text};
 use tree_sitter::Tree;
 
 pub struct Import {
-    /// With its last `.*`, if it has one.
+    /// The imported name, including any trailing `.*`.
     pub path: String,
     pub is_static: bool,
     range: Range<usize>,
 }
 
 impl Import {
-    /// The class or package that it takes a name from.
+    /// The class or package that the name is imported from.
     pub fn owner(&self) -> &str {
         self.path.rsplit_once('.').map_or("", |(owner, _)| owner)
     }
@@ -42,7 +42,7 @@ pub fn of(tree: &Tree, source: &str) -> Vec<Import> {
         .collect()
 }
 
-/// `import` is `a.B` or `static a.B.c`. It goes in order among those of its kind.
+/// Adds an import, given as `a.B` or `static a.B.c`, in sorted order among similar imports.
 pub fn add(source: &str, import: &str) -> Option<Edit> {
     let (tree, text) = (parse(source).ok()?, Text(source));
     let (is_static, path) =

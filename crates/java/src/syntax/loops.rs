@@ -1,4 +1,4 @@
-//! A test fails unless its loop runs.
+//! Repairs that make a test fail unless its loop runs.
 
 use greenrot_jvm::parser::{NodeExt, chain, simple_name};
 use greenrot_repair::names::{capitalized, noun, plural, result_of};
@@ -10,7 +10,7 @@ use super::tree::{Ancestry, callback_at, is_loop, taker_of};
 use super::unit::Unit;
 use crate::front_end::{declarators, declared_type, is_field, parameters};
 
-/// Each gives a view of its receiver, which has items whenever that has.
+/// Methods that return a view of their receiver, which has items whenever the receiver has.
 const VIEWS: [&str; 6] = ["entrySet", "keySet", "values", "stream", "iterator", "toCharArray"];
 const ADVANCES: [&str; 3] = ["hasNext", "hasMoreElements", "hasMoreTokens"];
 const BOXES: [(&str, &str); 2] = [("int", "Integer"), ("char", "Character")];
@@ -25,7 +25,7 @@ fn in_turn(forms: Vec<Repair>) -> Option<Repair> {
     forms.into_iter().reduce(|first, next| first.or_else(Some(next)))
 }
 
-/// Whether the statement before or after the loop asserts that it has nothing to go over.
+/// Whether the statement before or after the loop asserts that the loop's collection is empty.
 pub fn is_asserted_empty(unit: &Unit, node: Node) -> bool {
     let Some(value) = node.field("value") else { return false };
     let forms = [
@@ -45,7 +45,7 @@ pub fn is_asserted_empty(unit: &Unit, node: Node) -> bool {
     })
 }
 
-/// `lines.forEach(line -> ...)` and its kin, where the callback never ran for want of items.
+/// Guards a call like `lines.forEach(line -> ...)`, whose callback never ran for lack of items.
 fn of_callback(unit: &Unit, callback: Node) -> Option<Repair> {
     let call = taker_of(callback)?;
     let (links, source) = (chain(call), unit.source);
@@ -124,7 +124,7 @@ fn on_condition(unit: &Unit, statement: Node, condition: &str, message: &str) ->
     Some(writer.finish(Repair::guard(messages::GUARD_LOOP, [edit])))
 }
 
-/// Where the source does not declare the type, the compiler picks the form.
+/// The ways to check that `items` is not empty. If its type is unknown, each is tried in turn.
 fn on_items(unit: &Unit, statement: Node, items: Node, variable: Option<&str>) -> Vec<Repair> {
     let code = one_line(unit.code(items));
     let shapes: &[Shape] = match declared_type_of(unit, items).as_deref().map(simple_name) {
@@ -145,7 +145,7 @@ fn on_items(unit: &Unit, statement: Node, items: Node, variable: Option<&str>) -
     forms
 }
 
-/// A call that may not give the same twice goes into a variable.
+/// Stores the loop's collection in a variable first, as evaluating it twice may not be safe.
 fn with_a_variable(unit: &Unit, node: Node, value: Node) -> Vec<Repair> {
     let (variable, code) = (node.name(unit.source), unit.code(value));
     let item = node.field("type").map_or("var", |it| unit.code(it));
@@ -185,7 +185,7 @@ fn without_views<'t>(unit: &Unit, mut value: Node<'t>) -> Node<'t> {
     while value.kind() == "method_invocation"
         && VIEWS.contains(&value.name(unit.source))
         && value.arguments().is_empty()
-        // `Colour.values()` is no view.
+        // `Colour.values()` is a static call, not a view.
         && let Some(receiver) = value.field("object").filter(|it| !is_a_class(unit, *it))
     {
         value = receiver;
@@ -198,7 +198,7 @@ fn is_a_class(unit: &Unit, node: Node) -> bool {
     name.starts_with(char::is_uppercase) && name.contains(char::is_lowercase)
 }
 
-/// Whether writing it a second time does nothing but read it again: a variable, or a getter of one.
+/// Whether the expression is safe to evaluate twice: a variable, a field or a getter.
 fn is_repeatable(unit: &Unit, node: Node) -> bool {
     let on_repeatable = || node.field("object").is_none_or(|it| is_repeatable(unit, it));
     match node.kind() {
@@ -214,7 +214,7 @@ fn is_repeatable(unit: &Unit, node: Node) -> bool {
     }
 }
 
-/// That of the nearest local variable or parameter of this name.
+/// The declared type of the nearest local variable or parameter of this name.
 fn declared_type_of(unit: &Unit, variable: Node) -> Option<String> {
     let (name, source) = (unit.code(variable), unit.source);
     let in_block = |scope: Node| {

@@ -1,4 +1,4 @@
-//! A test that no runner sees is declared as its runner expects.
+//! Repairs that make a runner collect a test that it misses.
 
 use greenrot_core::model::Obstacle;
 use greenrot_jvm::parser::{NodeExt, annotations, simple_name};

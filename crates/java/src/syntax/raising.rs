@@ -1,4 +1,4 @@
-//! Assertions move out from behind the line that throws.
+//! Moves assertions that follow a throwing line out of the block that catches the exception.
 
 use greenrot_jvm::parser::NodeExt;
 use greenrot_repair::{Edit, Proposal, Repair};
@@ -10,7 +10,7 @@ use super::unit::{Unit, ensure_in_block};
 pub fn move_after(unit: &Unit, moved: &[Node], catcher: Node, summary: &str) -> Proposal {
     let first = moved.first().ok_or("there is nothing to move")?;
     let (indent, mut edits) = (unit.indent(catcher), Vec::new());
-    // What the moved statements need of the earlier ones goes ahead of the whole.
+    // Earlier declarations that the moved statements use are hoisted above the catcher.
     let mut earlier = first.parent().map(NodeExt::parts).unwrap_or_default();
     earlier.truncate(earlier.iter().take_while(|it| *it != first).count().saturating_sub(1));
     let is_needed = |it: &Node| {
@@ -42,7 +42,7 @@ pub fn move_after(unit: &Unit, moved: &[Node], catcher: Node, summary: &str) -> 
     Ok(repair.or_else_with(catcher.functions().next().and_then(throws_exception)))
 }
 
-/// What was moved may throw a checked exception, which its lambda or its `try` used to allow.
+/// Adds `throws Exception`, as moved code may throw what its lambda or `try` used to allow.
 fn throws_exception(method: Node) -> Option<Edit> {
     let parameters =
         method.field("parameters").filter(|_| method.kind() == "method_declaration")?;

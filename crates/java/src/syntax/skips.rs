@@ -1,4 +1,4 @@
-//! A test that quietly checks nothing says so, by an assumption or a skip.
+//! Repairs that turn a test which silently checks nothing into an assumption or a skip.
 
 use greenrot_jvm::parser::NodeExt;
 use greenrot_repair::{Edit, Proposal, Repair, refusal};
@@ -125,7 +125,7 @@ fn is_lone_if(node: Node) -> bool {
     node.kind() == "if_statement" && node.field("alternative").is_none()
 }
 
-/// Whether the condition has a pattern, whose variable an assumption would not hand on.
+/// Whether the condition binds a pattern variable, which an assumption would put out of scope.
 fn binds(choice: Node) -> bool {
     let has_pattern = |it: Node| {
         it.kind() == "instanceof_expression"

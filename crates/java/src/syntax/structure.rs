@@ -25,7 +25,7 @@ impl Places for Unit<'_> {
         let Ok(start) = self.at(at) else { return Vec::new() };
         let (mut nodes, mut inner, mut holds) = (Vec::new(), None, None);
         for node in start.outwards() {
-            // What a `catch` or a `case` says is noted for the statement that it belongs to.
+            // Carry the condition of a `catch` or a `case` up to the statement that it belongs to.
             holds = holds.or(inner.and_then(|inner| what_holds(self, node, inner)));
             let is_callback = node == start && !matches!(signal, Signal::FailureOf(_));
             if let Some(kind) = kind_of(self, node, inner, signal, is_callback) {
@@ -67,7 +67,7 @@ impl Places for Unit<'_> {
     }
 }
 
-/// It is `None` for a node that is neither a statement nor a function.
+/// Returns `None` for a node that is neither a statement nor a function.
 fn kind_of(
     unit: &Unit,
     node: Node,
@@ -83,7 +83,7 @@ fn kind_of(
     Some(match node.kind() {
         "return_statement" => NodeKind::Return { has_value: !node.parts().is_empty() },
         "if_statement" | "switch_expression" => NodeKind::Choice { is_bare: is_bare_if(node) },
-        // Nothing can stand between a label and its loop.
+        // A label counts as a loop, so that no edit is inserted between it and its loop.
         "labeled_statement" => NodeKind::Loop(Loop::default()),
         _ if is_loop(node) => NodeKind::Loop(Loop {
             variable: node.field("name").map(|name| unit.code(name).to_owned()),
@@ -155,13 +155,13 @@ fn attempt(unit: &Unit, node: Node, inner: Option<Node>, signal: Signal) -> Try 
     }
 }
 
-/// Whether it reads nothing, as `!false` and `1 == 1` do.
+/// Whether the condition reads no variable, like `!false` or `1 == 1`.
 fn is_constant(condition: &str) -> bool {
     words(condition)
         .all(|(_, it)| it.starts_with(char::is_numeric) || matches!(it, "true" | "false"))
 }
 
-/// What holds when `outer` leads to `inner`.
+/// The condition under which `outer` runs `inner`, in words for the user.
 fn what_holds(unit: &Unit, outer: Node, inner: Node) -> Option<String> {
     let condition = || Some(one_line(unit.code(outer.field("condition")?.bare())));
     match outer.kind() {

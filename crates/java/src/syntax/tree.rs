@@ -1,4 +1,4 @@
-//! Questions about what a node is written in, and what it uses.
+//! Helpers for finding what encloses a node, and what the node uses.
 
 use greenrot_jvm::parser::{NodeExt, simple_name};
 use tree_sitter::Node;
@@ -24,7 +24,7 @@ pub trait Ancestry<'t>: Sized {
         self.outwards().skip(1).filter(|it| is_function(*it))
     }
 
-    /// The `catch` clauses that see what it throws, in the order in which they do.
+    /// The `catch` clauses that may catch what the node throws, innermost first.
     fn handlers(self) -> Vec<Node<'t>> {
         let attempts = self
             .around()
@@ -113,7 +113,7 @@ pub fn declared<'a>(statement: Node, source: &'a str) -> Vec<&'a str> {
     declarators.map(|it| it.name(source)).collect()
 }
 
-/// What the node assigns to, or counts up or down.
+/// The targets of the assignments, `++` and `--` in the node.
 pub fn assigned<'a>(node: Node, source: &'a str) -> Vec<&'a str> {
     let mut targets = Vec::new();
     node.descend(|it| {

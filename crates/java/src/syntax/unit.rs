@@ -83,7 +83,7 @@ impl<'a> Unit<'a> {
         node.text(self.source)
     }
 
-    /// Whether the run showed that the file is built with this, as `Facts::note_features` names it.
+    /// Whether the run showed this feature, such as "lambdas". See `Facts::note_features`.
     pub fn has(&self, feature: &str) -> bool {
         self.file.features.iter().any(|it| it == feature)
     }
@@ -94,7 +94,7 @@ impl<'a> Unit<'a> {
         self.names.pick_for_scope(wishes, self.scope(node), node.start_byte())
     }
 
-    /// The same for a parameter, which is seen only inside this node.
+    /// Like `new_name`, but for a parameter that is visible only inside this node.
     pub fn new_parameter(&self, wishes: &[&str], node: Node) -> String {
         self.names.pick(wishes, self.scope(node), node.byte_range())
     }
@@ -111,12 +111,12 @@ impl<'a> Unit<'a> {
         self.text.indent_unit(node.start_byte())
     }
 
-    /// Lines of code as they go on from the node's line. A tab in them is one level.
+    /// Indents lines of code to continue from the node's line. Each tab in them is one level.
     pub fn laid_out(&self, node: Node, lines: &str) -> String {
         lines.replace('\t', self.step(node)).replace('\n', &format!("\n{}", self.indent(node)))
     }
 
-    /// New statements before one of a block, and before the comments that lead up to it.
+    /// Inserts lines before a statement of a block, and before the comments that lead up to it.
     pub fn before(&self, statement: Node, lines: &str) -> Result<Edit, &'static str> {
         ensure_in_block(statement)?;
         let start = statement.start_byte();
@@ -152,7 +152,7 @@ impl<'a> Unit<'a> {
         rest.is_empty() || rest.starts_with("//")
     }
 
-    /// A new first statement for the body of `owner`, which gets braces if it has none.
+    /// Inserts a first statement into the body of `owner`, adding braces if it has none.
     pub fn prepend(&self, owner: Node, line: &str) -> Result<Vec<Edit>, &'static str> {
         let body = owner.field("body").ok_or("it has no body")?;
         if body.kind() != "block" {
@@ -195,8 +195,8 @@ impl<'a> Unit<'a> {
         vec![Edit::replace(head_end..body.start_byte(), gap + &open), Edit::insert(end, close)]
     }
 
-    /// Cuts neighbouring statements out, with the comments and blank lines before them. Their text
-    /// starts with a line end, and has the new indentation.
+    /// Cuts adjacent statements out, with the comments and blank lines before them. Returns the
+    /// deletion and the cut text, which is reindented and starts with a line break.
     pub fn cut(&self, statements: &[Node], indent: &str) -> Result<(Edit, String), &'static str> {
         let (Some(first), Some(last)) = (statements.first(), statements.last()) else {
             return Err("there is nothing to move");
@@ -238,7 +238,7 @@ impl<'a> Unit<'a> {
         edits
     }
 
-    /// What stands between a closing brace and a `catch` or an `else` in this file.
+    /// The whitespace that this file puts between a closing brace and a `catch` or an `else`.
     pub fn brace_gap(&self, node: Node) -> String {
         let lines = || self.source.split(['\n', '\r']).map(str::trim_start);
         let count = |starts: [&str; 2]| {
@@ -275,7 +275,7 @@ fn inline(lines: &str) -> String {
     lines.lines().map(str::trim).collect::<Vec<_>>().join(" ")
 }
 
-/// A string literal. With its backslashes doubled, none of them starts a Unicode escape.
+/// Makes a Java string literal. Doubling the backslashes also prevents Unicode escapes.
 pub fn string(words: &str) -> String {
     format!("\"{}\"", words.replace('\\', "\\\\").replace('"', "\\\"").replace('\t', " "))
 }

@@ -1,1 +1,1 @@
-"""The probe that records what a Python test suite does. It holds no rule."""
+"""The probe that records what a Python test suite does. greenrot judges the records later."""

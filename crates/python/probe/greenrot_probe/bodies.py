@@ -1,4 +1,4 @@
-"""Says where a test's own function is written, whatever has wrapped it."""
+"""Finds where a test's function is written, looking through any decorators around it."""
 
 from __future__ import annotations
 

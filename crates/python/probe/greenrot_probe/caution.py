@@ -1,4 +1,4 @@
-"""A runner's next release may surprise the probe. That must cost a finding, never a test."""
+"""Keeps errors in the probe, as after a runner's upgrade, from failing the user's tests."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ if TYPE_CHECKING:
 
 
 class Caution:
-    """A `with` block whose errors are reported to greenrot, and kept from the runner."""
+    """A `with` block that catches exceptions and reports them to greenrot instead of the runner."""
 
     def __init__(self, recorder: Recorder, runner: str) -> None:
         self.recorder = recorder

@@ -1,7 +1,7 @@
 """Gives the instrumented code of a planned file.
 
-It is cached in greenrot's own folder. Python's and pytest's caches are neither read nor written
-for such a file, so no plain run sees a probe, and no stale cache hides one.
+The code is cached in greenrot's own folder. Python's and pytest's caches are bypassed for such a
+file, so a plain run never loads instrumented code, and this run never loads plain code.
 """
 
 from __future__ import annotations
@@ -38,10 +38,10 @@ class Compiler:
         rewriter: str = "",
         rewrite: Rewrite | None = None,
     ) -> CodeType | None:
-        """Returns None where the file is to be loaded as if there were no probe.
+        """Returns the instrumented code, or None if the file must be loaded unchanged.
 
-        `compile_plainly` gives the warnings that a plain run would. `rewriter` names what
-        `rewrite` does to the tree after the probe.
+        `compile_plainly` is called to emit the warnings that a plain run would. `rewrite` changes
+        the tree after instrumentation, and `rewriter` identifies it in the cache key.
         """
         file = self.recorder.plan.find(filename)
         if file is None:

@@ -29,7 +29,7 @@ class Environment:
         return os.pathsep.join([self.folder] + [it for it in others if it != self.folder])
 
     def follow_launcher(self, _launcher: ModuleType) -> None:
-        """tox and its kin build each command's variables anew, and may set PYTHONPATH."""
+        """Keeps the probe on PYTHONPATH under launchers like tox, which rebuild the environment."""
         import functools
         import subprocess
 

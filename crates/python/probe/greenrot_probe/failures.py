@@ -31,8 +31,8 @@ def is_own_failure(error: BaseException, site: TracebackType, plan: Plan, fails_
         return not calls
     if fails_in == IN_EXIT:
         return bool(calls) and calls[0].co_name in ("__exit__", "__aexit__")
-    # What the project's code raises is an operand's doing, or another site's. A project may
-    # ship assertions of its own, though, as Django does.
+    # An error raised in the project's code comes from an operand or from another site. The
+    # exception is a project that ships its own assertions, as Django does.
     calls = [code for code in calls if code.co_name not in COMPREHENSIONS]
     if calls and calls[0].co_name.startswith("assert") and plan.relative(calls[0].co_filename):
         return not any(plan.find(code.co_filename) for code in calls)
@@ -40,7 +40,7 @@ def is_own_failure(error: BaseException, site: TracebackType, plan: Plan, fails_
 
 
 def describe(error: BaseException) -> str:
-    """Calls no code of the project, which could do anything."""
+    """Returns the error's message without `str(error)`, which could run the project's code."""
     text = getattr(error, "msg", None) if type(error).__name__ == "Failed" else None
     first = error.args[0] if error.args else None
     for candidate in (text, first):

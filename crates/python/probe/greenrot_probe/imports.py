@@ -1,7 +1,7 @@
-"""Hooks into the loading of source files, whoever finds them.
+"""Hooks into `SourceFileLoader`, so it works whichever finder locates a module.
 
-The hooks are descriptors that hand out the original method for every other file. So they put no
-frame into a traceback, and `sys.meta_path` and each module's loader stay what they were.
+The hooks are descriptors that return the original method for files of no interest. So they add no
+frame to a traceback, and leave `sys.meta_path` and each module's loader unchanged.
 """
 
 from __future__ import annotations

@@ -18,10 +18,10 @@ if TYPE_CHECKING:
 
     from .plan import PlannedFile
 
-# Stands for the hits until the code is loaded: only plain constants can be compiled and cached.
+# Replaced by the set of hits at load time, as only plain constants can be compiled and cached.
 PLACEHOLDER = "\0greenrot hits"
 
-# The kinds of edit. `front_end/plan.rs` says what each is for.
+# The kinds of edit, which `Anchor` in `front_end/plan.rs` describes.
 BEFORE, AFTER, GUARD, EXPRESSION, CALLEE = "before", "after", "guard", "expression", "callee"
 
 FAILS_IN = {ast.Assert: IN_PLACE, ast.Raise: IN_PLACE, ast.With: IN_EXIT, ast.AsyncWith: IN_EXIT}
@@ -31,7 +31,7 @@ CLAUSES = ("handlers", "cases")
 
 
 def instrument(tree: Any, file: PlannedFile) -> list[int]:
-    """Returns the points for which this Python's tree has no node."""
+    """Edits the tree in place. Returns the points for which no matching node was found."""
     editor = Editor(file)
     editor.edit_blocks(tree)
     hit_kinds = (BEFORE, AFTER, EXPRESSION)
@@ -39,7 +39,7 @@ def instrument(tree: Any, file: PlannedFile) -> list[int]:
 
 
 def bind(code: CodeType, hits: object) -> CodeType:
-    """A constant is at hand wherever the code goes, and shows in no namespace."""
+    """Replaces PLACEHOLDER with `hits`. Unlike a global, a constant shows in no namespace."""
     kind = type(code)
     constants = [
         (hits if it == PLACEHOLDER else it)
@@ -113,7 +113,7 @@ class Editor:
                 watch.args.append(node.func)
                 node.func = watch
         hit = self.call(EXPRESSION, position, "add", at)
-        # `add` returns None, so this has the value of the node.
+        # `hits.add(n) or node` has the value of `node`, because `add` returns None.
         return node if hit is None else ast.BoolOp(ast.Or(), [hit, node], **spanning(node))
 
     def call(self, kind: str, position: tuple[int, ...], method: str, at: dict[str, Any]) -> Any:

@@ -43,7 +43,7 @@ class JsonOptions:
 
 
 def parse_json(data: bytes) -> Any:
-    """Tests mock the `json` module, and may check that nothing has imported it."""
+    """Avoids the `json` module: tests mock it, or check that nothing has imported it."""
     options: Any = JsonOptions()
     return make_scanner(options)(data.decode(), 0)[0]
 
@@ -60,7 +60,7 @@ class PlannedFile:
 
 
 class Plan:
-    """greenrot reads the sources while Python starts, so the index comes later than the outline."""
+    """The outline exists at start-up. The index comes later, once greenrot has read the sources."""
 
     def __init__(self, folder: str) -> None:
         self.folder = folder
@@ -82,7 +82,7 @@ class Plan:
         return self.entries
 
     def relative(self, filename: str) -> str | None:
-        """The path as greenrot spells it, if the file is the project's own."""
+        """Returns the path relative to the project's root, or None if the file is not in it."""
         if filename not in self.relative_paths:
             real = realpath(filename)
             inside = real.startswith(self.prefix) and not filename.startswith("<")
@@ -100,7 +100,7 @@ class Plan:
         return PlannedFile(path, self.index()[path], self.edits_path)
 
     def original_of(self, filename: str) -> str | None:
-        """The project's file of test code that an installed one is a copy of."""
+        """Returns the project's test file of which this file in `site-packages` is a copy."""
         if filename not in self.originals:
             _, installed, ending = filename.replace(os.sep, "/").rpartition("site-packages")
             paths = (path for path in self.index() if installed and f"/{path}".endswith(ending))
@@ -109,7 +109,7 @@ class Plan:
 
 
 def await_index(folder: str) -> bytes:
-    """Empty if greenrot gave up, or is gone: the tests then run unwatched."""
+    """Waits for the index. It is empty if greenrot gave up, and the tests then run unwatched."""
     while True:
         pending = read_if_there(join(folder, "pending"))
         index = read_if_there(join(folder, "index"))

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 
 def hook(config_module: Any, recorder: Recorder, environment: Environment) -> None:
-    """Joins every session, with no variable or entry point that a child could inherit."""
+    """Registers the plugin without a variable or entry point, which children would inherit."""
     import functools
 
     import pluggy
@@ -34,7 +34,7 @@ def hook(config_module: Any, recorder: Recorder, environment: Environment) -> No
     pluggy.HookimplMarker("pytest")(trylast=True, **wrapper)(Plugin.pytest_make_collect_report)
     pluggy.HookimplMarker("pytest")(tryfirst=True)(Plugin.pytest_collection)
     pluggy.HookimplMarker("pytest")(tryfirst=True)(Plugin.pytest_runtest_setup)
-    # A plugin that shards the suite must see all of it, to deal it out as it did before.
+    # A sharding plugin must see the whole suite first, so that it makes the same shards as before.
     pluggy.HookimplMarker("pytest")(trylast=True)(PytestRerun.pytest_collection_modifyitems)
 
     create = config_module.PytestPluginManager.__init__
@@ -42,7 +42,7 @@ def hook(config_module: Any, recorder: Recorder, environment: Environment) -> No
     @functools.wraps(create)
     def create_with_plugin(manager: Any, *args: Any, **options: Any) -> None:
         create(manager, *args, **options)
-        # A session that a test starts is that test's business.
+        # A pytest session that a test itself starts is not followed.
         if not recorder.running:
             plugin = Plugin(recorder, environment)
             manager.register(plugin, "greenrot")
@@ -54,7 +54,7 @@ def hook(config_module: Any, recorder: Recorder, environment: Environment) -> No
 
 
 class Progress:
-    """The reports of one item so far."""
+    """The result of one pytest item, accumulated from its reports so far."""
 
     def __init__(self, case: Case) -> None:
         self.case = case
@@ -98,7 +98,7 @@ class Plugin:
     def pytest_make_collect_report(self) -> Generator[None, Any, object]:
         outcome = yield
         with self.caution:
-            # Old releases of pluggy hand over a holder of the report.
+            # Old releases of pluggy pass a result object that wraps the report.
             report = outcome.get_result() if hasattr(outcome, "get_result") else outcome
             function = sys.modules["_pytest.python"].Function
             self.collected += [node for node in report.result if isinstance(node, function)]
@@ -160,7 +160,7 @@ class Plugin:
         self.environment.restore()
 
     def describe(self, item: Any) -> tuple[str, str]:
-        """The id that all the cases of a test share, and their `test_fields`."""
+        """Returns the id that all the cases of a test share, and their `test_fields`."""
         if not isinstance(item, sys.modules["_pytest.python"].Function):
             test = from_invocation_dir(item.config, item.nodeid)
             return test, test_fields(test, [])
@@ -176,7 +176,7 @@ class Plugin:
         return self.tests[item.parent, name]
 
     def note_left_out(self, items: list[Any]) -> None:
-        """Whatever dropped them: an option, a test's id on the command line, or a plugin."""
+        """Records the collected tests that an option, a test id or a plugin has deselected."""
         chosen = {item.nodeid for item in items}
         dropped = [item for item in self.collected if item.nodeid not in chosen]
         for fields in {self.describe(item)[1] for item in dropped}:
@@ -195,7 +195,7 @@ class Plugin:
 
 
 def why_uncollected(module: Any, name: str, candidate: type, visited: bool) -> dict[str, str]:
-    """`visited`: the class got a collector, which a plugin may give to a class of any name."""
+    """`visited` means that the class got a collector, which a plugin may give to any class."""
     bases = candidate.__mro__[:-1]
     if type.__subclasses__(candidate) or any(
         "__test__" in vars(base) or base.__module__ == "unittest.case" for base in bases
@@ -212,7 +212,7 @@ def why_uncollected(module: Any, name: str, candidate: type, visited: bool) -> d
 
 
 def from_invocation_dir(config: Any, nodeid: str) -> str:
-    """What `config.cwd_relative_nodeid` gives, which takes no string since pytest 9.2."""
+    """Replaces `config.cwd_relative_nodeid`, which no longer takes a string in pytest 9.2."""
     root = str(getattr(config, "rootpath", None) or config.rootdir)
     invocation = getattr(config, "invocation_params", None)
     start = str(invocation.dir if invocation else config.invocation_dir)

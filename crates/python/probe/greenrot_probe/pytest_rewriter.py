@@ -1,7 +1,7 @@
 """Instruments the files that pytest compiles itself, to rewrite their assertions.
 
-The probe answers in place of pytest's bytecode cache. The rewriter is private: if a release
-changes it beyond what is handled here, those files run plainly and count as not observed.
+The probe replaces pytest's lookup in its bytecode cache. That is a private API: if a release
+changes it too much, those files run uninstrumented and count as not observed.
 """
 
 from __future__ import annotations
@@ -42,7 +42,7 @@ def hook(rewriter: Any, compiler: Compiler) -> None:
 
 
 def config_of_caller(rewriter: Any) -> Any:
-    """A plugin's own wrapper may stand between the import hook and the probe."""
+    """Finds the config of pytest's import hook on the stack, past any plugin's wrappers."""
     frame: Any = sys._getframe(2)
     while frame is not None and frame.f_globals is not vars(rewriter):
         frame = frame.f_back

@@ -1,4 +1,4 @@
-"""Collects hits and failures, and gives them to the case that is running."""
+"""Collects hits and failures, and attributes them to the case that is running."""
 
 from __future__ import annotations
 
@@ -18,11 +18,11 @@ if TYPE_CHECKING:
 A_PASS = {"outcome": "passed"}
 PASSED = encode(A_PASS)[1:-1]
 
-# As far apart as the bases of two files are.
+# The distance between the bases of two files: see `POINT_BITS` in `front_end/plan.rs`.
 MOST_POINTS = 1 << 24
 
-# What a function that was pickled by value finds in place of the hits: the same ones if it is
-# still in this process, and otherwise a stand-in that needs no probe.
+# Unpickles the hits in a function that was pickled by value. It gives this process's hits if the
+# probe is loaded, and otherwise a stand-in that records nothing.
 UNPICKLE = """(
     getattr(vars(__import__('importlib.machinery').machinery.SourceFileLoader).get('get_code'),
             'find_hits', None)
@@ -32,7 +32,7 @@ UNPICKLE = """(
 
 
 class Hits(set):  # type: ignore[type-arg]
-    """A constant in instrumented code. A hit is one call to `set.add`, and runs no Python."""
+    """The points that were hit. Instrumented code calls `set.add`, which runs no Python code."""
 
     __hash__ = object.__hash__  # type: ignore[assignment]
     recorder: Recorder
@@ -41,7 +41,10 @@ class Hits(set):  # type: ignore[type-arg]
         self.recorder.note_exception(hit, fails_in)
 
     def watch(self, hit: int, function: Callable[..., object]) -> Callable[..., object]:
-        """A lambda has no room for a `try`. Before 3.11, this frame would show in tracebacks."""
+        """Wraps a call in a lambda, which can hold no `try`, to notice when the call fails.
+
+        Before 3.11 the wrapper's frame would show in tracebacks, so the call is left alone.
+        """
         if version_info < (3, 11):
             return function
 
@@ -75,11 +78,11 @@ class Case:
         self.name = name
         self.owner = (getpid(), get_ident())
         self.failures: dict[int, dict[str, object]] = {}
-        # Each `unittest.TestCase` whose run it is inside. Those beyond the allowance are a test's
-        # own subject, and are meant to fail at times.
+        # The `unittest.TestCase`s that are running inside this case. Any beyond `allowed_runs` were
+        # started by the test itself, and may be meant to fail.
         self.tests: list[object] = []
         self.allowed_runs = 0
-        # The file and the hits of each function whose source it has read.
+        # The file and the hit numbers of each function whose source this case has read.
         self.copied: list[tuple[str, set[int]]] = []
         self.children_before = children()
         self.forked = False
@@ -96,7 +99,7 @@ def test_fields(test: str, body: list[dict[str, object]]) -> str:
 
 
 def children() -> tuple[float, str]:
-    """A fork server reaps its own children, so `multiprocessing`'s count is needed as well."""
+    """Changes when a child has run. `rusage` misses a fork server's, so they are counted too."""
     counter = getattr(modules.get("multiprocessing.process"), "_process_counter", None)
     return child_activity(), "count(1)" if counter is None else repr(counter)
 
@@ -149,15 +152,15 @@ class Recorder:
         return case
 
     def end(self, case: Case, result: dict[str, object] | None, more: bool = False) -> None:
-        """Without a result, the case stays unfinished.
+        """Ends a case. With no result, the trace shows it as unfinished.
 
-        `more`: another case begins at once, and its start takes this record to the file.
+        `more` means that another case begins at once, so the write is left to its `begin`.
         """
         with self.trace.lock:
             self.running.remove(case)
             hits = set() if self.overlapping else self.drain()
             self.queue_unowned()
-            # A site leaves the hits when it fails, so one that is back has passed since.
+            # A site is removed from the hits when it fails. If it is back, it has passed since.
             for hit, failure in list(case.failures.items()):
                 if hit not in hits and not self.overlapping:
                     self.trace.queue(failure)
@@ -173,7 +176,10 @@ class Recorder:
                 self.trace.send()
 
     def give_up_on_copies(self, case: Case, hits: set[int]) -> None:
-        """Where the source was read and the original never ran, a copy may have."""
+        """Marks as unwatched each function that never ran but whose source was read.
+
+        The test may have compiled and run a copy of it, which has no probes.
+        """
         for filename, numbers in case.copied:
             file = self.plan.find(filename)
             if file is not None and hits.isdisjoint(numbers):
@@ -183,7 +189,7 @@ class Recorder:
                     self.watching(file, unwatched, asserts_disabled=False)
 
     def drain(self) -> set[int]:
-        """Loses no hit that another thread adds meanwhile."""
+        """Removes and returns the hits, without losing any that another thread adds meanwhile."""
         hits = set(self.hits)
         self.hits.difference_update(hits)
         return hits
@@ -193,7 +199,7 @@ class Recorder:
             self.trace.queue({"type": "hits", "hits": list(self.drain())})
 
     def flush(self, always: bool = False) -> None:
-        """A process that has loaded no test code and no runner leaves no file."""
+        """Writes the pending hits. A process that loaded no test code and no runner writes none."""
         if always or self.hits or self.files or self.cases:
             self.trace.write({"type": "hits", "hits": list(self.drain())})
 
@@ -208,7 +214,7 @@ class Recorder:
             if is_own_failure(error, traceback, self.plan, fails_in):
                 self.note_failure(case, hit, describe(error))
         except Exception:
-            # Whatever the test has mocked or used up, its own exception must go on unchanged.
+            # A mock or a lack of resources may break the probe. That must not hide the real error.
             return
 
     def note_failure(self, case: Case, hit: int, message: str) -> None:

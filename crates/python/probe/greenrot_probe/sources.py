@@ -1,4 +1,4 @@
-"""Notices a function whose source a test reads: a copy of it may run, with no probe in it."""
+"""Notices when a test reads a function's source, as it may run an uninstrumented copy."""
 
 from __future__ import annotations
 
@@ -33,7 +33,7 @@ def functions_of(inspect: Any, subject: Any) -> list[Any]:
 
 
 def numbers_in(code: CodeType) -> list[int]:
-    """A function's hits are among its constants."""
+    """Returns the code's integer constants, which include the numbers of its hits."""
     numbers = [constant for constant in code.co_consts if type(constant) is int]
     for constant in code.co_consts:
         if type(constant) is type(code):

@@ -1,4 +1,4 @@
-"""Puts the probe together. It stays idle until test code or a test runner is imported."""
+"""Installs the probe's hooks, which stay idle until test code or a test runner is imported."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The operating system as it was at start-up: tests mock `os` and `open`."""
+"""System functions captured at start-up, because tests mock `os` and `open`."""
 
 from __future__ import annotations
 
@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 
 
 def private_copy(module: ModuleType) -> Any:
-    """A module whose own functions look their names up in the copy, where no mock can get."""
+    """Copies a module and rebinds its functions to the copy, so that no mock affects them."""
     copy = type(module)(module.__name__)
     names = vars(copy)
     names.update(vars(module))

@@ -11,9 +11,9 @@ MOST_MESSAGE_CHARACTERS = 2000
 
 
 def encode(value: object) -> str:
-    """Tests mock the `json` module, and may check that nothing has imported it."""
+    """Encodes JSON without the `json` module, which tests mock or expect not to be imported."""
     if isinstance(value, str):
-        # A lone surrogate has no place in JSON.
+        # Escape lone surrogates, which are not valid in JSON.
         return encode_basestring_ascii(value.encode("utf-8", "backslashreplace").decode())
     if isinstance(value, dict):
         fields = [f'"{key}":{encode(item)}' for key, item in value.items() if item is not None]
@@ -30,7 +30,7 @@ def shorten(message: str) -> str:
 
 
 class TraceFile:
-    """The file comes into being with the first record."""
+    """This process's trace. The file is created on the first write."""
 
     def __init__(self, folder: str, files: list[dict[str, object]]) -> None:
         self.name = unique_name()
@@ -53,7 +53,7 @@ class TraceFile:
         self.send()
 
     def send(self) -> None:
-        """What cannot be written now goes out with the next record, so the file has no gap."""
+        """Writes the queued records. Whatever cannot be written is retried on the next call."""
         with self.lock:
             data, self.pending = self.pending, b""
             try:

@@ -30,7 +30,7 @@ OUTCOMES = {
 
 
 def hook(case_module: Any, recorder: Recorder, environment: Environment) -> None:
-    """A class's own `run` or `__call__`, as in testtools and Twisted, need not call unittest's."""
+    """Wraps `run` and `__call__` in subclasses too: testtools and Twisted bypass unittest's."""
     import functools
 
     runner, base = Runner(recorder, environment), case_module.TestCase
@@ -101,7 +101,7 @@ class Runner:
             self.end(case, outcome, result)
 
     def outer_case(self) -> Any:
-        """The case that this run is a part of. Another thread's is a neighbour, not that."""
+        """Returns the case that this run is nested in. A run on another thread is not nested."""
         with self.recorder.trace.lock:
             for case in self.recorder.running:
                 if case not in self.own_cases or case.owner[1] == get_ident():
@@ -149,7 +149,7 @@ class Runner:
 
 
 class Listener:
-    """Hears what a test tells its result object, which stays the object that it was."""
+    """Intercepts a test's calls to its result object, by patching that object in place."""
 
     def __init__(self, test: Any, result: Any) -> None:
         self.test = test
@@ -210,5 +210,5 @@ class Relay:
         return self.method(test, *details, **options)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Django's parallel runner pickles a subtest, and with it the result."""
+        """Pickles as None: Django's parallel runner pickles subtests with their result object."""
         return type(None), ()

@@ -1,4 +1,4 @@
-//! What a call is to a test: an assertion, a `fail`, a skip, a call into test code, or nothing.
+//! Classifies a call as an assertion, a `fail`, a skip, a call into test code, or none of these.
 
 use greenrot_core::model::FunctionId;
 use ruff_python_ast::Expr;
@@ -10,7 +10,7 @@ use crate::library::{self, ANY_RECEIVER, INHERITED, Meaning, is_check};
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Callee {
-    /// By its plain name.
+    /// Holds the assertion's unqualified name.
     Assertion(String),
     Fail,
     Skip,

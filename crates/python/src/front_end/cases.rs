@@ -1,7 +1,7 @@
-//! The statements of a test that run alike in all its cases.
+//! Finds the statements of a test that behave the same in all its cases.
 //!
 //! This is a taint analysis. Its sources are the test's parameters, `self` and the variables of
-//! subtests. Where it is in doubt, a statement is tainted.
+//! subtests. When in doubt, the analysis treats a statement as tainted.
 
 use greenrot_core::model::Span;
 use ruff_python_ast::visitor::{self, Visitor};
@@ -21,7 +21,7 @@ const PURE: [&str; 27] = [
     "round", "set", "sorted", "str", "sum", "tuple", "zip",
 ];
 
-/// A loop whose taint still spreads after so many rounds is given up on.
+/// The analysis gives up on a loop whose taint still spreads after this many passes.
 const MOST_ROUNDS: usize = 4;
 
 pub fn same_in_all(resolver: &Resolver, at: At, test: &StmtFunctionDef) -> Vec<Span> {
@@ -46,7 +46,7 @@ struct Analysis<'a> {
     tainted: FxHashSet<&'a str>,
     /// Untainted variables that may share an object.
     aliases: FxHashMap<&'a str, Vec<&'a str>>,
-    /// A case may have changed what globals hold and calls return, as by patching.
+    /// Whether globals and the results of calls may differ by case, for example after a `patch`.
     state_is_tainted: bool,
     gave_up: bool,
     in_loop: bool,
@@ -63,8 +63,8 @@ struct Uses<'a> {
 }
 
 impl<'a> Analysis<'a> {
-    /// Cases that come from a fixture may differ in shared state. So may those of a test that has
-    /// a fixture which it never reads.
+    /// Whether the cases may differ in shared state. That is so if they come from a fixture, or if
+    /// the test takes a fixture that it never reads.
     fn cases_differ_unseen(&self, test: &'a StmtFunctionDef) -> bool {
         let uses = self.uses(|it| it.visit_body(&test.body));
         let text = &self.resolver.layout.sources[self.at.file as usize].text;
@@ -77,7 +77,7 @@ impl<'a> Analysis<'a> {
         !has_own_cases || is_declared("indirect=") || !names.iter().all(|name| is_seen(name))
     }
 
-    /// `guarded`: whether the block runs depends on the case. Returns whether all of it is listed.
+    /// Returns whether the block is the same in all cases. A `guarded` one runs only in some.
     fn block(&mut self, block: &'a [Stmt], guarded: bool) -> bool {
         let mut all_listed = true;
         for statement in block {
@@ -140,7 +140,7 @@ impl<'a> Analysis<'a> {
         all_listed && same
     }
 
-    /// A round may taint what the next one reads, so the outermost loop is gone through again.
+    /// One iteration may taint what the next reads, so the outermost loop is run to a fixed point.
     fn loop_body(&mut self, statement: &'a Stmt, guarded: bool) -> bool {
         let is_outermost = !std::mem::replace(&mut self.in_loop, true);
         let (listed_before, mut rounds) = (self.spans.len(), 0);
@@ -180,7 +180,7 @@ impl<'a> Analysis<'a> {
             self.taint(&uses.variables);
             self.state_is_tainted |= !is_subtest && !uses.calls.is_empty();
         }
-        // The context manager may swallow what one case raises, and another does not.
+        // The context manager may swallow an exception that only some cases raise.
         let may_raise = self.is_tainted(&self.uses(|it| it.visit_body(&with.body)));
         self.block(&with.body, guarded || !same || may_raise) && same
     }
@@ -201,7 +201,7 @@ impl<'a> Analysis<'a> {
         same && !uses.defines_function
     }
 
-    /// Returns whether its value is the same in all cases.
+    /// Returns whether the expression's value is the same in all cases.
     fn expression(&mut self, expr: &'a Expr, guarded: bool) -> bool {
         let uses = self.uses(|it| it.visit_expr(expr));
         let same = !self.is_tainted(&uses);
@@ -209,7 +209,7 @@ impl<'a> Analysis<'a> {
         same && !uses.defines_function
     }
 
-    /// A call may put any of its inputs into any other.
+    /// Spreads taint among the inputs of each call, as a call may store any of them in any other.
     fn pass_to_calls(&mut self, uses: &Uses<'a>, guarded: bool) {
         for (_, inputs) in &uses.calls {
             let inputs = &uses.variables[inputs.clone()];
@@ -222,7 +222,7 @@ impl<'a> Analysis<'a> {
         }
     }
 
-    /// Whether the statement is there for its effect on something that the test did not make.
+    /// Whether the statement is meant to change an object that the test did not create.
     fn changes_state(&self, statement: &Stmt, uses: &Uses) -> bool {
         let is_foreign =
             |expr: &Expr| !expr.is_name_expr() && !root(expr).is_some_and(|it| self.is_own(it));

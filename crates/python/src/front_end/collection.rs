@@ -49,7 +49,7 @@ impl Resolver<'_> {
         self.conventions.is_named_like_a_test_file(&self.layout.sources[file as usize].path)
     }
 
-    /// A base in the test code speaks for itself, whatever its name.
+    /// Whether a base from outside the test code is named like a test case.
     fn has_foreign_test_case(&self, class: At) -> bool {
         let ScopeKind::Class(definition) = self.scope(class).kind else { return false };
         let around = At { scope: self.scope(class).parent, ..class };

@@ -1,5 +1,5 @@
-//! Functions that must stay as they are written, as something works from their bytecode or source.
-//! A probe would break that, or be left behind by it.
+//! Finds the functions that must not be instrumented, because a tool such as a JIT compiler reads
+//! their bytecode or source. A probe would break that tool, or be dropped by it.
 
 use super::calls::Callee;
 use super::resolve::{At, Resolver};

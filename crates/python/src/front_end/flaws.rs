@@ -24,7 +24,7 @@ impl Flaws<'_> {
         }
     }
 
-    /// The flaw of a call to the assertion of this name. `discarded`: the call is a whole statement.
+    /// The flaw of a call to the named assertion. `discarded` means that its result is unused.
     pub fn of_call(&self, name: &str, call: &ExprCall, discarded: bool) -> Option<Flaw> {
         if discarded && self.is_unfinished(name, call) {
             return Some(Flaw::Unfinished);
@@ -93,7 +93,7 @@ impl Flaws<'_> {
             }
             Expr::BoolOp(it) => {
                 let decisive = it.op == BoolOp::Or;
-                // `x or True` is written on purpose, to evaluate x; `x or "why"` is a slip.
+                // `x or True` is written on purpose, to evaluate x; `x or "why"` is a mistake.
                 let mut truths = it.values.iter().map(|value| self.truth(value));
                 truths.any(|truth| truth == Some(decisive)).then_some(decisive)
             }
@@ -114,7 +114,7 @@ impl Flaws<'_> {
         matches!(self.resolver.callee(&call.func, self.at), Callee::Assertion(name) if self.is_unfinished(&name, call))
     }
 
-    /// Spies of other libraries, and fakes, really have methods of these names.
+    /// Whether this is a typo such as `mock.called_once()`. Spies and fakes may really have these.
     fn is_mock_slip(&self, expr: &Expr) -> bool {
         let method = expr.as_call_expr().map_or(expr, |call| &call.func);
         let Some(name) = method.as_attribute_expr().map(|it| it.attr.as_str()) else {
@@ -139,7 +139,7 @@ impl Flaws<'_> {
     }
 }
 
-/// True for its own sake, and not by a slip.
+/// Whether the condition is constant on purpose, like `True`, not by mistake, like `(x, "why")`.
 fn is_plain_constant(expr: &Expr) -> bool {
     match expr {
         Expr::BooleanLiteral(_) | Expr::NumberLiteral(_) | Expr::Compare(_) | Expr::UnaryOp(_) => {

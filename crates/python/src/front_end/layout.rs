@@ -15,7 +15,7 @@ use crate::library::MOCK_SLIPS;
 pub struct Layout {
     /// Sorted by path.
     pub sources: Vec<Source>,
-    /// The functions of production code that are named like an assertion, or like a slip for one.
+    /// Production functions that are named like an assertion, or like one of the `MOCK_SLIPS`.
     pub production_names: FxHashSet<String>,
     /// The functions of the project's own testing modules that end in an `assert`, such as `eq_`.
     pub shipped_checks: FxHashSet<String>,
@@ -60,7 +60,7 @@ impl Layout {
         }
         let read = |path: &String| budget.admit(Source::read(project, path));
         sources.par_extend(companions.par_iter().map(read));
-        // Test folders hold samples that are broken on purpose, and no runner imports those.
+        // Drop the unparsable files in data folders: they are samples that no runner imports.
         sources.retain(|source| {
             source.tree.is_ok()
                 || source.holds_tests
@@ -74,7 +74,7 @@ impl Layout {
     }
 }
 
-/// Whether a module's path or dotted name marks it as what a library offers to its users' tests.
+/// Whether a module looks like a library's helpers for its users' tests, such as `numpy.testing`.
 pub fn is_test_support(module: &str) -> bool {
     module.split(['/', '.']).any(|part| part.trim_start_matches('_').starts_with("test"))
 }
@@ -120,7 +120,7 @@ fn sight(project: &Project, conventions: &Conventions, budget: &Budget, path: &s
         let is_fixture = |statement: &&Stmt| {
             statement.as_function_def_stmt().is_some_and(|it| fixture_decorator(it).is_some())
         };
-        // A plugin's fixtures are the product, when they sit in a package of no test's.
+        // A file that defines pytest hooks is a plugin, and its fixtures are production code.
         let holds_fixtures =
             (statements.iter().any(is_fixture) || mentions("@then(")) && !mentions("def pytest_");
         let holds_tests = statements.iter().any(is_test)
@@ -140,7 +140,7 @@ fn sight(project: &Project, conventions: &Conventions, budget: &Budget, path: &s
     }
 }
 
-/// Unlike `testing.py` and `testcases.py`, which a library may ship.
+/// Whether the file is named like `test_x.py`, and not like a library's `testing.py`.
 fn is_plainly_named(path: &str) -> bool {
     let name = file_name(path);
     name.starts_with("test_") || name == "tests.py" || !name.starts_with("test")
@@ -153,7 +153,7 @@ fn inherits_tests(class: &StmtClassDef, conventions: &Conventions) -> bool {
         && (is_named_so || (extends_a_test_case(class) && class.bases().len() > 1))
 }
 
-/// The names of what the test classes derive from. Any other class's base may be production code.
+/// The names of the test classes' bases. Other classes' bases may be production code.
 fn bases_of_tests(sightings: &[Sighting]) -> FxHashSet<String> {
     let bodies = sightings.iter().flat_map(|sighting| match sighting {
         Sighting::TestCode(source) => source.body(),
@@ -166,7 +166,7 @@ fn bases_of_tests(sightings: &[Sighting]) -> FxHashSet<String> {
 fn holds_tests(class: &StmtClassDef, in_test_file: bool, conventions: &Conventions) -> bool {
     let is_test_case =
         class.bases().iter().filter_map(last_name).any(|base| base.ends_with("TestCase"));
-    // In a private class of a testing library, a bare `test` is a verb.
+    // In a private class of a testing library, a method named just `test` is not a test.
     let is_verb = |name: &str| name == "test" && class.name.starts_with('_') && !is_test_case;
     let has_tests = class.body.iter().any(|member| match member {
         Stmt::FunctionDef(method) => {
@@ -195,7 +195,7 @@ fn assertion_like_names(bytes: &[u8]) -> Vec<String> {
     names.map(String::from).collect()
 }
 
-/// A folder's name is not enough: `django/test` and `numpy/testing` are production code.
+/// Finds the folders of test code. A name is not enough: `django/test` is production code.
 fn test_folders(
     project: &Project,
     conventions: &Conventions,

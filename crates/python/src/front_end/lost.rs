@@ -1,4 +1,4 @@
-//! Tests that a later definition replaces, or that a runner may pass over.
+//! Finds the tests that a later definition shadows, or that a runner may not collect.
 
 use greenrot_core::model::{Loss, LostTest};
 use ruff_python_ast::helpers::any_over_body;
@@ -25,7 +25,7 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
-    /// Definitions under a condition are left alone: they are meant as alternatives.
+    /// Searches a block. Definitions under a condition are skipped, as they are alternatives.
     fn body(&mut self, body: &[Stmt], scope: ScopeId) {
         let mut last_of_name = rustc_hash::FxHashMap::default();
         let mut replacements = vec![None; body.len()];
@@ -67,7 +67,7 @@ impl Search<'_> {
         children.find(|it| self.scopes.get(*it).range == definition.range())
     }
 
-    /// The function if it is a test, or the tests of the class.
+    /// The tests in a scope: the function itself if it is a test, or the tests of a class.
     fn tests_in(&self, id: ScopeId) -> Vec<u32> {
         let scope = self.scopes.get(id);
         match scope.kind {
@@ -82,7 +82,7 @@ impl Search<'_> {
         }
     }
 
-    /// Whether only a runner could have a use for it: a mixin or a helper is named somewhere.
+    /// Whether the definition is meant for a runner. A mixin or helper would be used somewhere.
     fn looks_runnable(&self, definition: &Stmt, name: &str) -> bool {
         let is_template = ["Mixin", "MixIn", "Base", "Abstract"].iter().any(|it| name.contains(it))
             || name.starts_with('_');
@@ -104,7 +104,7 @@ fn name_of(statement: &Stmt) -> Option<&Identifier> {
     }
 }
 
-/// Whether a decorator that is not known to be a mere wrapper may have kept the definition.
+/// Whether a decorator may have stored the definition, so that shadowing does not lose it.
 fn is_registered(definition: &Stmt) -> bool {
     let decorators = match definition {
         Stmt::FunctionDef(function) => &function.decorator_list[..],
@@ -118,7 +118,7 @@ fn is_registered(definition: &Stmt) -> bool {
         .any(|name| keepers.iter().any(|it| name.contains(it)))
 }
 
-/// Whether these statements read the name as they run, and so may keep what it stood for.
+/// Whether these statements read the name when they run, and so may keep its old definition.
 fn uses(statements: &[Stmt], name: &str) -> bool {
     let reads = |expr: &ruff_python_ast::Expr| expr.as_name_expr().is_some_and(|it| it.id == name);
     statements.iter().any(|statement| match statement {

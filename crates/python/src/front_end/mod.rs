@@ -51,7 +51,7 @@ impl FrontEnd for Python {
     }
 }
 
-/// The project's test code, and for each file that parses, what the probe is to do to it.
+/// Returns the model of the test code, and the probe's plan for each file that parses.
 pub fn read(project: &Project, bytes_with_trees: usize) -> (Model, Vec<PlannedFile>) {
     let conventions = Conventions::of(project);
     let layout = Layout::of(project, &conventions, &Budget::new(bytes_with_trees));

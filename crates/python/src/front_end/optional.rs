@@ -1,5 +1,5 @@
-//! Loops over an optional argument of a helper that no call passes. Such a loop is a feature
-//! that nobody uses yet, and no test is the worse for it.
+//! Finds loops over a helper's optional argument that no call passes. Such a loop is an unused
+//! feature of the helper, and does not make any test rotten.
 
 use greenrot_core::model::{FunctionId, Model, Point, StepKind};
 use ruff_python_ast::{AnyParameterRef, BoolOp, Expr, ExprCall, Parameters};
@@ -9,7 +9,7 @@ use super::resolve::{At, Resolver};
 use super::scopes::{Binding, ScopeKind};
 use crate::ast::{decorator, last_name};
 
-/// What is empty if its first argument is.
+/// Functions whose result is empty if their first argument is.
 const WRAPPERS: [&str; 12] = [
     "enumerate",
     "sorted",
@@ -31,12 +31,12 @@ const MOST_BINDINGS: usize = 4;
 /// A function, and the position of one of its parameters.
 type Parameter = (FunctionId, usize);
 
-/// What one file shows.
+/// One file's loops over optional parameters, and the arguments that its calls pass.
 #[derive(Default)]
 pub struct Arguments {
-    /// A function of the file, and the entry of a loop's body in it.
+    /// For each loop: its function, the entry of its body, and the parameter that it iterates over.
     loops: Vec<(u32, Point, Parameter)>,
-    /// An argument that a call passes, and the caller's optional parameter if it only hands that on.
+    /// Each parameter that a call fills, with the caller's own optional one if that is forwarded.
     passed: Vec<(Parameter, Option<Parameter>)>,
 }
 
@@ -119,7 +119,7 @@ fn values_for<'a>(
     positional.map(|(_, it)| it).chain(named.map(|it| &it.value)).collect()
 }
 
-/// The optional parameter of a helper without which this value is empty.
+/// The optional parameter that this value comes from, so that the value is empty by default.
 fn source_of(resolver: &Resolver, at: At, expr: &Expr, hops: u8) -> Option<Parameter> {
     let name = unwrapped(expr)?;
     let (bindings, owner) = resolver.bindings(name, at)?;

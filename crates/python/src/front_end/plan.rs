@@ -1,4 +1,4 @@
-//! The records that tell the probe what to do. `plan.py` holds their other definition.
+//! The records that tell the probe what to do. Keep them in step with the probe's `plan.py`.
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
@@ -11,17 +11,17 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::source::Source;
 
-/// More than the points of any file.
+/// Enough bits to number the points of any one file.
 const POINT_BITS: u32 = 24;
 
 const FILE_BITS: u32 = 24;
 
-/// A node of the syntax tree, and what to do there. A statement goes by the offset of its start.
+/// A node of the syntax tree, and what to do there. A statement is named by its start offset.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Anchor {
     /// Note a hit before the statement.
     Before(u32),
-    /// Note a hit after the statement: for a body that is only a docstring.
+    /// Note a hit after the statement, as for a body that is only a docstring.
     After(u32),
     /// Note a hit before the expression.
     Expression(Span),
@@ -36,8 +36,8 @@ pub enum Anchor {
 pub struct Outline<'a> {
     pub root: Cow<'a, str>,
     pub traces: Cow<'a, str>,
-    /// The names of the project's Python files. With these the probe can tell most imports from
-    /// test code without waiting for the index.
+    /// The names of the project's Python files. They let the probe rule out most imports as test
+    /// code without waiting for the index.
     pub names: BTreeSet<&'a str>,
     /// The ids of the tests that need not run, if the run has a selection.
     pub left_out: Option<&'a BTreeSet<String>>,
@@ -73,7 +73,7 @@ pub struct PlannedFile {
     edits: String,
 }
 
-/// The edits are apart from the index, so that a process parses only those of the files it loads.
+/// The edits are separate from the index, so a process parses only those of the files it loads.
 #[derive(Default)]
 pub struct Plan<'a> {
     pub index: BTreeMap<&'a str, IndexEntry<'a>>,
@@ -106,7 +106,7 @@ impl<'a> Plan<'a> {
     pub fn new(files: &'a [PlannedFile]) -> Self {
         let (mut plan, mut numbers) = (Self::default(), FxHashSet::default());
         for PlannedFile { path, hash, checksum, edits, .. } in files {
-            // A base that comes from the path keeps cached code valid while other files come and go.
+            // Deriving the base from the path keeps cached code valid when other files come and go.
             let mut number = xxh3_64(path.as_bytes()) >> (64 - FILE_BITS);
             while !numbers.insert(number) {
                 number += 1;

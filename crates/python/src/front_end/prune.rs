@@ -1,5 +1,5 @@
-//! Keeps only the steps and points that a verdict can need: each point costs the suite time, and
-//! a function without one runs exactly as it was written.
+//! Keeps only the steps and points that a verdict can need. Each point slows the suite down, and a
+//! function with no points runs exactly as it was written.
 
 use greenrot_core::model::{Block, File, Function, FunctionId, Helpers, Point, Step, StepKind};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -21,7 +21,7 @@ pub fn file(
         file.functions[*index as usize].may_check = true;
     }
     let mut judged = vec![false; file.functions.len()];
-    // Inner functions come after outer ones, and make them count.
+    // Inner functions come after outer ones. If an inner one is judged, so is its parent.
     for (index, function) in file.functions.iter().enumerate().rev() {
         judged[index] |=
             helpers.contains(id(index)) || function.body.any(&|step| helpers.fails(step));
@@ -64,7 +64,7 @@ struct Pruner<'a> {
 }
 
 impl Pruner<'_> {
-    /// `site_follows`: what happens in this block may keep a later site from running.
+    /// `site_follows` means that this block may keep a later site from running.
     fn block(&self, block: &mut Block, mut site_follows: bool) {
         block
             .steps
@@ -72,14 +72,14 @@ impl Pruner<'_> {
         for step in block.steps.iter_mut().rev() {
             let holds_site = step.any(&|step| self.is_judged(step));
             let is_flow = |step: &Step| matches!(step.kind, StepKind::Exit(_) | StepKind::Skip);
-            // The report says which statement raised, so it must be able to look inside this one.
+            // The report names the statement that raised, so keep the steps inside this one.
             let may_be_the_cause = site_follows
                 && !step.blocks().is_empty()
                 && step.point.is_some_and(|point| self.attempted.contains(&point));
             if holds_site || may_be_the_cause || step.any(&is_flow) {
                 let is_attempt = matches!(step.kind, StepKind::Try { .. });
                 for inner in step.blocks_mut() {
-                    // In a `try`, the statement that raised is the cause for its `else` too.
+                    // An exception in a `try` also keeps the sites in its `else` from running.
                     self.block(inner, site_follows || (holds_site && is_attempt));
                 }
             } else if !matches!(step.kind, StepKind::Import) {
@@ -116,7 +116,7 @@ impl Pruner<'_> {
     }
 }
 
-/// Gives the last step of a statement its point back, where a site in that statement has it.
+/// Restores the point of a statement's last step, if a site inside the statement has kept it.
 fn share_points(block: &mut Block) {
     for position in 1..block.steps.len() {
         let (earlier, later) = (&block.steps[position - 1], &block.steps[position]);
@@ -126,7 +126,7 @@ fn share_points(block: &mut Block) {
     }
 }
 
-/// Numbers the points that are left from 0.
+/// Renumbers the remaining points, starting from 0.
 fn renumber(file: &mut File, notes: &Notes) -> Vec<(Point, Anchor)> {
     let mut numbers = FxHashMap::default();
     let mut anchors = Vec::new();

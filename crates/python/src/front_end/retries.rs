@@ -1,4 +1,4 @@
-//! Functions that a library calls again and again until they pass.
+//! Finds the functions that a library retries until they pass.
 
 use greenrot_core::model::FunctionId;
 
@@ -8,7 +8,7 @@ use super::scopes::ScopeKind;
 use crate::ast::decorator;
 use crate::library::RETRIERS;
 
-/// Those that this file decorates or hands over. They may be written in another file.
+/// The functions that this file decorates for retrying or passes to a retrier, from any file.
 pub fn functions(resolver: &Resolver, file: u32) -> Vec<FunctionId> {
     let scopes = resolver.scopes(file);
     let decorated = scopes.all.iter().filter(
@@ -18,7 +18,7 @@ pub fn functions(resolver: &Resolver, file: u32) -> Vec<FunctionId> {
         decorated.filter_map(|it| Some(FunctionId { file, index: it.function? })).collect();
     for &(call, scope) in &scopes.retries {
         let at = At { file, scope };
-        // The test code's own helper shows for itself what it does with a failure.
+        // A retrier in the test code is in the model, so its handling of failures is already known.
         if matches!(resolver.callee(&call.func, at), Callee::Functions(_)) {
             continue;
         }

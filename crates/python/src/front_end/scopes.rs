@@ -38,16 +38,16 @@ pub struct Scope<'a> {
     pub parent: ScopeId,
     /// In source order.
     pub children: Vec<ScopeId>,
-    /// Its index among the file's functions, unless it is the module or a class.
+    /// The scope's index among the file's functions, or `None` for the module or a class.
     pub function: Option<u32>,
     /// A class also has the attributes that its methods assign to `self`.
     pub bindings: FxHashMap<&'a str, Vec<Binding<'a>>>,
-    /// The names that it declares `global` or `nonlocal`.
+    /// The names that the scope declares `global` or `nonlocal`.
     pub borrowed: Vec<&'a str>,
-    /// It assigns to an attribute of `self` or `cls`.
+    /// Whether the scope assigns to an attribute of `self` or `cls`.
     pub sets_attributes: bool,
     pub yields: bool,
-    /// What it returns or yields.
+    /// The expressions that the scope returns or yields.
     pub results: Vec<&'a Expr>,
 }
 
@@ -57,7 +57,7 @@ pub enum ScopeKind<'a> {
     Class(&'a StmtClassDef),
     Function(&'a StmtFunctionDef),
     Lambda(&'a ExprLambda),
-    /// One that is not handed straight to a call, and so may never be consumed.
+    /// A generator expression that is not passed straight to a call, and so may never be consumed.
     Generator(&'a ExprGenerator),
 }
 
@@ -68,7 +68,7 @@ pub enum Binding<'a> {
     Import(Import<'a>),
     /// The value of an expression in this scope.
     Value(&'a Expr, ScopeId),
-    /// By its position.
+    /// Holds the parameter's position.
     Parameter(usize),
     CaughtException,
     Unknown,
@@ -113,7 +113,7 @@ impl<'a> Scopes<'a> {
         std::iter::successors(Some(id), |id| (*id != MODULE).then(|| self.get(*id).parent))
     }
 
-    /// The scope whose variable a name is, as seen from `from`. A class's are not seen from within.
+    /// The scope that binds a name, as seen from `from`. Nested scopes do not see a class's names.
     pub fn owner_of(&self, name: &str, from: ScopeId) -> Option<ScopeId> {
         self.outwards(from).find(|id| {
             let scope = self.get(*id);
@@ -140,7 +140,7 @@ impl<'a> Scopes<'a> {
         starting_inside.filter(move |it| range.contains_range(self.get(*it).range))
     }
 
-    /// As Python's `__qualname__` has it.
+    /// The same name as Python's `__qualname__`.
     pub fn qualified_name(&self, id: ScopeId) -> String {
         let scope = self.get(id);
         match self.get(scope.parent).kind {

@@ -17,14 +17,14 @@ const LATIN_1: [&str; 7] =
 pub struct Source {
     pub path: String,
     pub hash: String,
-    /// What the probe checks, as it has no quick way to the hash.
+    /// A CRC-32, by which the probe detects a changed file. Python cannot compute `hash` quickly.
     pub checksum: u32,
     pub text: String,
     /// The syntax tree, or why there is none.
     pub tree: Result<ModModule, String>,
     pub comments: Vec<Span>,
     pub holds_tests: bool,
-    /// Set where the tree has lost function bodies: a hash of each name that the whole file uses.
+    /// Set if function bodies were dropped from the tree. Holds a hash of each name the file uses.
     pub thinned: Option<Vec<u64>>,
 }
 
@@ -33,7 +33,7 @@ impl Source {
         Self::of(path, project.read(path).as_deref())
     }
 
-    /// From the file's bytes, or from why there are none.
+    /// Parses the file's bytes, or records why they could not be read.
     pub fn of(path: &str, bytes: Result<&[u8], &String>) -> Self {
         bytes.map_or_else(
             |problem| Self { tree: Err(problem.clone()), ..Self::parse(path, b"") },

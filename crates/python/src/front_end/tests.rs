@@ -13,7 +13,7 @@ fn model_of(source: &[u8]) -> Model {
     model_in(folder.path())
 }
 
-/// Also holds that thinned trees give the same model as whole ones.
+/// Also asserts that thinned trees give the same model as whole ones.
 fn model_in(root: &Path) -> Model {
     let project = Project::open(root, Settings::default()).unwrap();
     let [thinned, whole] = [0, usize::MAX].map(|budget| super::read(&project, budget).0);

@@ -1,8 +1,8 @@
-//! Bounds the memory that syntax trees take, which is some twenty times that of their text.
+//! Limits the memory used by syntax trees, which are about twenty times the size of their text.
 //!
-//! Resolving a call needs every file's tree, but not the inside of a function that shares nothing:
-//! that is most of any suite. Beyond a budget, a tree loses those bodies, and its file is parsed
-//! again when its own turn comes.
+//! Resolving a call needs every file's tree, but not the bodies of self-contained functions, which
+//! are most of any suite. Once a budget is spent, those bodies are dropped from ("thinned" out of)
+//! each further tree, and the file is parsed again when it is lowered.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -24,7 +24,7 @@ impl Budget {
         Self(bytes.into())
     }
 
-    /// Which files are thinned depends on the threads' timing. The model does not.
+    /// Thins the source if the budget is spent. That depends on thread timing; the model does not.
     pub fn admit(&self, mut source: Source) -> Source {
         let spend = |left: usize| left.checked_sub(source.text.len());
         if self.0.fetch_update(Ordering::Relaxed, Ordering::Relaxed, spend).is_err()
@@ -43,8 +43,8 @@ pub fn name_hash(name: &str) -> u64 {
     xxh3_64(name.as_bytes())
 }
 
-/// Whether nothing outside the function can lead the resolver into it, and no scope's number
-/// depends on it.
+/// Whether the function's body can be dropped: name resolution never enters it from outside, and it
+/// holds no nested scope, so the scopes keep their numbers.
 fn is_sealed(scope: &Scope) -> bool {
     let ScopeKind::Function(function) = scope.kind else { return false };
     scope.children.is_empty()

@@ -1,5 +1,5 @@
-//! Test files that a Python without the probe has loaded. The probe writes nothing into
-//! `__pycache__`, so fresh bytecode there is another interpreter's.
+//! Finds test files that were loaded by a Python without the probe. The probe never writes to
+//! `__pycache__`, so fresh bytecode there comes from another interpreter.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -29,7 +29,7 @@ pub fn compiled_since(start: SystemTime, root: &Path, model: &Model) -> Vec<Blin
     compiled.map(|file| spot(&file.path)).collect()
 }
 
-/// Only pytest's bytecode shows a run: an installer compiles test files as well.
+/// The modules that pytest has compiled since `start`. Other bytecode may be an installer's.
 fn modules_in(folder: &Path, start: SystemTime) -> Vec<String> {
     let entries = std::fs::read_dir(folder.join("__pycache__")).into_iter().flatten().flatten();
     let fresh =

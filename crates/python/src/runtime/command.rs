@@ -17,7 +17,7 @@ pub const TOOLS: [&str; 12] = [
     "hatch", "pipenv",
 ];
 
-/// Tools that keep a project's environment outside it, each with the file that shows its use.
+/// Environment managers, each with the file that shows that a project uses it.
 /// Without `--frozen`, uv may rewrite the lock file.
 const MANAGERS: [(&str, &[&str]); 4] = [
     ("uv.lock", &["uv", "run", "--frozen", "python"]),
@@ -49,7 +49,7 @@ pub fn usual(project: &Project) -> Option<Vec<String>> {
     } else if wants_pytest || has_pytest(project, &command) {
         vec!["-m", "pytest"]
     } else {
-        // Discovery does not look into a folder that is no package.
+        // unittest's discovery does not enter a folder that is not a package.
         let tops = || {
             test_files.iter().filter_map(|path| ancestors(path).filter(|it| !it.is_empty()).last())
         };
@@ -114,7 +114,7 @@ pub fn why_no_tests(words: &[String], files: &[PlannedFile], probe_started: bool
     }
 }
 
-/// The words that start the project's Python.
+/// The command that starts the project's Python.
 fn interpreter(project: &Project) -> Vec<String> {
     let active = std::env::var_os("VIRTUAL_ENV").and_then(|it| dunce::canonicalize(it).ok());
     let active_inside =
@@ -141,7 +141,7 @@ fn own_environment(project: &Project) -> Option<PathBuf> {
 }
 
 fn has_pytest(project: &Project, interpreter: &[String]) -> bool {
-    // Starting an interpreter takes a noticeable part of a short suite's time.
+    // Look for the `pytest` script first, as starting an interpreter is slow next to a short suite.
     let program = project.root.join(&interpreter[0]);
     if program.is_file() && program.with_file_name("pytest").is_file() {
         return true;

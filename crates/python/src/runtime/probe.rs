@@ -1,5 +1,5 @@
-//! Unpacks the probe, and gets it into the command through PYTHONPATH alone. Where that variable
-//! is lost, the tests run as they always do, unobserved.
+//! Unpacks the probe, and injects it into the command through PYTHONPATH. If that variable is lost,
+//! the tests run normally but unobserved.
 
 use std::ffi::OsString;
 use std::fs;
@@ -24,7 +24,7 @@ macro_rules! embed {
 
 const LOADER: &str = include_str!("../../probe/sitecustomize.py");
 
-/// The loader runs them in this order, so each comes after the ones that it imports.
+/// The probe's modules. The loader runs them in this order, so each must follow those it imports.
 const MODULES: &[(&str, &str)] = embed![
     "system",
     "environment",
@@ -45,10 +45,10 @@ const MODULES: &[(&str, &str)] = embed![
     "startup",
 ];
 
-/// The probe as it lies unpacked for one run.
+/// The probe's unpacked files for one run.
 pub struct Probe {
     pub folder: PathBuf,
-    /// For the code that this version of the probe has compiled.
+    /// The folder in which this version of the probe caches compiled code.
     cache: PathBuf,
 }
 
@@ -98,7 +98,7 @@ impl Probe {
         fs::write(self.folder.join("settings"), settings)
     }
 
-    /// Gives the probe the plan that it waits for, and drops the code of files that have changed.
+    /// Writes the plan that the probe is waiting for, and evicts cached code of changed files.
     pub fn hand_over(&self, files: &[PlannedFile]) -> Result<()> {
         let plan = Plan::new(files);
         write_atomically(&self.folder.join("edits"), plan.edits.as_bytes())?;
@@ -115,7 +115,7 @@ impl Probe {
     }
 }
 
-/// The words that start a script with the probe, if its own interpreter would ignore PYTHONPATH.
+/// The command that runs a script via the probe's loader, if its interpreter ignores PYTHONPATH.
 fn through_loader(probe: &Path, script: PathBuf) -> Option<Vec<OsString>> {
     let interpreter = isolating_interpreter(&script)?.into_iter().map(OsString::from);
     Some(interpreter.chain([probe.join("sitecustomize.py").into(), script.into()]).collect())
@@ -131,8 +131,8 @@ fn let_through_tox(launch: &mut Launch) {
     launch.set("TOX_OVERRIDE", overrides);
 }
 
-/// Puts a script ahead of each Python tool on PATH, which gives the probe back to a recipe such as
-/// `PYTHONPATH=src pytest`, and then gets out of the way.
+/// Shadows each Python tool on PATH with a shim. The shim puts the probe back on PYTHONPATH after a
+/// recipe such as `PYTHONPATH=src pytest`, and then execs the real tool.
 fn add_shims(probe: &Path, launch: &mut Launch) -> Result<()> {
     let folder = probe.join("shims");
     fs::create_dir(&folder)?;

@@ -1,4 +1,4 @@
-//! A function that never ran is run, or the test fails unless it is.
+//! Repairs for a function that never ran: run it, or make the test fail unless it runs.
 
 use greenrot_core::model::{Span, StepKind};
 use greenrot_core::verdict::{Blocker, Finding};
@@ -12,7 +12,7 @@ use super::module::range;
 use super::place::{Place, reads};
 use crate::ast::{blocks, last_name, statements_of_scope};
 
-/// It is `None` for a callback, which only the code that it is handed to can run.
+/// Proposes an edit that runs the function. Returns `None` for a callback, which other code calls.
 pub fn start(place: &Place, finding: &Finding) -> Option<Proposal> {
     let span = finding.at.span;
     Some(match (finding.blocker, place.statement()) {
@@ -33,7 +33,7 @@ pub fn start(place: &Place, finding: &Finding) -> Option<Proposal> {
     })
 }
 
-/// The flag is a list, which takes its mark from any depth, and from a lambda, with no `nonlocal`.
+/// Adds a flag that the callback sets. It is a list, so a lambda can set it without `nonlocal`.
 pub fn flag(place: &Place, at: Span, flag: &Flag) -> Proposal {
     let (module, statement) = (place.module, place.statement());
     let function = statement.as_function_def_stmt().filter(|_| place.lambda_at(at).is_none());

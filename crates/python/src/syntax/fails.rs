@@ -1,4 +1,4 @@
-//! An assertion that can only fail becomes the framework's `fail`.
+//! Replaces an assertion that can only fail with the framework's `fail`.
 
 use std::ops::Range;
 
@@ -16,7 +16,7 @@ use crate::ast::last_name;
 struct Parts<'a> {
     whole: Range<usize>,
     operands: &'a [Expr],
-    /// With the parentheses around it.
+    /// The message, and its range including any parentheses around it.
     message: Option<(&'a Expr, Range<usize>)>,
 }
 
@@ -56,7 +56,7 @@ pub fn use_fail(place: &Place, finding: &Finding) -> Proposal {
     Ok(Repair::new(format!("use `{}`", fail.code), edits).importing(fail.import))
 }
 
-/// `needs_text`: `pytest.fail` takes nothing but a string.
+/// `needs_text` is set for `pytest.fail`, which accepts only a string.
 fn edits(place: &Place, parts: &Parts, fail: &Opening, needs_text: bool) -> Vec<Edit> {
     let (module, whole, fail) = (place.module, parts.whole.clone(), &fail.code);
     let Some((message, written)) = &parts.message else {
@@ -82,7 +82,7 @@ fn edits(place: &Place, parts: &Parts, fail: &Opening, needs_text: bool) -> Vec<
     ]
 }
 
-/// The words in `assert not "why"`, or the exception in `assert error is None`.
+/// Derives a message: the string in `assert not "why"`, or the variable in `assert error is None`.
 fn implied_message(place: &Place, operands: &[Expr]) -> String {
     let mut found = None;
     if let [operand] = operands {
@@ -134,7 +134,7 @@ pub fn is_text(expr: &Expr) -> bool {
     }
 }
 
-/// What `pytest.fail` raises is no `Exception`.
+/// Whether a handler catches the assertion but would miss `pytest.fail`, a `BaseException`.
 fn escapes_a_handler(place: &Place, finding: &Finding) -> bool {
     let is_guarded = |site: &Site| place.module.overview.is_guarded(site.function);
     let in_test = place.functions().next().is_some_and(|(at, _)| at.is_test_of(finding));

@@ -1,4 +1,4 @@
-//! An assertion that is unfinished or always true becomes the one that was meant.
+//! Rewrites an unfinished or always-true assertion into the one that was meant.
 
 use std::ops::Range;
 
@@ -42,7 +42,7 @@ pub fn intended(place: &Place, finding: &Finding) -> Proposal {
         Expr::Generator(it) => {
             let (open, close) = if it.parenthesized { ("all", "") } else { ("all(", ")") };
             let own = range(condition);
-            // In `assert(x for x in y)`, nothing else parts the keyword from what follows.
+            // `assert(x for x in y)` needs a space, or it would become `assertall(...)`.
             let space = if place.module.text.0[..own.start].ends_with("assert") { " " } else { "" };
             let edits =
                 [Edit::insert(own.start, format!("{space}{open}")), Edit::insert(own.end, close)];
@@ -66,7 +66,7 @@ pub fn intended(place: &Place, finding: &Finding) -> Proposal {
     }
 }
 
-/// A mock's method or a context manager, which is to take the place of the `whole` assertion.
+/// Replaces the `whole` assertion with the mock check or context manager that `expr` names.
 fn bare(place: &Place, expr: &Expr, whole: Range<usize>) -> Proposal {
     let (name, own) = (last_name(expr).ok_or(UNKNOWN)?, range(expr));
     let method = expr.as_call_expr().map_or(expr, |call| &call.func).as_attribute_expr();
@@ -118,7 +118,7 @@ fn enter(place: &Place, manager: Range<usize>) -> Proposal {
     Ok(Repair::new("make it a `with` block around what follows", edits))
 }
 
-/// `assert (x, "why")`
+/// Repairs `assert (x, "why")`, which asserts a tuple.
 fn unpack(place: &Place, tuple: &ExprTuple) -> Proposal {
     let (module, own) = (place.module, range(tuple));
     let is_a_condition =
@@ -146,7 +146,7 @@ fn unpack(place: &Place, tuple: &ExprTuple) -> Proposal {
     Ok(Repair::new(summary, [Edit::replace(own, format!("{space}{}", parts.join(joint)))]))
 }
 
-/// `assert x == 1 or 2`, and `assert x or "why"`
+/// Repairs `assert x == 1 or 2` and `assert x or "why"`.
 fn alternatives(place: &Place, chain: &ExprBoolOp, has_message: bool) -> Proposal {
     let module = place.module;
     let [first, rest @ .., last] = &chain.values[..] else { return Err(UNKNOWN.into()) };

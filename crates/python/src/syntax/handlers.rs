@@ -30,7 +30,7 @@ pub fn move_fail_to_else(fail: &Place) -> Proposal {
     Ok(Repair::new("move the `fail` to an `else`, out of the handlers' reach", [cut, clause]))
 }
 
-/// `pytest.fail`, and a `pytest.raises` that saw nothing, raise something that is no `Exception`.
+/// Whether the site is `pytest.fail`, `raises` or `warns`, whose failure is not an `Exception`.
 pub fn fails_through_pytest(module: &Module, site: Span) -> bool {
     module.at(site).ok().and_then(|place| place.call_at(site)).is_some_and(|call| {
         let name = last_name(&call.func).unwrap_or_default();
@@ -62,7 +62,7 @@ pub fn let_past(finding: &Finding, place: &Place, handler: Span) -> Proposal {
     Ok(Repair::new(messages::LET_THROUGH, [edit]).importing(failure.import))
 }
 
-/// Whether a `suppress` is there for nothing but the failure: it names that, or the assertion leads.
+/// Whether a `suppress` only hides the failure: it names `AssertionError`, or the site comes first.
 pub fn only_suppresses(with: &StmtWith, site: &Place) -> bool {
     let [item] = &with.items[..] else { return false };
     last_name(&item.context_expr) == Some("suppress")
@@ -77,7 +77,7 @@ fn stop_suppressing(site: &Place, catcher: &Place, with: &StmtWith) -> Proposal 
         [Expr::Tuple(tuple)] => &tuple.elts,
         _ => given,
     };
-    // The rest of the block may need what else is suppressed.
+    // The other statements in the block may rely on the broad `suppress`.
     if with.body.len() > 1 && types.iter().any(|it| Reach::of(it) > Reach::Assertion) {
         let statement = site.statement();
         if !std::ptr::eq(statement, &with.body[0]) || !module.text.on_one_line(range(statement)) {
@@ -100,7 +100,7 @@ fn stop_suppressing(site: &Place, catcher: &Place, with: &StmtWith) -> Proposal 
     })
 }
 
-/// Keeps the failure where the test can raise it again, whichever thread or code swallows it.
+/// Saves a failure that a thread or other code would swallow, and raises it at the end of the test.
 pub fn raise_at_end(finding: &Finding, start: &Place, end: &Place) -> Proposal {
     let (module, site) = (start.module, start.module.at(finding.at.span)?);
     let (statement, Opening { code: failure, import }) =

@@ -10,10 +10,10 @@ use crate::ast::{decorator, last_name, span};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Idiom<'a> {
-    /// With the name by which the `TestCase` is at hand.
+    /// Holds the name of the `TestCase` instance, usually `self`.
     Unittest(&'a str),
     Pytest,
-    /// Neither is at hand, as in a helper function of a unittest suite.
+    /// Neither framework is available, as in a helper function of a unittest suite.
     Plain,
 }
 
@@ -30,7 +30,7 @@ impl<'a> Idiom<'a> {
             return Self::Unittest(name);
         }
         let uses_pytest = module.uses_pytest.get_or_init(|| {
-            // A suite that unittest can run must not come to need pytest.
+            // A repair must not make a unittest suite depend on pytest.
             let mut classes = module.body().iter().filter_map(Stmt::as_class_def_stmt);
             let is_run_by_pytest = || module.overview.some_test_id_holds(".py::");
             module.imports_from("pytest")
@@ -66,7 +66,7 @@ impl<'a> Idiom<'a> {
         }
     }
 
-    /// pytest shows the empty collection, which says all that a message could.
+    /// Under pytest no message is added, as pytest already shows the empty collection.
     pub fn assert_has_items(self, module: &Module, items: &str, message: &str) -> String {
         match self {
             Self::Pytest => format!("assert {items}"),
@@ -74,7 +74,7 @@ impl<'a> Idiom<'a> {
         }
     }
 
-    /// `assertTrue` would put "False is not true" before the message.
+    /// Under unittest this uses `fail`, as `assertTrue` would prefix "False is not true".
     pub fn assert_flag(self, module: &Module, beside: &Stmt, flag: &str, message: &str) -> String {
         match self {
             Self::Unittest(_) => {
@@ -101,7 +101,7 @@ pub fn member(module: &Module, library: &str, name: &str) -> Opening {
     Opening { code: known.unwrap_or_else(|| format!("{library}.{name}")), import }
 }
 
-/// The first parameter of a `TestCase`'s method, unless an inner function has one of that name.
+/// The name of `self` in the enclosing `TestCase` method, unless an inner function shadows it.
 fn test_case_at<'a>(place: &Place<'a>) -> Option<&'a str> {
     let mut hidden = Vec::new();
     for (at, function) in place.functions() {
@@ -122,13 +122,13 @@ fn is_test_case(module: &Module, class: &StmtClassDef) -> bool {
     *known.entry(range(class).start).or_insert_with(|| looks_like_a_test_case(module, class))
 }
 
-/// By its bases, or for a mixin, by its use of methods that only a `TestCase` has.
+/// Judges by the class's bases or, for a mixin, by its calls to methods such as `assertEqual`.
 fn looks_like_a_test_case(module: &Module, class: &StmtClassDef) -> bool {
     let own = module.file.classes.iter().filter(|it| it.span == span(class));
     let mut lineage: Vec<_> = own.map(|class| (module.file, class)).collect();
     let mut next = 0;
     while let Some(&(file, class)) = lineage.get(next) {
-        // The model names only the bases that are test code, so a library's is read from the head.
+        // The model lists only bases in the test code, so a library's base is read from the source.
         let code = &file.text[class.span.range()];
         let head = code
             .split_once("class ")

@@ -1,4 +1,4 @@
-//! A module's own imports: finding one, adding one, and what it takes to drop one.
+//! Finds, adds and removes a module's top-level imports.
 
 use greenrot_core::model::Span;
 use greenrot_repair::{Edit, Outline, Text};
@@ -9,7 +9,7 @@ use ruff_text_size::Ranged;
 
 use super::module::{parse, range};
 
-/// The name that `import library` or `import library as name` gave it.
+/// The name that `import library` or `import library as name` binds.
 pub fn name_of_module<'a>(body: &'a [Stmt], library: &'a str) -> Option<&'a str> {
     let mut aliases = body.iter().filter_map(Stmt::as_import_stmt).flat_map(|it| &it.names);
     aliases.find_map(|alias| match &alias.asname {
@@ -18,14 +18,14 @@ pub fn name_of_module<'a>(body: &'a [Stmt], library: &'a str) -> Option<&'a str>
     })
 }
 
-/// The name that `from library import member` gave it.
+/// The name that `from library import member` binds.
 pub fn name_of_member<'a>(body: &'a [Stmt], library: &str, member: &str) -> Option<&'a str> {
     let imports = body.iter().filter_map(Stmt::as_import_from_stmt);
     let own = imports.filter(|it| it.level == 0 && it.module.as_deref() == Some(library));
     own.flat_map(|it| &it.names).find(|alias| &alias.name == member).map(bound_name)
 }
 
-/// `import` is a library, or `library:member` for one that the module takes other members from.
+/// Adds an import, given as `library`, or as `library:member` to extend an existing `from` import.
 pub fn add(source: &str, import: &str) -> Option<Edit> {
     let parsed = parse(source).ok()?;
     match import.split_once(':') {
@@ -54,7 +54,7 @@ fn add_module(text: Text, body: &[Stmt], library: &str) -> Option<Edit> {
     let own = (section(library), false, library);
     let line = format!("import {library}");
     let position = leading.iter().position(|(_, key)| *key > own).unwrap_or(leading.len());
-    // Imports that are in no order are not parted.
+    // Do not split a group of imports that is not sorted.
     let parts_a_paragraph = |at: &usize| {
         let (above, below) = (leading[at - 1], leading[*at]);
         above.1.0 != own.0 && text.next_line(above.0.end().into()) == range(below.0).start
@@ -70,7 +70,7 @@ fn add_module(text: Text, body: &[Stmt], library: &str) -> Option<Edit> {
             text.insert_below(statement.end().into(), "", &format!("{gap}{line}"))
         }
         (None, Some((statement, key)), _) => {
-            // Without the project's settings, a `from` import is more likely its own than a library's.
+            // Assume that a `from` import is the project's own, which isort puts in a later group.
             let gap = if key.0 == own.0 && (own.0 == 1 || !key.1) { "" } else { "\n\n" };
             text.insert_above(statement.start().into(), "", &format!("{line}{gap}"))
         }
@@ -85,7 +85,7 @@ fn add_module(text: Text, body: &[Stmt], library: &str) -> Option<Edit> {
     })
 }
 
-/// The first line of the first statement's own comments. A shebang or a coding line is not one.
+/// Where the comments above the first statement start, not counting a shebang or a coding line.
 fn after_header(text: Text, first: usize) -> usize {
     let is_own = |at: &usize| {
         let line = text.line(*at);
@@ -95,7 +95,7 @@ fn after_header(text: Text, first: usize) -> usize {
     above.take_while(is_own).last().unwrap_or(first)
 }
 
-/// Its section, whether it is a `from` import, and its module.
+/// An import's isort order: its section, whether it is a `from` import, and its module.
 fn sort_key(statement: &Stmt) -> Option<(u8, bool, &str)> {
     match statement {
         Stmt::Import(it) => it.names.first().map(|it| (section(&it.name), false, it.name.as_str())),
@@ -119,7 +119,7 @@ pub fn outline(source: &str) -> Result<Outline, String> {
     any_over_body(&parsed.syntax().body, |expr| {
         match expr {
             Expr::Name(name) => _ = outline.used.insert(name.id.to_string()),
-            // As in `__all__`.
+            // A string may refer to an import, as in `__all__`.
             Expr::StringLiteral(it) if it.value.len() < 80 => {
                 _ = outline.used.insert(it.value.to_string())
             }

@@ -1,4 +1,4 @@
-//! A test fails unless its loop runs.
+//! Repairs that make a test fail unless its loop runs.
 
 use greenrot_core::model::Span;
 use greenrot_repair::names::{noun, plural, result_of};
@@ -10,7 +10,7 @@ use super::module::range;
 use super::place::Place;
 use crate::ast::{blocks, last_name, span, statements_of_scope};
 
-/// Each has items whenever its first argument has.
+/// Functions whose result has items whenever their first argument has.
 const WRAPPERS: [&str; 7] = ["enumerate", "sorted", "reversed", "list", "tuple", "set", "iter"];
 const VIEWS: [&str; 3] = ["items", "keys", "values"];
 /// An array of these libraries has no truth value.
@@ -25,7 +25,7 @@ pub fn assert_has_items(place: &Place, at: Span) -> Proposal {
     }
 }
 
-/// Whether the statement before or after the loop asserts that it has nothing to go over.
+/// Whether the statement before or after the loop asserts that the loop's collection is empty.
 pub fn is_asserted_empty(place: &Place, the_loop: &StmtFor) -> bool {
     let Some(items) = source_of(&the_loop.iter).map(|it| place.module.code(it)) else {
         return false;
@@ -46,7 +46,7 @@ pub fn is_asserted_empty(place: &Place, the_loop: &StmtFor) -> bool {
     neighbours.any(|it| is_one_of(place.module.code(it), &forms, items))
 }
 
-/// `assert lines` above the loop. An iterator passes that, so the fallback makes a list of it.
+/// Adds `assert lines` above the loop. An iterator is always true, so a fallback lists it first.
 fn above(place: &Place, the_loop: &StmtFor) -> Option<Repair> {
     let (module, idiom) = (place.module, Idiom::at(place));
     let source = source_of(&the_loop.iter)?;
@@ -61,7 +61,7 @@ fn above(place: &Place, the_loop: &StmtFor) -> Option<Repair> {
         let edits = [module.before(place.statement(), &lines).ok()?].into_iter().chain(renaming);
         Some(Repair { is_guess: true, ..Repair::guard(messages::GUARD_LOOP, edits) })
     };
-    // Only a loop that is left early can go over an endless iterator.
+    // A loop that exits early may be over an endless iterator, which `list` would hang on.
     let leaves = |it: &Stmt| matches!(it, Stmt::Break(_) | Stmt::Return(_));
     let can_be_listed = !statements_of_scope(&the_loop.body).into_iter().any(leaves)
         && !is_viewed(&the_loop.iter, source);
@@ -92,7 +92,7 @@ fn above(place: &Place, the_loop: &StmtFor) -> Option<Repair> {
     if is_lazy || source.is_generator_expr() { listed } else { Some(bind(code)?.or_else(listed)) }
 }
 
-/// What must have items for the loop to run. A `range` of numbers has no such thing.
+/// The collection behind an iterable, such as `xs` in `enumerate(xs)`. `range(3)` has none.
 fn source_of(iterable: &Expr) -> Option<&Expr> {
     let Expr::Call(call) = iterable else { return Some(iterable) };
     match (&*call.func, &call.arguments.args[..]) {
@@ -119,7 +119,7 @@ fn is_viewed(iterable: &Expr, source: &Expr) -> bool {
     })
 }
 
-/// Whether writing it a second time does nothing but read it again.
+/// Whether the expression is a plain lookup such as `a.b[0]`, and so is safe to evaluate twice.
 fn is_a_name(expr: &Expr) -> bool {
     match expr {
         Expr::Name(_) => true,
@@ -157,7 +157,7 @@ pub fn flag(place: &Place, flag: &Flag) -> Proposal {
     Ok(Repair::guard(flag.summary, edits))
 }
 
-/// One whose result is thrown away has an item for each round.
+/// Guards a comprehension whose result is discarded: that result is empty if the loop never ran.
 fn comprehension(place: &Place, at: Span) -> Proposal {
     let (module, statement) = (place.module, place.statement());
     let value = statement.as_expr_stmt().map(|it| &*it.value);

@@ -1,4 +1,4 @@
-//! A test that no runner reaches is put where one does.
+//! Repairs that make a runner collect a test that it misses.
 
 use greenrot_core::model::Obstacle;
 use greenrot_repair::{Edit, Proposal, Repair};
@@ -14,7 +14,7 @@ const ASYNC_BASE: &str = "IsolatedAsyncioTestCase";
 const CLASS_ENDINGS: [&str; 3] = ["TestCase", "Tests", "Test"];
 const NUMBERS: std::ops::Range<u32> = 2..20;
 
-/// The earlier one is renamed, so that the test which has been running keeps its id.
+/// Renames the shadowed definition, so that the test which has been running keeps its id.
 pub fn rename(place: &Place) -> Proposal {
     let module = place.module;
     match place.statement() {
@@ -25,7 +25,7 @@ pub fn rename(place: &Place) -> Proposal {
             Ok(Repair::new(format!("rename it `{name}`"), [edit]).adding_test(name))
         }
         Stmt::ClassDef(class) => {
-            // A runner may know a class by how its name ends.
+            // A runner may select classes by a suffix such as `Test`, so the number goes before it.
             let (stem, ending) = split_ending(&class.name)
                 .filter(|_| !class.name.starts_with("Test"))
                 .unwrap_or((&class.name, ""));
@@ -75,7 +75,7 @@ pub fn remove_obstacle(place: &Place, obstacle: Obstacle) -> Option<Proposal> {
     Some(Ok(repair.adding_test(class.name.as_str())))
 }
 
-/// A plain `TestCase` makes an `async def` test's coroutine, and never runs it.
+/// Switches to an async base class, as a plain `TestCase` never awaits an `async def` test.
 pub fn make_async(place: &Place) -> Proposal {
     let module = place.module;
     let class = place.parent().and_then(|parent| parent.statement().as_class_def_stmt());
@@ -89,7 +89,7 @@ pub fn make_async(place: &Place) -> Proposal {
     Ok(Repair::new(format!("derive its class from `{ASYNC_BASE}`"), [edit]).importing(import))
 }
 
-/// Moves a test that is written inside another to after that one.
+/// Moves a test that is nested in another test out, to just after it.
 pub fn dedent(place: &Place, function: &StmtFunctionDef) -> Proposal {
     let (module, name) = (place.module, function.name.as_str());
     let outer = place.parent().filter(|outer| outer.functions().next().is_none());
@@ -125,7 +125,7 @@ pub fn dedent(place: &Place, function: &StmtFunctionDef) -> Proposal {
     Ok(Repair::new("dedent it, so that it is a test of its own", edits).adding_test(name))
 }
 
-/// Its own uses of its name go with it, as in `super(Name, self)`.
+/// Renames a class and its references to itself, as in `super(Name, self)`.
 fn rename_class(module: &Module, class: &StmtClassDef, name: String) -> Repair {
     let mut edits = vec![Edit::replace(range(&class.name), &name)];
     any_over_body(&class.body, |expr| {

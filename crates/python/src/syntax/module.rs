@@ -25,13 +25,13 @@ pub struct Module<'a> {
     pub index: &'a FileIndex<'a>,
     pub text: Text<'a>,
     pub names: Names<'a>,
-    /// Whether pytest's functions are at hand, and whether each class is a `TestCase`, by its start.
+    /// These two cache whether the file uses pytest, and which classes (by offset) are `TestCase`s.
     pub uses_pytest: OnceCell<bool>,
     pub test_cases: RefCell<FxHashMap<usize, bool>>,
-    /// Its own import statements.
+    /// The module's top-level import statements.
     pub imports: Vec<Stmt>,
     parsed: Parsed<ModModule>,
-    /// The strings that span lines, whose indentation is data.
+    /// The multi-line strings, which must not be reindented.
     literals: Vec<Range<usize>>,
     quote: char,
 }
@@ -41,7 +41,7 @@ pub fn range(node: &impl Ranged) -> Range<usize> {
 }
 
 pub fn parse(text: &str) -> Result<Parsed<ModModule>, String> {
-    // The text may be a saved run's, which no front end of this greenrot has seen.
+    // The text may come from a saved run, so the front end may not have checked it.
     nesting::check(text)?;
     ruff_python_parser::parse_module(text).map_err(|error| refusal::does_not_parse(error.error))
 }
@@ -88,7 +88,7 @@ impl<'a> Module<'a> {
         })
     }
 
-    /// Whether it imports this library, or anything of it.
+    /// Whether the module imports this library, or anything from it.
     pub fn imports_from(&self, library: &str) -> bool {
         let is_of_it = |module: &str| module.split('.').next() == Some(library);
         self.imports.iter().any(|statement| match statement {
@@ -129,7 +129,7 @@ impl<'a> Module<'a> {
         self.names.pick_for_scope(&wishes, 0..self.text.0.len(), of.start().into())
     }
 
-    /// Whether a line that is inserted above this position's is a line of its own to Python.
+    /// Whether this offset starts a logical line, so that a statement can be inserted above it.
     pub fn starts_logical_line(&self, at: usize) -> bool {
         let tokens = self.parsed.tokens();
         let before = &tokens[..tokens.partition_point(|it| it.end() <= TextSize::new(at as u32))];
@@ -145,12 +145,12 @@ impl<'a> Module<'a> {
         self.starts_logical_line(start).then(|| self.text.indent(start)).ok_or(SHARES_A_LINE)
     }
 
-    /// The file's step of indentation, as a statement that starts a line shows it.
+    /// One level of indentation in this file, as seen at a statement that starts a line.
     pub fn unit(&self, statement: &impl Ranged) -> &'a str {
         self.text.indent_unit(statement.start().into())
     }
 
-    /// New lines before a statement, and before the comments that lead up to it.
+    /// Inserts lines before a statement, and before the comments that lead up to it.
     pub fn before(&self, statement: &Stmt, lines: &str) -> Result<Edit, &'static str> {
         let top = self.text.top_of_comments(statement.start().into(), &self.file.comments);
         let gap =
@@ -162,8 +162,8 @@ impl<'a> Module<'a> {
         Ok(self.text.insert_below(statement.end().into(), self.indent(statement)?, lines))
     }
 
-    /// New lines before one of a block's statements. A block that follows its colon on the same
-    /// line gets a line of its own, one level deeper than `owner`.
+    /// Inserts a line before a block's first statement. A one-line block, as in `if x: f()`, is
+    /// moved to a line of its own, one level deeper than `owner`.
     pub fn prepend(&self, owner: &Stmt, first: &Stmt, line: &str) -> Result<Edit, &'static str> {
         self.before(first, line).or_else(|why| {
             let head = self.text.0[..first.start().into()].trim_end_matches([' ', '\t']);
@@ -182,7 +182,7 @@ impl<'a> Module<'a> {
         Ok(self.text.reindent(from..end, (indent, &deeper), &self.literals))
     }
 
-    /// Takes a compound statement's head away, and moves its one block out to where it stood.
+    /// Removes a compound statement's header, and dedents its only block into its place.
     pub fn unwrap(&self, outer: &Stmt, block: &[Stmt]) -> Result<Vec<Edit>, &'static str> {
         let (outer_indent, own) = (self.indent(outer)?, range(outer));
         let first = range(&block[0]).start;
@@ -208,8 +208,8 @@ impl<'a> Module<'a> {
         is_alone.then(|| Edit::delete(self.text.lines_to_drop(own))).ok_or(SHARES_A_LINE)
     }
 
-    /// Cuts statements out of their block, with the comments and blank lines before them. Their
-    /// text starts with a line end, and has the new indentation.
+    /// Cuts statements out of their block, with the comments and blank lines before them. Returns
+    /// the deletion and the cut text, which is reindented and starts with a line break.
     pub fn cut(
         &self,
         block: &[Stmt],

@@ -1,4 +1,4 @@
-//! A statement, with all that it is written in.
+//! A statement together with the blocks that enclose it.
 
 use greenrot_core::model::{Span, Step, StepKind};
 use greenrot_core::verdict::Finding;
@@ -16,7 +16,7 @@ use crate::ast::{blocks, last_name, mentions, span};
 #[derive(Clone)]
 pub struct Place<'a> {
     pub module: &'a Module<'a>,
-    /// Each block from the module's inwards, with the position in it that leads here.
+    /// The enclosing blocks, outermost first, each with the index of the statement that leads here.
     levels: Vec<(&'a [Stmt], usize)>,
 }
 
@@ -26,9 +26,9 @@ pub enum Reach {
     Nothing,
     /// `AssertionError`, by name.
     Assertion,
-    /// That and `unittest.SkipTest`.
+    /// `Exception`, which covers `AssertionError` and `unittest.SkipTest`.
     Exception,
-    /// Those, and what `pytest.fail` and `pytest.skip` raise.
+    /// `BaseException`, which also covers what `pytest.fail` and `pytest.skip` raise.
     Everything,
 }
 
@@ -95,7 +95,7 @@ impl<'a> Place<'a> {
             .filter_map(|it| Some((it.clone(), it.statement().as_function_def_stmt()?)))
     }
 
-    /// The range in which a new local variable is seen.
+    /// The range in which a new local variable is visible.
     pub fn scope(&self) -> std::ops::Range<usize> {
         self.functions().last().map_or(0..self.module.text.0.len(), |(_, function)| range(function))
     }
@@ -189,7 +189,7 @@ impl Reach {
     }
 }
 
-/// A context manager that ends an exception: `raises`, `assertRaises`, `suppress` and their kin.
+/// The call, if it makes a context manager that catches: `raises`, `assertRaises` or `suppress`.
 pub fn catching_call(expr: &Expr) -> Option<&ExprCall> {
     let name = last_name(expr)?.to_ascii_lowercase();
     expr.as_call_expr().filter(|_| name.contains("raise") || name == "suppress")

@@ -1,4 +1,4 @@
-//! Assertions move out from behind the line that raises.
+//! Moves assertions that follow a raising line out of the block that catches the exception.
 
 use greenrot_core::model::Span;
 use greenrot_repair::{Edit, Proposal, Repair};
@@ -50,7 +50,7 @@ pub fn never_bound<'a>(place: &Place<'a>, moved: &[&Stmt]) -> Option<&'a str> {
     })
 }
 
-/// The variables and attributes that these statements bind, each with where.
+/// The variables and attributes that these statements bind, each with its offset.
 pub fn stores<'a>(place: &Place<'a>, statements: &[Stmt]) -> Vec<(&'a str, usize)> {
     let module = place.module;
     let mut stores = Vec::new();

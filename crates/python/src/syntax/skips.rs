@@ -1,4 +1,4 @@
-//! A test that quietly checks nothing says so, by skipping.
+//! Repairs that turn a test which silently checks nothing into an explicit skip.
 
 use greenrot_repair::{Edit, Proposal, Repair};
 

@@ -33,7 +33,7 @@ impl Places for Module<'_> {
             Node::new(at, NodeKind::Function(Callable { never_ran, ..Callable::default() }))
         });
         let mut first = node(&place, None, needed);
-        // A loop in the head of another is a part of an expression.
+        // A comprehension in a loop's header is part of an expression, and not that loop.
         if first.is_loop() && first.span.start != at.start {
             first.kind = NodeKind::Plain;
         }
@@ -83,7 +83,7 @@ impl Places for Module<'_> {
     }
 }
 
-/// `inner` is the statement of `place` that leads to where the question was asked.
+/// Describes the statement at `place`. `inner` is its child that leads to the queried span.
 fn node(place: &Place, inner: Option<&Place>, needed: Reach) -> Node {
     let (module, statement) = (place.module, place.statement());
     let kind = match statement {
@@ -164,7 +164,7 @@ fn scope(with: &StmtWith, inner: Option<&Place>, needed: Reach) -> Try {
     }
 }
 
-/// What holds when `outer` leads to `inner`.
+/// The condition under which `outer` runs `inner`, in words for the user.
 fn condition(outer: &Place, inner: &Place) -> Option<String> {
     let module = outer.module;
     let leads_here = |block: &[Stmt]| std::ptr::eq(block, inner.block());
@@ -204,7 +204,7 @@ fn condition(outer: &Place, inner: &Place) -> Option<String> {
     Some(one_line(&words))
 }
 
-/// Whether it reads nothing, as `not False` and `1 == 1` do.
+/// Whether the condition reads no variable, like `not False` or `1 == 1`.
 fn is_constant(condition: &Expr) -> bool {
     !any_over_expr(condition, |part| part.is_name_expr())
 }

@@ -1,4 +1,4 @@
-//! `try`, with its resources, handlers and `finally`.
+//! Lowers `try`, with its resources, handlers and `finally`.
 
 use greenrot_core::model::{Assertion, Block, Catches, Handler, Point, Step, StepKind};
 use greenrot_jvm::parser::{NodeExt, type_name};
@@ -36,7 +36,7 @@ impl Lowering<'_> {
         let first = self.statement(block, &mut body.steps);
         self.frame.is_attempted = was_attempted;
         body.entry = if has_resources { body.entry } else { first };
-        // The handlers of a `try` without code are dropped, and only a call is sure to be code.
+        // The compiler drops the handlers of an empty `try`, and only a call is sure to leave code.
         self.frame.droppable |=
             self.frame.anchors[anchors..].iter().all(|anchor| anchor.absence != Absence::Stale);
         let clauses = node.parts().into_iter().filter(|part| part.kind() == "catch_clause");
@@ -85,8 +85,8 @@ impl Lowering<'_> {
     }
 }
 
-/// `try { ...; fail(); } catch (E e) {}` is the old way to write `assertThrows`. It has no site, so a
-/// test that returns before it would pass for sound; there it counts as an assertion.
+/// Whether this is `try { ...; fail(); } catch (E e) {}`, the old form of `assertThrows`. It has no
+/// site, so after a `return` it is counted as an assertion, or skipping it would go unnoticed.
 fn expects_an_exception(body: &Block, handlers: &[Handler]) -> bool {
     let asserts = |step: &Step| matches!(step.kind, StepKind::Assertion(_));
     body.steps.last().is_some_and(|last| last.kind == StepKind::Fail)

@@ -1,4 +1,4 @@
-//! Classes, their methods and their initializers.
+//! Lowers classes, their methods and their initializers.
 
 use greenrot_core::model::{Assertion, Block, Function, Role, Step, StepKind};
 use greenrot_jvm::parser::{NodeExt, annotations, has_modifier, simple_name};
@@ -85,7 +85,7 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    /// `@Test(expected = ...)` is an assertion that begins with the method.
+    /// Treats `@Test(expected = ...)` as an assertion at the start of the method.
     fn expected_exception(&mut self, method: Node, steps: &mut Vec<Step>) {
         let source = self.source;
         for annotation in annotations(method) {
@@ -110,9 +110,9 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    /// The field initializers and initializer blocks of one kind, as one function.
+    /// Lowers a class's static or instance initializers, both fields and blocks, as one function.
     fn initializer(&mut self, class: Node, name: &str, members: &[Node], steps: &mut Vec<Step>) {
-        // The agent tells a local class's initializer from that of one around it by having both.
+        // A local class always gets an instance initializer, or the agent would match an outer one.
         let is_local = self.owner().is_empty();
         if members.is_empty() && !(is_local && name == INSTANCE_INITIALIZER) {
             return;
@@ -131,7 +131,7 @@ impl<'a> Lowering<'a> {
             members.iter().for_each(|member| this.initialize(*member, steps));
         });
         if self.frame.index.is_none() {
-            // A named class is set up for no test in particular, so what it defines stands alone.
+            // This initializer belongs to no test, so the functions that it defines have no parent.
             self.done.functions[index as usize].body = Block::default();
             for inner in self.done.functions.iter_mut().filter(|it| it.parent == Some(index)) {
                 inner.parent = None;
@@ -167,9 +167,9 @@ impl<'a> Lowering<'a> {
     fn role(&self, method: &Method, wraps_tests: bool) -> Role {
         let by_annotation =
             method.annotations.iter().find_map(|it| library::role_of_annotation(it));
-        // TestNG's `@Parameters` goes on tests, and JUnit's on the static method that lists their cases.
         let is_named_so = ["setUp", "tearDown"].contains(&method.name.as_str());
         match by_annotation {
+            // `@Parameters` marks a fixture in JUnit, but goes on the test itself in TestNG.
             _ if method.is_annotated_test() => Role::Ordinary,
             Some(role) => role,
             None if wraps_tests || is_named_so => Role::Fixture,

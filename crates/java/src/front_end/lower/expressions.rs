@@ -1,4 +1,4 @@
-//! Expressions: calls, lambdas, method references and the operators that choose.
+//! Lowers expressions: calls, lambdas, method references, `?:`, `&&` and `||`.
 
 use greenrot_core::model::{
     Arm, Assertion, Block, Callback, Catches, Flaw, Function, FunctionId, Point, Span, Step,
@@ -16,7 +16,7 @@ use crate::front_end::scope::Callee;
 use crate::library::{self, Known, Meaning};
 
 impl Lowering<'_> {
-    /// An expression that is all of a statement, or of a lambda's body. Gives its start's point.
+    /// Lowers an expression that is a whole statement or lambda body. Returns its start's point.
     pub(super) fn whole_expression(
         &mut self,
         node: Node,
@@ -79,7 +79,7 @@ impl Lowering<'_> {
         }
     }
 
-    /// A test that names the assertion error's type, or any error's, expects one.
+    /// A test that mentions `AssertionError.class` or `Throwable.class` may expect a failure.
     fn names_type(&mut self, named: Option<&Node>) {
         let catches = named.map(|named| library::catches(&type_name(*named, self.source)));
         self.frame.expects_failure |=
@@ -106,7 +106,7 @@ impl Lowering<'_> {
         }
     }
 
-    /// A condition, and the operands of which it lets at most one run.
+    /// Lowers `?:`, `&&` or `||`. `fields` names the condition, then the operands that it guards.
     fn alternatives<const N: usize>(
         &mut self,
         node: Node,
@@ -128,8 +128,9 @@ impl Lowering<'_> {
         }
     }
 
-    /// A chain of calls. `whole` is set where it is all of a statement (true) or of a lambda's body
-    /// (false); if it is then one site, that site's point stands for the statement's and is given.
+    /// Lowers a chain of calls. `whole` is `Some(true)` if the chain is a whole statement, and
+    /// `Some(false)` if it is a lambda's body. If such a chain is a single site, that site's point
+    /// also marks the start of the statement, and is returned.
     fn calls(&mut self, node: Node, whole: Option<bool>, steps: &mut Vec<Step>) -> Option<Point> {
         let links = chain(node);
         let mut callees = Vec::new();
@@ -139,7 +140,7 @@ impl Lowering<'_> {
                 break;
             }
         }
-        // The outermost call begins first, and all that is called on an assertion is part of it.
+        // The outermost call begins first, and the calls chained onto an assertion are part of it.
         let check = match callees.last() {
             Some(&Callee::Library { known, certain }) => {
                 let first = callees.len() - 1;
@@ -252,7 +253,7 @@ impl Lowering<'_> {
         if functions.is_empty()
             && !matches!(argument.kind(), "lambda_expression" | "method_reference")
         {
-            // It comes from elsewhere, so any failure in this test may be its own.
+            // The callback is defined elsewhere, so any failure in this test may come from it.
             self.frame.expects_failure |= !argument.kind().ends_with("_literal");
             if let ("method_invocation", Callee::TestCode(makers)) =
                 (argument.kind(), self.scope.callee(argument))
@@ -285,7 +286,7 @@ impl Lowering<'_> {
         }
     }
 
-    /// `taker` is the method that it is handed to.
+    /// `taker` is the name of the method that the lambda is passed to.
     fn lambda(&mut self, node: Node, taker: &str, steps: &mut Vec<Step>) {
         let Some(body) = node.field("body") else { return };
         let arrow = node.children(&mut node.walk()).find(|it| it.kind() == "->").unwrap_or(node);
@@ -312,7 +313,7 @@ impl Lowering<'_> {
         );
     }
 
-    /// A reference to an assertion or a helper is a function that holds one call.
+    /// Lowers a method reference to an assertion or a helper as a function with one call.
     fn reference(&mut self, node: Node, steps: &mut Vec<Step>) {
         let parts = node.parts();
         self.operands(&parts[..1.min(parts.len())], steps);
@@ -320,10 +321,10 @@ impl Lowering<'_> {
         let name = parts.last().map_or("", |name| name.text(self.source));
         self.frame.may_check |= library::looks_like_a_check(name);
         self.inner_function(node, REFERENCE, node.span(), steps, |this, steps| {
-            // Its method holds this one call, on whichever line the compiler gives it, or on none.
+            // The bridge method has only this call, so match it on any line.
             this.frame.statement.lines = (0, i32::MAX as u32);
             let (point, is_check) = match callee {
-                // A reference to `assertThat` hands on the start of a chain, and checks nothing.
+                // A reference to `assertThat` only starts a chain, and checks nothing.
                 Callee::Library { known, .. } if known.meaning != Meaning::Starts => {
                     (this.site(node.span(), this.kind_of(known, &[], None), steps), true)
                 }

@@ -16,7 +16,7 @@ use super::hierarchy::ClassId;
 use super::plan::{Absence, Anchor, Lines, Unit};
 use super::scope::{Context, Local, Scope};
 
-/// Methods that javac calls on its own, so that their count on a line is not the source's.
+/// Methods that javac also calls implicitly, so the bytecode may have more calls than the source.
 #[rustfmt::skip]
 const IMPLIED_CALLS: [&str; 14] = [
     "valueOf", "append", "toString", "iterator", "hasNext", "next", "close", "hashCode", "equals", "ordinal",
@@ -30,12 +30,12 @@ pub struct Lowered {
     pub calls: Vec<OpenCall>,
 }
 
-/// A call that may be to a helper, whose target the bytecode can settle.
+/// A call that may be to a helper. The bytecode shows its real target during the run.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct OpenCall {
     pub point: Point,
     pub method: String,
-    /// It is made through `super`, so no override can take it.
+    /// Whether the call is to `super` or a constructor, and so cannot reach an override.
     pub is_exact: bool,
 }
 
@@ -74,7 +74,7 @@ struct Lowering<'a> {
     source: &'a str,
     lines: LineIndex<'a>,
     frame: Frame<'a>,
-    /// The functions that are handed to a library which does more than run them.
+    /// The functions that are passed to a library which may catch their failures or not run them.
     callbacks: Vec<(u32, Callback)>,
     done: Lowered,
 }
@@ -90,19 +90,19 @@ struct Frame<'a> {
     statement: Statement,
     /// The compiler may drop code from here on, as a condition may have been constant.
     droppable: bool,
-    /// The number of the innermost `finally` around, or 0, and how many there have been.
+    /// The number of the innermost enclosing `finally` (0 for none), and the count of them so far.
     finally: u32,
     finallies: u32,
-    /// It is written as a test, and whether a `return` stands before this place in it.
+    /// Whether the function is a test, and whether a `return` has been seen in it so far.
     is_test: bool,
     has_returned: bool,
-    /// What is written here runs only on the way to a failure, so it has no sites.
+    /// Set in code that runs only on the way to a failure, such as a message. It gets no sites.
     quiet: bool,
     expects_failure: bool,
     checks_exception: bool,
     may_check: bool,
     raised_failures: Vec<Span>,
-    /// The test means to catch what is thrown here, so a report may have to say which call threw.
+    /// Set where the test catches exceptions, so that a report can say which call threw.
     is_attempted: bool,
 }
 
@@ -110,7 +110,7 @@ struct Frame<'a> {
 #[derive(Default, Clone, Copy)]
 struct Statement {
     lines: Lines,
-    /// Its point, until an anchor that always runs has taken it.
+    /// The statement's point, until it is attached to an anchor that always runs.
     unplaced: Option<Point>,
     spills: bool,
 }
@@ -130,12 +130,12 @@ enum JumpKind {
     Block,
 }
 
-/// How a function looks from outside.
+/// The parts of a function that are known before its body is lowered.
 struct Outline {
     index: u32,
     function: Function,
     unit: Unit,
-    /// It gets an entry point even if it checks nothing.
+    /// Whether the function gets an entry point even if it checks nothing.
     is_always_watched: bool,
 }
 
@@ -145,7 +145,7 @@ impl<'a> Lowering<'a> {
         self.done.points - 1
     }
 
-    /// Makes room for a function that has no index yet.
+    /// Reserves an index for a lambda, a method reference or an initializer.
     fn new_function(&mut self) -> u32 {
         self.done.functions.push(Function::default());
         self.done.units.push(Unit::default());
@@ -156,7 +156,7 @@ impl<'a> Lowering<'a> {
         (self.lines.line(span.start), self.lines.line(span.end.saturating_sub(1).max(span.start)))
     }
 
-    /// Lowers a function's body, and gives whether the function is watched.
+    /// Lowers a function's body, and returns whether the function is watched.
     fn function(&mut self, outline: Outline, body: impl FnOnce(&mut Self, &mut Vec<Step>)) -> bool {
         let Outline { index, function, unit, is_always_watched } = outline;
         let inner = Frame { index: Some(index), quiet: self.frame.quiet, ..Frame::default() };
@@ -196,7 +196,7 @@ impl<'a> Lowering<'a> {
         is_watched
     }
 
-    /// Lowers the expressions of a simple statement or of a head, and gives the point of its start.
+    /// Lowers a simple statement or a compound one's header, and returns the point of its start.
     fn head<T>(&mut self, span: Span, parts: impl FnOnce(&mut Self) -> T) -> (Option<Point>, T) {
         let (point, lines) = (self.new_point(), self.lines_of(span));
         let inner = Statement { lines, unplaced: Some(point), spills: false };
@@ -251,7 +251,7 @@ impl<'a> Lowering<'a> {
         frame.anchors.last_mut().expect("it was just pushed")
     }
 
-    /// Adds an anchor that a compiler may well do without.
+    /// Adds an anchor that a compiler may omit, so its absence does not mean a stale class.
     fn weak_anchor(&mut self, name: &str, point: Point) -> &mut Anchor {
         let anchor = self.anchor(name);
         (anchor.absence, anchor.point) = (Absence::Unclear, Some(point));
@@ -282,7 +282,7 @@ impl<'a> Lowering<'a> {
     }
 }
 
-/// Whether the rest of a line has code that can run though the start of the line does not.
+/// Whether the rest of a line has code that can run even if the start of the line does not.
 fn leaves_its_block(rest: &str) -> bool {
     let mut depth = 0;
     let closes = |c: char| {

@@ -1,4 +1,4 @@
-//! Statements, but for `switch`.
+//! Lowers all statements except `switch` and `try`.
 
 use greenrot_core::model::{Arm, Assertion, Block, Exit, Flaw, Point, Span, Step, StepKind};
 use greenrot_jvm::parser::{NodeExt, has_modifier};
@@ -13,7 +13,7 @@ use crate::front_end::scope::Local;
 use crate::library;
 
 impl<'a> Lowering<'a> {
-    /// Gives a point that is hit when the first of them begins, if there is one.
+    /// Returns the point that is hit when the first statement begins, if there is one.
     pub(super) fn statements(&mut self, nodes: &[Node], steps: &mut Vec<Step>) -> Option<Point> {
         let starts: Vec<_> = nodes.iter().map(|node| self.statement(*node, steps)).collect();
         starts.first().copied().flatten()
@@ -24,7 +24,7 @@ impl<'a> Lowering<'a> {
         Block { entry: node.and_then(|node| self.statement(node, &mut steps)), steps }
     }
 
-    /// Gives a point that is hit when the statement begins, if there is one.
+    /// Returns the point that is hit when the statement begins, if there is one.
     pub(super) fn statement(&mut self, node: Node, steps: &mut Vec<Step>) -> Option<Point> {
         if node.kind() == "local_variable_declaration" {
             return self.variables(node, steps);
@@ -34,7 +34,7 @@ impl<'a> Lowering<'a> {
             "block" => self.statements(&node.parts(), steps),
             "expression_statement" => self.whole_expression(*node.parts().first()?, true, steps),
             "explicit_constructor_invocation" => self.simple(node.span(), &node.parts(), steps),
-            // What a pattern binds may stay in sight after the statement.
+            // A pattern's variable may stay in scope after the `if`, so the locals are kept.
             "if_statement" => return self.choice(node, steps),
             "switch_expression" => self.switch_statement(node, steps),
             "while_statement" | "do_statement" | "for_statement" | "enhanced_for_statement" => {
@@ -63,7 +63,7 @@ impl<'a> Lowering<'a> {
         start
     }
 
-    /// A statement that only evaluates these expressions.
+    /// Lowers a statement that only evaluates these expressions.
     pub(super) fn simple(
         &mut self,
         span: Span,
@@ -110,7 +110,7 @@ impl<'a> Lowering<'a> {
         self.expression(condition, steps);
     }
 
-    /// Puts the steps of a head before the compound statement that it belongs to.
+    /// Puts the steps of a header before the compound statement that it belongs to.
     pub(super) fn lead_in(
         span: Span,
         start: Option<Point>,
@@ -182,7 +182,7 @@ impl<'a> Lowering<'a> {
         self.frame.jumps.push(JumpTarget { label, kind: JumpKind::Loop, is_modelled: true });
         let mut body = self.block(Some(body_node));
         self.frame.jumps.pop();
-        // A body that never ends normally leaves no code for what would follow it.
+        // If the body never completes normally, the compiler drops the update or `do` condition.
         let last = if is_do { condition.into_iter().collect() } else { fields("update") };
         if let (Some(from), Some(to)) = (last.first(), last.last()) {
             let was_droppable = std::mem::replace(&mut self.frame.droppable, true);
@@ -244,7 +244,7 @@ impl<'a> Lowering<'a> {
         start
     }
 
-    /// The compiler often folds these into other jumps, so they have no point.
+    /// Lowers `break`, `continue` and `yield`. Compilers merge jumps, so the jump has no point.
     fn jump(&mut self, node: Node, steps: &mut Vec<Step>) -> Option<Point> {
         let (is_yield, is_continue) =
             (node.kind() == "yield_statement", node.kind() == "continue_statement");
@@ -301,7 +301,7 @@ impl<'a> Lowering<'a> {
     fn assert(&mut self, node: Node, steps: &mut Vec<Step>) -> Option<Point> {
         let (parts, point) = (node.parts(), self.new_point());
         let condition = *parts.first()?;
-        // One that is sure to hold leaves no code, not even the look at the switch.
+        // An `assert` that is always true leaves no code, not even a read of `$assertionsDisabled`.
         let may_vanish = may_be_constant(&self.scope, condition);
         self.tail(node.span(), |this| {
             let anchor = this.anchor(ASSERT);
@@ -322,7 +322,7 @@ impl<'a> Lowering<'a> {
     }
 }
 
-/// A block that a `break` may leave, as a loop that runs once.
+/// Models a block that a `break` may leave as a loop that runs once.
 pub(super) fn once(span: Span, body: Block) -> Step {
     step(span, body.entry, StepKind::Loop { body, otherwise: None, waits: false, optional: false })
 }

@@ -1,4 +1,4 @@
-//! `switch`, as a statement and as an expression.
+//! Lowers `switch`, as a statement and as an expression.
 
 use greenrot_core::model::{Arm, Block, Point, Step, StepKind};
 use greenrot_jvm::parser::NodeExt;

@@ -1,4 +1,4 @@
-//! What conditions, handlers and loops are about.
+//! Classifies conditions, exception handlers and loops.
 
 use greenrot_core::model::Catches;
 use ruff_python_ast::comparable::ComparableExpr;
@@ -26,7 +26,7 @@ const BLOCKING: [&str; 5] = ["wait", "sleep", "acquire", "accept", "recv"];
 impl Lowering<'_, '_> {
     /// Whether the condition reads something, but no local, parameter or attribute of `self`.
     pub(super) fn reads_environment(&self, condition: &Expr) -> bool {
-        // A module that a function imports is no less global for that.
+        // A module counts as global even if it is imported inside the function.
         let is_local = |expr: &Expr| {
             let name = expr.as_name_expr().filter(|name| !binds(condition, &name.id));
             name.and_then(|name| self.resolver.bindings(&name.id, self.at)).is_some_and(
@@ -46,7 +46,8 @@ impl Lowering<'_, '_> {
             any_over_expr(expr, |part| names_a_failure(part) || in_text(part));
     }
 
-    /// A task or a thread may be left waiting. A test itself is not: the runner waits for it.
+    /// Whether the statement may never resume: a `yield`, or a wait in a nested function, which may
+    /// be a task or a thread. A test's own waits do not count, as the runner waits for the test.
     pub(super) fn suspends(&self, statement: &Stmt) -> bool {
         let may_be_left = self.function.parent.is_some() && !self.expects_exception;
         any_over_body(std::slice::from_ref(statement), |expr| match expr {
@@ -102,7 +103,7 @@ pub fn waits(statement: &Stmt) -> bool {
     })
 }
 
-/// Whether the statement asserts the very thing that the condition has just found untrue.
+/// Whether the statement asserts the opposite of the condition, as in `if a != b: assert a == b`.
 pub fn contradicts(statement: &Stmt, condition: &Expr) -> bool {
     let claim = match statement {
         Stmt::Assert(assertion) => Some(claim(&assertion.test)),
@@ -137,7 +138,7 @@ pub fn contradicts(statement: &Stmt, condition: &Expr) -> bool {
     })
 }
 
-/// That a comparison, or a single value, holds or does not.
+/// A condition in normal form: `a != b` becomes `a == b` with `holds` false.
 struct Claim<'a> {
     operator: Option<CmpOp>,
     operands: Vec<ComparableExpr<'a>>,

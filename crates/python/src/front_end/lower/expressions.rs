@@ -1,4 +1,4 @@
-//! The parts of an expression that matter to a verdict, as steps.
+//! Lowers the parts of an expression that matter to a verdict into steps.
 
 use greenrot_core::model::{Arm, Assertion, Block, Point, Step, StepKind};
 use ruff_python_ast::visitor::{self, Visitor};
@@ -13,7 +13,7 @@ use crate::front_end::plan::Anchor;
 use crate::front_end::resolve::Value;
 
 impl Lowering<'_, '_> {
-    /// `point` is hit before this expression, and stands for all of it that is always evaluated.
+    /// `point` is hit before the expression, and covers each part of it that is always evaluated.
     pub(super) fn expression(&mut self, expr: &Expr, point: Point, steps: &mut Vec<Step>) {
         match expr {
             Expr::Call(call) => self.call(call, false, point, steps),
@@ -22,7 +22,7 @@ impl Lowering<'_, '_> {
             Expr::ListComp(it) => self.comprehension(expr, &it.generators, &it.elt, point, steps),
             Expr::SetComp(it) => self.comprehension(expr, &it.generators, &it.elt, point, steps),
             Expr::DictComp(it) => self.comprehension(expr, &it.generators, &it.value, point, steps),
-            // Before 3.12, CPython has no true positions for what is inside an f-string.
+            // Before 3.12, CPython reports wrong positions for the nodes inside an f-string.
             Expr::Lambda(_) | Expr::Generator(_) | Expr::FString(_) | Expr::TString(_) => {
                 self.define_within(expr, point, steps);
             }
@@ -44,7 +44,7 @@ impl Lowering<'_, '_> {
         parts.0.into_iter().for_each(|part| self.expression(part, point, steps));
     }
 
-    /// Gives the statement's own kind, where the expression is a botched assertion.
+    /// Returns an assertion step if the statement is a broken one, such as `mock.assert_called`.
     pub(super) fn expression_statement(
         &mut self,
         expr: &Expr,
@@ -59,7 +59,7 @@ impl Lowering<'_, '_> {
         Some(StepKind::Assertion(Assertion { flaw: Some(flaw), keyword: false }))
     }
 
-    /// An expression that is evaluated only sometimes, and so has a point of its own.
+    /// Lowers an expression that is evaluated only sometimes, and so needs a point of its own.
     pub(super) fn expression_block(&mut self, expr: &Expr) -> Block {
         let expr = expr.as_starred_expr().map_or(expr, |starred| &starred.value);
         let point = self.point(Anchor::Expression(span(expr)));
@@ -110,7 +110,7 @@ impl Lowering<'_, '_> {
         steps.push(step(span(call), point, kind));
     }
 
-    /// A check that is handed on, as to `addCleanup` or a thread, may run where nothing sees it.
+    /// An assertion that is passed as an argument, say to `addCleanup`, may run unobserved.
     fn argument(&mut self, argument: &Expr, point: Point, steps: &mut Vec<Step>) {
         if matches!(argument, Expr::Name(_) | Expr::Attribute(_)) {
             match self.resolver.callee(argument, self.at) {
@@ -126,7 +126,7 @@ impl Lowering<'_, '_> {
         self.expression(argument, point, steps);
     }
 
-    /// An expected type that comes in a variable may well be the assertion error.
+    /// Notes what a `raises` check expects. A type in a variable may well be `AssertionError`.
     fn note_expected_type(&mut self, check: &str, call: &ExprCall) {
         let expects = check.to_ascii_lowercase().contains("raises");
         if let Some(expected) =
@@ -154,7 +154,7 @@ impl Lowering<'_, '_> {
         }
     }
 
-    /// The operands from `first` on, of which each decides whether the rest is evaluated.
+    /// Lowers an `and` or `or` chain from operand `first` on. Each operand guards the rest.
     fn short_circuit(
         &mut self,
         chain: &ExprBoolOp,
@@ -194,7 +194,7 @@ impl Lowering<'_, '_> {
         if body.steps.is_empty() {
             return;
         }
-        // The last clause's first condition is evaluated in each round, whatever it then says.
+        // The last clause's first `if` is evaluated on every iteration, so it marks the entry.
         if let Some(condition) = clauses.last().and_then(|clause| clause.ifs.first()) {
             let entry = self.point(Anchor::Expression(span(condition)));
             let arms = vec![Arm { span: span(condition), environment: false, block: body }];

@@ -1,4 +1,4 @@
-//! From syntax trees to the model. Every step gets a point here; pruning keeps those that matter.
+//! Lowers syntax trees into the model. Every step gets a point; pruning keeps those that matter.
 
 mod conditions;
 mod expressions;
@@ -27,11 +27,11 @@ use crate::library::{FIXTURE_NAMES, SHARED_FIXTURE_NAMES};
 pub struct Notes {
     /// For each point, where the probe would put it.
     pub anchors: Vec<Anchor>,
-    /// Where the probe would look out for the failure of the site at a point.
+    /// For each site, the node that the probe wraps to notice its failure.
     pub guards: Vec<(Point, Anchor)>,
-    /// A function of this file, and one that it hands on as a value.
+    /// Pairs of a function in this file and a function that it passes as an argument.
     pub references: Vec<(u32, FunctionId)>,
-    /// The functions that a probe would break, and with them all that are written in them.
+    /// The functions that must not be instrumented, nor may any function nested in them.
     pub compiled: FxHashSet<u32>,
     /// The points of the statements whose exceptions the function means to catch.
     pub attempted: FxHashSet<Point>,
@@ -81,7 +81,7 @@ pub fn file(resolver: &Resolver, file: u32) -> (File, Notes) {
     (model, notes)
 }
 
-/// All of a function that does not depend on its body.
+/// Builds the fields of a function that do not depend on its body.
 fn outline(scopes: &Scopes, id: u32) -> Function {
     let scope = scopes.get(id);
     let parent = scopes.outwards(scope.parent).find_map(|outer| scopes.get(outer).function);
@@ -136,7 +136,7 @@ struct Lowering<'a, 'b> {
     at: At,
     index: u32,
     function: Function,
-    /// The statements at hand are in a `try` with handlers, or under `raises`.
+    /// Whether the current statements are in a `try` with handlers, or under `raises`.
     expects_exception: bool,
     notes: &'b mut Notes,
 }

@@ -1,4 +1,4 @@
-//! Statements as steps.
+//! Lowers statements into steps.
 
 use std::slice::from_ref;
 
@@ -22,7 +22,7 @@ impl Lowering<'_, '_> {
     pub(super) fn block(&mut self, statements: &[Stmt]) -> Block {
         let mut steps = Vec::new();
         let mut entry = None;
-        // A declaration has no code, and a probe on its line would show in coverage.
+        // `global` and `nonlocal` have no bytecode, so a probe on their line would change coverage.
         for statement in
             statements.iter().filter(|it| !matches!(it, Stmt::Global(_) | Stmt::Nonlocal(_)))
         {
@@ -115,7 +115,7 @@ impl Lowering<'_, '_> {
         steps.append(&mut own);
     }
 
-    /// Watches a statement for failure, if there is one site in it that a failure could be of.
+    /// Watches a statement for failure, if exactly one site in it can fail.
     fn guard(&mut self, steps: &[Step], statement: &impl Ranged) {
         let block = Block { entry: None, steps: steps.to_vec() };
         let mut points = Vec::new();
@@ -216,14 +216,14 @@ impl Lowering<'_, '_> {
         steps.push(step(head(choice, &*choice.subject), point, kind));
     }
 
-    /// The body's steps follow the head's. Each has a point of its own, so it shows where a
-    /// context manager has swallowed an exception.
+    /// Appends the body's steps after the header's. Each has a point of its own, which shows where
+    /// a context manager has swallowed an exception.
     fn with_statement(&mut self, with: &StmtWith, point: Point, steps: &mut Vec<Step>) {
         let (mut own, expected_failure) = (Vec::new(), self.function.expects_failure);
         for item in &with.items {
             self.expression(&item.context_expr, point, &mut own);
         }
-        // To suppress a failure is not to expect one: nothing checks that it came.
+        // `suppress` does not count as expecting a failure, as nothing checks that one occurred.
         if with.items.iter().all(|item| last_name(&item.context_expr) == Some("suppress")) {
             self.function.expects_failure = expected_failure;
         }
@@ -254,14 +254,14 @@ impl Lowering<'_, '_> {
         let optional = suppressed.iter().any(|call| {
             call.arguments.args.iter().any(|it| catches(Some(it)) == Catches::FailedImport)
         });
-        // Only there is a failing import a fact about the environment.
+        // A failing import says something about the environment only under `suppress(ImportError)`.
         steps.extend(body.steps.into_iter().map(|step| match step.kind {
             StepKind::Import if !optional => Step { kind: StepKind::Plain, ..step },
             _ => step,
         }));
     }
 
-    /// A context manager may raise as it exits, after its body's last statement has returned.
+    /// Adds a step for the context manager's exit, which may raise after the body has finished.
     fn add_exit(&mut self, with: &StmtWith, body: &mut Block) {
         let ends_plainly = body.steps.last().is_some_and(|last| last.kind == StepKind::Plain);
         if let (true, Some(item), Some(last @ (Stmt::Expr(_) | Stmt::Assign(_)))) =
@@ -290,7 +290,7 @@ impl Lowering<'_, '_> {
     }
 }
 
-/// The cause of an exception, or what a future's function raised.
+/// Whether the expression reads an exception: `__cause__`, `__context__` or `future.exception()`.
 fn reads_an_exception(expr: &Expr) -> bool {
     match expr {
         Expr::Attribute(it) => matches!(it.attr.as_str(), "__cause__" | "__context__"),
@@ -299,7 +299,7 @@ fn reads_an_exception(expr: &Expr) -> bool {
     }
 }
 
-/// CPython's tree has no position for the `@` with which a decorated definition starts.
+/// Where a statement starts. CPython has no position for `@`, so a decorator's expression is used.
 fn start_of(statement: &Stmt) -> u32 {
     let decorators = match statement {
         Stmt::FunctionDef(function) => &function.decorator_list[..],

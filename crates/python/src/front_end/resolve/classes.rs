@@ -28,7 +28,7 @@ impl<'a> Hierarchy<'a> {
         hierarchy
     }
 
-    /// The class and its bases in the test code, each before its own bases: Python's order.
+    /// The class and its bases in the test code, in Python's method resolution order.
     fn lineage(&self, class: At) -> Vec<At> {
         fn visit(hierarchy: &Hierarchy, class: At, seen: &mut Vec<At>, done: &mut Vec<At>) {
             if !seen.contains(&class) {
@@ -83,12 +83,12 @@ impl Resolver<'_> {
         classes.collect()
     }
 
-    /// The class and its bases in the test code, in Python's order.
+    /// The class and its bases in the test code, in Python's method resolution order.
     pub fn lineage(&self, class: At) -> Vec<At> {
         self.hierarchy.lineage(class)
     }
 
-    /// The functions that certainly stand behind a method of exactly this class.
+    /// The functions that a method of exactly this class resolves to, if they are all known.
     pub fn special_method(&self, class: At, name: &str) -> Option<Vec<At>> {
         let values = self.method(&Value::Instance(class), name, 0).into_iter();
         values.map(|value| if let Value::Function(at) = value { Some(at) } else { None }).collect()
@@ -131,7 +131,7 @@ impl Resolver<'_> {
         values
     }
 
-    /// A method that only stands in for those of its subclasses.
+    /// Whether the method is a placeholder that subclasses must override.
     fn is_abstract(&self, value: &Value) -> bool {
         let Value::Function(at) = value else { return false };
         let ScopeKind::Function(function) = self.scope(*at).kind else { return false };
@@ -144,7 +144,7 @@ impl Resolver<'_> {
             || decorator(function, &["abstractmethod"]).is_some()
     }
 
-    /// Whether `self.fail` is a test case's there, and not that of a class under test.
+    /// Whether the class is a test case, so that `self.fail` is the framework's method.
     fn is_test_class(&self, class: At) -> bool {
         let holds_tests = |class: &At| {
             let scope = self.scope(*class);

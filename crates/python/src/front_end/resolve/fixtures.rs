@@ -1,4 +1,4 @@
-//! What pytest passes for a parameter: a fixture may hand out a helper.
+//! Resolves a test's parameter to the value of its pytest fixture, which may be a helper.
 
 use ruff_python_ast::StmtFunctionDef;
 

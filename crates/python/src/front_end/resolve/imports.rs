@@ -1,4 +1,4 @@
-//! From an import statement to the module that it means.
+//! Resolves import statements to modules.
 
 use super::{MOST_HOPS, Resolver, Value, all};
 use crate::front_end::layout::ancestors;
@@ -62,7 +62,7 @@ impl Resolver<'_> {
         let configured = self.conventions.import_paths.iter().map(String::as_str);
         let mut paths =
             around.chain(configured).chain(["src", "lib"]).map(|root| join(root, &relative_path));
-        // A folder with no `__init__.py` loses to an installed library of its name.
+        // The name of a known test library always means that library, not a folder of the project.
         let is_module = |path: &String| {
             self.modules.existing.contains(path.as_str()) && !is_test_library(import.module)
         };

@@ -1,4 +1,4 @@
-//! What an expression may stand for, across the modules of the test code.
+//! Resolves an expression to what it may refer to, across the modules of the test code.
 //!
 //! The answer is a list of possibilities, and holds `Unknown` wherever it may be incomplete.
 
@@ -20,7 +20,7 @@ use crate::ast::decorator;
 use crate::conventions::Conventions;
 use modules::Modules;
 
-/// Ends cycles of aliases and imports.
+/// Limits how many aliases and imports are followed, so that cycles end.
 const MOST_HOPS: u8 = 10;
 const MOST_POSSIBILITIES: usize = 8;
 
@@ -92,7 +92,7 @@ impl<'a> Resolver<'a> {
         Self { hierarchy: Arc::new(Hierarchy::new(&resolver)), ..resolver }
     }
 
-    /// Calls `work` with a resolver that sees all of this file, be it thinned or not.
+    /// Calls `work` with a resolver that sees this file's whole tree, reparsed if it was thinned.
     pub fn with_whole<T>(&self, file: u32, work: impl FnOnce(&Resolver) -> T) -> T {
         let source = &self.layout.sources[file as usize];
         if source.thinned.is_none() {
@@ -213,7 +213,7 @@ impl<'a> Resolver<'a> {
         if position == 0 && is_method {
             return vec![Value::Receiver(parent)];
         }
-        // A function that takes a test case by this name is lent to it, or meant as its method.
+        // A function whose first parameter is `self` is most likely used as a test case's method.
         if position == 0 && name == "self" {
             let around = self.scopes(function.file).outwards(scope.parent);
             let class =

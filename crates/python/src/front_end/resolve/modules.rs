@@ -1,11 +1,11 @@
-//! The project's modules and packages, by their paths.
+//! An index of the project's modules and packages.
 
 use greenrot_harness::project::Project;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::front_end::layout::{Layout, ancestors};
 
-/// The project's modules and packages, each by its path without `.py` or `/__init__.py`.
+/// Each module or package is keyed by its path without `.py` or `/__init__.py`.
 pub struct Modules<'a> {
     pub existing: FxHashSet<&'a str>,
     pub packages: FxHashSet<&'a str>,

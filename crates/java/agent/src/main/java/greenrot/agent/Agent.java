@@ -19,14 +19,14 @@ public final class Agent {
       return;
     }
     File folder = new File(URLDecoder.decode(argument, "UTF-8"));
-    // A daemon may outlive the run that gave it the option.
+    // A build daemon may still have the agent's option after the run that set it has ended.
     if (!folder.isDirectory()) {
       return;
     }
     started = true;
     Session.open(folder);
-    // Transformers that can retransform run after those that cannot, whatever the order of the
-    // agents. JaCoCo's cannot, so it sees the bytes on disk, by which it knows a class.
+    // Transformers that can retransform run after those that cannot, whatever the agents' order.
+    // JaCoCo's cannot, so it still sees the original bytes, by which it identifies a class.
     instrumentation.addTransformer(new Transformer(), true);
   }
 }

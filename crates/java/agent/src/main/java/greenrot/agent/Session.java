@@ -9,7 +9,7 @@ import java.io.UncheckedIOException;
 import java.security.AccessController;
 import java.security.PrivilegedAction;
 
-/** This process's part in a run. The plan is read, and the trace opened, on first use. */
+/** This JVM's plan and trace. The plan is read, and the trace opened, on first use. */
 public final class Session {
   private static File folder;
   private static Plan plan;
@@ -53,7 +53,7 @@ public final class Session {
     return AccessController.doPrivileged(action);
   }
 
-  /** A privileged action that reads or writes. */
+  /** A privileged action that may throw an {@link IOException}. */
   public abstract static class IoAction<T> implements PrivilegedAction<T> {
     protected IoAction() {}
 

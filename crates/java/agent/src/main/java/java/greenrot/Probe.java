@@ -10,10 +10,10 @@ import greenrot.agent.runners.Runner;
 import java.util.Map;
 
 /**
- * All that instrumented code calls. Nothing here may throw into a test.
+ * The entry points that instrumented code calls. Nothing here may throw into a test.
  *
- * <p>Only the JDK's own loaders may define a class under `java`, so even a loader that keeps to
- * itself, such as PowerMock's or an OSGi bundle's, has to take this one from the boot class path.
+ * <p>Only the JDK's own loaders may define a class under `java`, so even an isolating loader, such
+ * as PowerMock's or an OSGi bundle's, has to take this one from the boot class path.
  */
 public final class Probe {
   private Probe() {}
@@ -24,7 +24,7 @@ public final class Probe {
     }
   }
 
-  /** The start of an `assert` statement, with its class's own switch. */
+  /** Called at the start of an `assert` statement, with its class's `$assertionsDisabled`. */
   public static void keyword(boolean disabled, int point) {
     if (disabled && !Seen.POINTS[point]) {
       Session.trace().assertsDisabled(Session.plan().sourceOf(point));
@@ -32,7 +32,7 @@ public final class Probe {
     hit(point);
   }
 
-  /** Returns what the assertion threw, for the caller to throw on. */
+  /** Records what an assertion threw, and returns it for the caller to rethrow. */
   @DontInline
   @DontInlineOn8
   public static Throwable threw(Throwable thrown, int point) {
@@ -65,7 +65,7 @@ public final class Probe {
     }
   }
 
-  /** Apart from `hit`, which has to be small enough to be inlined anywhere. */
+  /** The slow path. It is separate so that `hit` stays small enough to be inlined anywhere. */
   @DontInline
   @DontInlineOn8
   private static void record(int point) {

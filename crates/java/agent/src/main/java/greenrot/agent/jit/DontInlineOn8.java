@@ -3,6 +3,6 @@ package greenrot.agent.jit;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 
-/** What {@link DontInline} is on JDK 8, whose own annotation has another name. */
+/** The same as {@link DontInline} for JDK 8, whose internal annotation has another name. */
 @Retention(RetentionPolicy.RUNTIME)
 public @interface DontInlineOn8 {}

@@ -1,16 +1,16 @@
 package greenrot.agent.plan;
 
-/** Something that can be told both in the source and in bytecode, mostly a call by its name. */
+/** A landmark that can be found both in the source and in bytecode, usually a call by name. */
 public final class Anchor {
   public static final String FUNCTION = "<function>";
   public static final String ASSERT = "<assert>";
   public static final String RETURN = "<return>";
   public static final String THROW = "<throw>";
   public static final String CATCH = "<catch>";
-  /** Followed by the simple name of the class. */
+  /** The prefix of a constructor call's name. The class's simple name follows it. */
   public static final String NEW = "new ";
 
-  /** What it means if the bytecode lacks it. The order is that of the writer's `Absence`. */
+  /** What it means if the bytecode lacks the anchor. The order matches `Absence` in `plan.rs`. */
   public enum Absence {
     UNCLEAR,
     DROPPED,
@@ -19,30 +19,30 @@ public final class Anchor {
 
   private static final Absence[] ABSENCES = Absence.values();
 
-  /** Its place in the order of evaluation. */
+  /** The anchor's position in its function's order of evaluation. */
   public final int order;
   public final String name;
-  /** The lines of its statement, as compilers differ on the line of a call. */
+  /** The lines of the whole statement, since compilers differ on the line of a call. */
   public final int firstLine;
   public final int lastLine;
   public final Absence absence;
-  /** It is in a `finally`, and so is compiled once for each way out of the `try`. */
+  /** Whether the anchor is in a `finally`, which is compiled once for each way out of a `try`. */
   public final boolean copied;
   /** Tells the `finally` blocks of a function apart. */
   public final int copiedWith;
-  /** Its operands pass through hidden variables, so the stack does not show where they begin. */
+  /** Whether operands pass through hidden variables, so the stack does not show their start. */
   public final boolean spills;
-  /** The front end wants to know which method it calls. */
+  /** Whether the front end wants to know which method the call resolves to. */
   public final boolean wantsTarget;
-  /** Hit when its evaluation begins, or -1. */
+  /** The point to hit when the anchor's evaluation begins, or -1. */
   public final int point;
-  /** Hit when its statement begins, or -1. */
+  /** The point to hit when the anchor's statement begins, or -1. */
   public final int statement;
-  /** Hit when its operands have been evaluated, just before the call itself, or -1. */
+  /** The point to hit after the operands are evaluated, just before the call itself, or -1. */
   public final int call;
-  /** The site that has failed if it throws, or -1. */
+  /** The site that has failed if this instruction throws, or -1. */
   public final int site;
-  /** The unit that it defines, or -1. */
+  /** The index of the lambda or method reference that the anchor creates, or -1. */
   public final int function;
 
   Anchor(Input in, String[] names, int order, int base) {

@@ -3,7 +3,7 @@ package greenrot.agent.plan;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 
-/** The encoding of the plan and of the cache: numbers in LEB128, and strings as a length and UTF-8. */
+/** Reads the plan and the cache. Numbers are LEB128, and strings are a length and UTF-8. */
 public final class Input {
   private final byte[] bytes;
   private int position;
@@ -32,7 +32,7 @@ public final class Input {
     return number() - 1;
   }
 
-  /** The same, as a point of the whole run. */
+  /** Reads a file's point and adds `base`, making it unique in the run. Gives -1 for none. */
   int point(int base) {
     int point = optional();
     return point < 0 ? point : base + point;

@@ -1,6 +1,6 @@
 package greenrot.agent.plan;
 
-/** A statement without an anchor that has its lines to itself: any code on them shows it began. */
+/** A statement with no anchor that is alone on its lines, so any code there marks its start. */
 public final class LineMark {
   public final int point;
   public final int firstLine;

@@ -10,12 +10,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Which classes are test code, and where their points go. `src/lang/java/plan.rs` writes it. */
+/** Which classes are test code, and where their points go. `front_end/plan.rs` writes it. */
 public final class Plan {
   private static final int FORMAT = 3;
   private static final long POLL_MILLIS = 10;
 
-  /** How the runner spells a test's id. The order is that of the writer's `IdStyle`. */
+  /** How the runner spells a test's id. The order matches `IdStyle` in `plan.rs`. */
   public enum IdStyle {
     MAVEN,
     GRADLE,
@@ -23,13 +23,13 @@ public final class Plan {
   }
 
   public final File traces;
-  /** Where classes that were woven by this very plan are kept between runs. */
+  /** The folder that caches the classes instrumented under this plan between runs. */
   public final File woven;
   public final IdStyle idStyle;
-  /** The build tool compiles by content, so a class that is older than its source may be good. */
+  /** Whether the build tool compiles by content, so a class older than its source may be valid. */
   public final boolean ignoresFileTimes;
   public final int points;
-  /** Classes whose presence beside the tests the front end wants to know, as resources. */
+  /** Class files to look for on the tests' class path, and to report to the front end. */
   public final String[] wanted;
 
   private final RandomAccessFile file;
@@ -37,7 +37,7 @@ public final class Plan {
   private final Source[] sources;
   private final Map<String, List<Source>> byTopLevelClass = new HashMap<>();
 
-  /** The plan is written while the build starts, and appears all at once. */
+  /** Waits for the plan, which greenrot writes atomically while the build starts. */
   public static Plan await(File folder) throws IOException {
     File plan = new File(folder, "plan");
     File pending = new File(folder, "pending");
@@ -86,7 +86,7 @@ public final class Plan {
     points = base;
   }
 
-  /** The files that may hold a class, given by its internal name; null if it is no test code. */
+  /** The files that may declare a class, given its internal name; null if it is not test code. */
   public List<Source> sourcesOf(String className) {
     List<Source> found = byTopLevelClass.get(className);
     for (int end = className.indexOf('$'); found == null && end >= 0; ) {

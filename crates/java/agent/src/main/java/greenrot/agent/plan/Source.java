@@ -9,14 +9,14 @@ public final class Source {
   public final String path;
   public final File file;
   public final String hash;
-  /** When the file had last changed as it was read, in milliseconds. */
+  /** The file's modification time when greenrot read it, in milliseconds. */
   public final long modified;
-  /** Its first point, among those of the whole run. */
+  /** The run-wide number of the file's first point. */
   public final int base;
   public final int points;
   final long offset;
   final int length;
-  /** Soft, as the tests may need all of their heap. */
+  /** A soft reference, because the tests may need all of their heap. */
   SoftReference<Unit[]> units = new SoftReference<>(null);
 
   Source(Input in, File root, int index, int base) {
@@ -31,7 +31,7 @@ public final class Source {
     length = in.number();
   }
 
-  /** A file in another language, or one that does not parse, has nothing to watch. */
+  /** False for a file that is in another language or does not parse. */
   public boolean wasRead() {
     return length > 0;
   }

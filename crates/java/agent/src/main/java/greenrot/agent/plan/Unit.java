@@ -9,7 +9,7 @@ public final class Unit {
   public static final String LAMBDA = "<lambda>";
   public static final String REFERENCE = "<reference>";
 
-  /** Its position among its file's functions. */
+  /** The function's index within its file. */
   public final int index;
   public final String name;
   /** The internal name of its class, or "" where only the compiler knows that. */
@@ -19,9 +19,9 @@ public final class Unit {
   public final int lastLine;
   /** The point of its entry, or -1. */
   public final int entry;
-  /** The entry of the outermost function that it is written in, or -1. */
+  /** The entry point of the outermost function around this one, or -1. */
   public final int outermostEntry;
-  /** Its points and those of the functions inside it are the range from here to `endPoint`. */
+  /** The points of this function and of those nested in it run from here up to `endPoint`. */
   public final int firstPoint;
   public final int endPoint;
   /** In the order of evaluation. */
@@ -49,7 +49,7 @@ public final class Unit {
     }
   }
 
-  /** Whether it is a member of a class, and no lambda or method reference. */
+  /** Whether the function is a member of a class, and not a lambda or a method reference. */
   public boolean isMethod() {
     return !name.equals(LAMBDA) && !name.equals(REFERENCE);
   }

@@ -11,8 +11,8 @@ public final class ChildProcesses {
   private ChildProcesses() {}
 
   /**
-   * A JVM announces the variable on its standard error, which a test may compare. A null
-   * environment is the inherited one.
+   * Returns the child's environment without the agent's option. A JVM echoes JAVA_TOOL_OPTIONS to
+   * stderr, which a test may compare. A null environment means the inherited one.
    */
   public static Map<String, String> starting(String[] command, Map<String, String> environment) {
     boolean isJvm = false;

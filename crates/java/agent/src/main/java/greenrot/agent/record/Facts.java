@@ -1,6 +1,6 @@
 package greenrot.agent.record;
 
-/** Makes the lines of the file of facts. `Fact` in `facts.rs` is their other definition. */
+/** Formats the lines of the facts file. Keep them in step with `Fact` in `facts.rs`. */
 public final class Facts {
   private Facts() {}
 

@@ -1,6 +1,6 @@
 package greenrot.agent.record;
 
-/** An assertion error that left a site. */
+/** An assertion error that a site threw. */
 final class Failure {
   private static final int LONGEST_MESSAGE = 2000;
   private static final int DEEPEST_CAUSE = 8;
@@ -13,12 +13,12 @@ final class Failure {
   }
 
   static boolean isAssertionError(Throwable thrown) {
-    // Before JUnit 4, its error was no AssertionError.
+    // Before JUnit 4, `AssertionFailedError` did not extend `AssertionError`.
     return thrown instanceof AssertionError
         || thrown instanceof Error && thrown.getClass().getName().startsWith("junit.framework.");
   }
 
-  /** Whether `thrown` is this same failure on its way out, as through `assertAll`. */
+  /** Whether `thrown` is this failure or wraps it, as `assertAll` does. */
   boolean isBehind(Throwable thrown) {
     Throwable next = thrown;
     for (int depth = 0; next != null && depth < DEEPEST_CAUSE; depth++) {

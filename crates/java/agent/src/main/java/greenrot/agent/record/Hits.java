@@ -5,10 +5,10 @@ import greenrot.agent.jit.DontInlineOn8;
 import java.util.Arrays;
 
 /**
- * The points of one case, in the order of their first hits. Its size follows the case's, where a
- * bit set's would follow the whole suite's.
+ * The points of one case, in the order of their first hits. This is a hash set, because a bit set
+ * for each case would be as large as the whole suite.
  *
- * <p>Only a holder of the recorder's lock adds. A reader without it may miss a point, and no more.
+ * <p>Adding needs the recorder's lock. A reader without the lock may at worst miss a point.
  */
 final class Hits {
   private static final int FIRST_ROOM = 16;

@@ -9,8 +9,8 @@ import java.util.Arrays;
 import java.util.BitSet;
 
 /**
- * One flat JSON object, in ASCII. A library would be one more thing on the boot class path of each
- * test, and a string builder and an encoder more for the JVM to compile while the tests wait.
+ * Builds one flat JSON object, in ASCII. A library would add to every test's boot class path, and a
+ * StringBuilder with an encoder would give the JVM more to compile while the tests wait.
  */
 final class Json {
   private static final int USUAL_LENGTH = 256;
@@ -34,7 +34,7 @@ final class Json {
     return this;
   }
 
-  /** The number is not negative. */
+  /** The number must not be negative. */
   Json put(String key, int value) {
     key(key);
     number(value);
@@ -143,7 +143,7 @@ final class Json {
     }
   }
 
-  /** Half of a surrogate pair has no place in JSON. */
+  /** Escapes one character. A lone surrogate is not valid in JSON, and becomes `?`. */
   private static String escape(String text, int at) {
     char unit = text.charAt(at);
     boolean isPaired = text.codePointAt(at) > Character.MAX_VALUE || text.codePointBefore(at + 1) > Character.MAX_VALUE;

@@ -1,6 +1,6 @@
 package greenrot.agent.record;
 
-/** How a case ended. Where a framework reports several things, the last one listed here holds. */
+/** How a case ended. If a framework reports several outcomes, the last one listed here wins. */
 public enum Outcome {
   PASSED("passed"),
   SKIPPED("skipped"),

@@ -9,13 +9,13 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Gives each hit to its case.
+ * Attributes each hit to a test case.
  *
- * <p>A thread's hits belong to the scope that it is in. Those of a thread in none belong to the one
- * running case, unless tests have been seen to run side by side: then they have no owner.
+ * <p>A thread's hits belong to the scope that it is in. Hits on a thread with no scope belong to
+ * the one running case, or to no case once tests have been seen to run in parallel.
  */
 public final class Recorder {
-  /** A hit or a record could not be kept, so no later case of this process may be judged. */
+  /** Set when a hit or a record was lost, so that no finding rests on the incomplete trace. */
   public static volatile boolean lostSomething;
 
   private static final Object LOCK = new Object();
@@ -68,7 +68,7 @@ public final class Recorder {
     OWNERLESS.set(point);
   }
 
-  /** A timeout runs a test's body on another thread, which is the case's once it enters that body. */
+  /** Assigns this thread to the case whose body it enters, as when a timeout moves the body. */
   private static Scope adopt(int point) {
     Scope waiting = null;
     for (Scope scope : OPEN) {
@@ -86,7 +86,7 @@ public final class Recorder {
     return waiting;
   }
 
-  /** Reads without the lock, which would line up the threads of a parallel run. */
+  /** Reads without the lock, which would serialize the threads of a parallel run. */
   private static boolean isKnownInParallel(int point) {
     Scope scope = CURRENT.get();
     if (scope != null && scope.test != null && !scope.ended) {
@@ -106,7 +106,7 @@ public final class Recorder {
     int entry = Session.plan().outermostEntryOf(site);
     synchronized (LOCK) {
       Scope owner = owner();
-      // A thread that an earlier test left behind does not fail in this one's name.
+      // A failure on a thread that an earlier test left running must not count against this test.
       if (owner == null || entry >= 0 && !owner.hits.contains(entry)) {
         return;
       }
@@ -120,7 +120,7 @@ public final class Recorder {
     }
   }
 
-  /** Whether a case is running on this thread, or on any while tests run one at a time. */
+  /** Notes that a child process is starting, and returns whether a running case started it. */
   static boolean noteChild(boolean isJvm) {
     synchronized (LOCK) {
       Scope owner = owner();
@@ -135,7 +135,7 @@ public final class Recorder {
     }
   }
 
-  /** A case begins on this thread, or with a null `test` a stretch that is no test's own. */
+  /** Opens a scope on this thread: a case or, if `test` is null, something like a test class. */
   public static void begin(Object reporter, Object key, TestName test) {
     synchronized (LOCK) {
       Scope outer = surrounding();
@@ -145,7 +145,7 @@ public final class Recorder {
           // One framework runs another's test, and both report it.
           return;
         }
-        // A test runs tests of its own, which may well fail by design.
+        // A test may run other tests, which may be meant to fail. Those are not cases.
         owner = outer.reporter == reporter && isTopLevel(outer) ? test : null;
       }
       Scope scope = new Scope(reporter, key, outer, owner);
@@ -162,7 +162,7 @@ public final class Recorder {
     }
   }
 
-  /** Notes a result ahead of the case's end. */
+  /** Notes a case's outcome before the case ends. */
   public static void mark(Object reporter, Object key, Outcome outcome, Throwable cause) {
     synchronized (LOCK) {
       Scope scope = find(reporter, key);
@@ -185,18 +185,18 @@ public final class Recorder {
       scope.ended = true;
       OPEN.remove(scope);
       Seen.clear();
-      // Tests check that their threads leave nothing behind.
+      // Some tests check that their threads leave no thread-local values behind.
       if (current() == null) {
         CURRENT.remove();
       }
     }
-    // Messages are the tests' own code, so they are asked for outside the lock.
+    // `getMessage` may run test code, so the records are written outside the lock.
     if (scope.test != null) {
       writeEnd(scope, hits);
     }
   }
 
-  /** A test that the framework never started. */
+  /** Records a test that the framework skipped without starting it. */
   public static void skipped(Object reporter, TestName test) {
     synchronized (LOCK) {
       Scope outer = surrounding();
@@ -219,7 +219,7 @@ public final class Recorder {
   private static void writeEnd(Scope scope, int[] hits) {
     if (lostSomething) {
       trace.unobserved(scope.test.id, "the agent ran out of stack, memory or disk space");
-      // Each point counts as hit by someone, which blocks every finding about what did not run.
+      // Report every point as hit outside any case, which blocks findings about code not run.
       BitSet all = new BitSet();
       all.set(0, Seen.POINTS.length);
       synchronized (LOCK) {

@@ -3,16 +3,16 @@ package greenrot.agent.record;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
-/** What a thread is in the middle of: a case, or something whose hits are no test's own. */
+/** What a thread is running: a case, or something whose hits belong to no test. */
 final class Scope {
-  /** The object through which the framework reported it, and its own name for it. */
+  /** The framework's object that reported the scope. `key` identifies the scope to it. */
   final Object reporter;
   final Object key;
   final Thread thread = Thread.currentThread();
   final Scope outer;
-  /** Null where it is not a case. */
+  /** Null if the scope is not a case. */
   final TestName test;
-  /** Whether it is a case, or inside one. A test that starts here is run by another test. */
+  /** Whether the scope is a case or inside one. A test that starts here is run by another test. */
   final boolean withinCase;
   final Hits hits = new Hits();
   final Map<Integer, Failure> failures = new LinkedHashMap<>();

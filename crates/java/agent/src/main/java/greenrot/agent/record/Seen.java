@@ -4,10 +4,10 @@ import greenrot.agent.Session;
 import java.util.Arrays;
 
 /**
- * The points that need no recording until their owner can next change.
+ * The points that are already recorded, and can be ignored until a scope begins or ends.
  *
- * <p>The array is a constant, so compiled code tests a point with one load. That load is not
- * volatile: a thread can start on another test's work only after it has synchronized with that test.
+ * <p>The array is a constant, so compiled code tests a point with one load. The load need not be
+ * volatile, because a thread synchronizes with a test before it starts on that test's work.
  */
 public final class Seen {
   public static final boolean[] POINTS = new boolean[Session.plan().points];
@@ -17,7 +17,7 @@ public final class Seen {
 
   private Seen() {}
 
-  /** The recorder's lock is held for this and for `clear`. */
+  /** The caller must hold the recorder's lock, here and in `clear`. */
   static void mark(int point) {
     if (count == marked.length) {
       marked = Arrays.copyOf(marked, count * 2);

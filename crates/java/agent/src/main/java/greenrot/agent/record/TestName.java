@@ -6,7 +6,7 @@ import greenrot.agent.plan.Source;
 public final class TestName {
   final String id;
   final Source source;
-  /** Its function's position in the file, and that function's entry point; each may be -1. */
+  /** The function's index in its file, and its entry point. Either may be -1. */
   final int function;
   final int entry;
 

@@ -22,7 +22,7 @@ public final class Trace {
   private int cases;
 
   public Trace(File traces, File folder) throws IOException {
-    // A random name would cost the start of a secure generator; a failed creation is the lock.
+    // A random name would need SecureRandom, which is slow to start. `createNewFile` is atomic.
     long stamp = System.nanoTime();
     File file;
     do {
@@ -38,7 +38,7 @@ public final class Trace {
     return process + "-" + ++cases;
   }
 
-  /** The file is watched, all but these points of the run. */
+  /** Records that the file is watched, except for these points, which have run-wide numbers. */
   public void file(Source source, BitSet unwatched) {
     write(fileRecord(source).put("unwatched", unwatched.get(source.base, source.base + source.points)));
   }
@@ -78,7 +78,7 @@ public final class Trace {
     try {
       record.writeTo(records);
     } catch (IOException e) {
-      // Part of a trace could accuse a test falsely, and a full disk must not fail one.
+      // A gap in the trace could cause a false finding, but a full disk must not fail a test.
       Recorder.lostSomething = true;
     }
   }

@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** Reads a framework's objects, whose classes the boot class path cannot see. */
+/** Reads a framework's objects by reflection, as the boot class path cannot see its classes. */
 final class Getters {
   private static final ClassValue<Map<String, Method>> KNOWN = new ClassValue<Map<String, Method>>() {
     @Override
@@ -42,7 +42,7 @@ final class Getters {
     return false;
   }
 
-  /** The object's own class may be hidden in its module, so each of its types is tried. */
+  /** Tries each supertype too, because the object's own class may be hidden in its module. */
   private static Object search(Object target, String name) throws ReflectiveOperationException {
     Deque<Class<?>> types = new ArrayDeque<>();
     types.add(target.getClass());
@@ -56,7 +56,7 @@ final class Getters {
         } catch (NoSuchMethodException e) {
           continue;
         } catch (IllegalAccessException hidden) {
-          // One of its supertypes declares the method in the open.
+          // A supertype may declare the same method and be accessible.
         }
       }
       types.addAll(Arrays.asList(type.getInterfaces()));

@@ -12,11 +12,11 @@ final class JUnit3 extends Runner {
   @Override
   void handle(String event, Object reporter, Object[] arguments) throws ReflectiveOperationException {
     Object test = arguments[0];
-    // Anything else stands for a test of JUnit 4, which reports it too.
+    // Any other object is an adapter for a JUnit 4 test, which JUnit 4 reports itself.
     if (!Getters.isA(test, "junit.framework.TestCase")) {
       return;
     }
-    // A test's own `equals` is test code, so it is not the key.
+    // The test itself is not the key, because its `equals` may be test code.
     Object key = System.identityHashCode(test);
     if (event.equals("startTest")) {
       String name = String.valueOf(Getters.get(test, "getName"));

@@ -40,7 +40,7 @@ final class JUnit4 extends Runner {
     }
   }
 
-  /** Reads `method(class)`, as the getters for its parts came only with JUnit 4.6. */
+  /** Parses the display name `method(class)`, as getters for its parts came only in JUnit 4.6. */
   private static TestName name(Object description) throws ReflectiveOperationException {
     String text = (String) get(description, "getDisplayName");
     int open = text.lastIndexOf('(');

@@ -15,7 +15,7 @@ final class JUnitPlatform extends Runner {
   private static final String SOURCES = "org.junit.platform.engine.support.descriptor.";
   private static final String FACTORY = "/[test-factory:";
 
-  /** For each running test factory that has made a test, whether one of them has passed. */
+  /** For each running test factory that has made a test, whether any of its tests has passed. */
   private final Map<Object, Boolean> factories =
       Collections.synchronizedMap(new IdentityHashMap<Object, Boolean>());
 
@@ -35,7 +35,7 @@ final class JUnitPlatform extends Runner {
   void handle(String event, Object reporter, Object[] arguments) throws ReflectiveOperationException {
     Object descriptor = arguments[0];
     String id = get(descriptor, "getUniqueId").toString();
-    // These engines wrap frameworks that are followed directly, and more exactly.
+    // These engines wrap JUnit 4 and TestNG, which the agent follows directly and more exactly.
     if (id.contains("[engine:junit-vintage]") || id.contains("[engine:testng]")) {
       return;
     }

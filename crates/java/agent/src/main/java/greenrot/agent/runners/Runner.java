@@ -7,18 +7,18 @@ import java.util.Arrays;
 import java.util.List;
 
 /**
- * Follows one test framework through the calls that it makes to report its tests. Those calls are
- * instrumented, since a listener depends on class loaders and on a launcher's settings.
+ * Follows one test framework through the calls that it makes to report its tests. The agent
+ * instruments those calls, since a listener would depend on class loaders and launcher settings.
  */
 public abstract class Runner {
   public static final Runner[] ALL = {new JUnitPlatform(), new JUnit4(), new JUnit3(), new TestNg()};
 
-  /** Put before a method's name for the event of its return, whose one argument is its result. */
+  /** The prefix for the event of a method's return. That event's only argument is the result. */
   public static final String RETURNED = "returned ";
 
-  /** The internal names of the classes that report. */
+  /** The internal names of the framework's classes that report tests. */
   public final List<String> classes;
-  /** Their methods whose calls are events, and those whose returns are. */
+  /** The methods whose calls are events, or whose returns are if prefixed with RETURNED. */
   public final List<String> events;
 
   private final String name;
@@ -43,7 +43,7 @@ public abstract class Runner {
     try {
       Session.trace().unobserved(name, "the agent does not understand this version of it: " + cause);
     } catch (UncheckedIOException runIsOver) {
-      // There is nowhere to say so, and the tests must go on.
+      // The trace cannot be opened, so the problem goes unreported and the tests go on.
     }
   }
 

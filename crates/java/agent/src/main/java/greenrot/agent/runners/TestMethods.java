@@ -26,7 +26,7 @@ public final class TestMethods {
 
   private final class Method {
     String name;
-    /** Class names split by commas. */
+    /** The parameters' class names, separated by commas. */
     String parameters;
     int function;
     int entry;
@@ -37,7 +37,7 @@ public final class TestMethods {
     }
   }
 
-  /** Takes internal names. */
+  /** The superclass and the interfaces are given by their internal names. */
   public TestMethods(String superclass, List<String> interfaces) {
     this.superclass = superclass;
     this.interfaces = interfaces;
@@ -74,18 +74,18 @@ public final class TestMethods {
     return known;
   }
 
-  /** The class of this internal name is loading. */
+  /** Called when the class with this internal name loads. */
   public void register(String className, Source file) {
     source = file;
     CLASSES.put(className, this);
   }
 
-  /** The class is loading as it is, so its tests are known by their file alone. */
+  /** Called when a class loads uninstrumented. Only the file of its tests is then known. */
   public static void registerUnwatched(String className, Source file) {
     UNWATCHED.put(className, file);
   }
 
-  /** For a test that is no watched method. */
+  /** Names a test that is not a watched method. */
   static TestName nameInClass(String id, String className) {
     return new TestName(id, unwatchedSource(className), -1, -1);
   }
@@ -104,7 +104,7 @@ public final class TestMethods {
     return name(className, overloads.isEmpty() ? label : label.substring(0, end), null, overloads);
   }
 
-  /** `parameters` are class names split by commas, or null where the framework does not say. */
+  /** `parameters` are comma-separated class names, or null if the framework does not say. */
   static TestName name(String className, String method, String parameters) {
     return name(className, method, parameters, overloads(className, method));
   }

@@ -7,7 +7,7 @@ import greenrot.agent.record.Recorder;
 import greenrot.agent.record.TestName;
 import java.lang.reflect.Method;
 
-/** TestNG 6 and 7. Its listeners hear of a test only after its set-up, so this follows its invoker. */
+/** TestNG 6 and 7. Its listeners are called only after set-up, so this hooks its invoker. */
 final class TestNg extends Runner {
   private static final String INVOKE = "invokeMethod";
   private static final int SUCCESS = 1;

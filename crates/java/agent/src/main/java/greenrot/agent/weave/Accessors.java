@@ -11,7 +11,7 @@ import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 
-/** Sees through the `access$000` methods by which an inner class calls a private or protected one. */
+/** Resolves the synthetic `access$000` methods through which inner classes call private ones. */
 final class Accessors {
   private final ClassLoader loader;
   private final Map<String, ClassNode> classes = new HashMap<>();
@@ -20,7 +20,7 @@ final class Accessors {
     this.loader = loader;
   }
 
-  /** The call as the source has it. */
+  /** Returns the call that the source makes, looking through an accessor if there is one. */
   MethodInsnNode target(MethodInsnNode call) {
     if (!call.name.startsWith("access$")) {
       return call;

@@ -21,7 +21,7 @@ import org.objectweb.asm.tree.TryCatchBlockNode;
  * Pairs a function's anchors with instructions.
  *
  * <p>Anchors of one name whose lines overlap form a group. It is paired, in order, with the
- * instructions of that name on those lines, and only if their numbers agree.
+ * instructions of that name on those lines, but only if there are equally many of each.
  */
 final class Alignment implements Opcodes {
   private static final int[] DROPPED = {};
@@ -74,7 +74,7 @@ final class Alignment implements Opcodes {
     }
   }
 
-  /** Each copy of the anchor: none if the compiler dropped it, and null if that is not clear. */
+  /** The anchor's instruction in each copy: empty if the compiler dropped it, null if unclear. */
   int[] instructionsOf(Anchor anchor) {
     return paired[anchor.order];
   }
@@ -87,8 +87,8 @@ final class Alignment implements Opcodes {
       at = namesakes.instructions.nextSetBit(at + 1);
       all[i] = at;
     }
-    // The Eclipse compiler gives some code the line before its own: an `assert` after a `switch`
-    // on strings, or a copy of a `finally`. Jumps and handlers are often no anchor's anyway.
+    // The Eclipse compiler puts some code on the previous line: an `assert` after a `switch` on
+    // strings, or a copy of a `finally`. A return, throw or catch with no anchor is normal.
     String name = anchors.get(0).name;
     boolean isFlow = name.equals(Anchor.RETURN) || name.equals(Anchor.THROW) || name.equals(Anchor.CATCH);
     boolean hasStray = !isFlow && hasStray(anchors, all);
@@ -119,7 +119,7 @@ final class Alignment implements Opcodes {
     }
   }
 
-  /** Whether one of the instructions is on the lines of no anchor. The anchors are sorted by line. */
+  /** Whether some instruction lies outside every anchor's lines. The anchors are sorted by line. */
   private boolean hasStray(List<Anchor> anchors, int[] instructions) {
     int[] lines = new int[instructions.length];
     for (int i = 0; i < lines.length; i++) {
@@ -160,7 +160,10 @@ final class Alignment implements Opcodes {
     }
   }
 
-  /** Anchors on one line may be of two `finally` blocks, or partly dropped, and their counts still fit. */
+  /**
+   * Whether the instructions are whole copies of one `finally`. A fitting count alone could come
+   * from two `finally` blocks on one line, or from dropped code.
+   */
   private static boolean areCopies(Anchor[] group, int count) {
     boolean alike = count % group.length == 0;
     for (int i = 0; group.length > 1 && i < group.length; i++) {

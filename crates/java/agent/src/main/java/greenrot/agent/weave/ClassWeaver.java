@@ -61,7 +61,7 @@ final class ClassWeaver {
     }
   }
 
-  /** A constructor is made of several units, and any other method of one. */
+  /** Instruments one method. A constructor may have several units, any other method just one. */
   private void weave(Code code, List<Unit> parts) throws Unwatchable {
     if (leftAlone.contains(code.method.name + code.method.desc)) {
       for (Unit unit : parts) {

@@ -17,21 +17,21 @@ import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.TableSwitchInsnNode;
 import org.objectweb.asm.tree.TryCatchBlockNode;
 
-/** A method's instructions before any probe goes in, numbered, with what the compiler shows of each. */
+/** A method's original instructions, numbered, with the line and stack depth of each. */
 final class Code implements Opcodes {
   private static final int UNKNOWN = -1;
 
   final MethodNode method;
   final AbstractInsnNode[] instructions;
-  /** The source line of each, or 0. */
+  /** The source line of each instruction, or 0. */
   final int[] lines;
   /** The instructions at which the line table has an entry. */
   final BitSet lineStarts = new BitSet();
 
   private final Map<LabelNode, Integer> labels = new IdentityHashMap<>();
-  /** The stack's height in slots before each. */
+  /** The stack's height in slots before each instruction. */
   private final int[] depths;
-  /** For each, the first instruction that jumps forward to it; itself if none does. */
+  /** For each instruction, the first one that jumps forward to it, or itself if none does. */
   private final int[] firstJumps;
 
   Code(MethodNode method) {
@@ -98,8 +98,8 @@ final class Code implements Opcodes {
   }
 
   /**
-   * Whether some of these instructions are in a loop's body, and some in its condition below that.
-   * The Eclipse compiler puts it there, and so out of the source's order.
+   * Whether these instructions span both a loop's body and its condition, where the Eclipse
+   * compiler has moved the condition below the body. They are then out of source order.
    */
   boolean areAroundRotatedLoop(int[] sorted, int count) {
     for (int at = count < 2 ? instructions.length : sorted[1]; at < instructions.length; at++) {
@@ -118,7 +118,7 @@ final class Code implements Opcodes {
 
   /** Where the evaluation of an instruction's operands begins. */
   int startOfOperands(int at) {
-    // The Eclipse compiler keeps no copy of a new object that nothing uses.
+    // The Eclipse compiler omits the `dup` for an unused new object, so clamp the depth at 0.
     return startAtDepth(at, Math.max(0, depths[at] - StackEffect.operands(instructions[at])));
   }
 
@@ -126,7 +126,7 @@ final class Code implements Opcodes {
     return startAtDepth(at, 0);
   }
 
-  /** The `athrow` of the `assert` whose switch is read at this instruction, or -1. */
+  /** The `athrow` of the `assert` that reads `$assertionsDisabled` at this instruction, or -1. */
   int throwOfAssert(int at) {
     for (int i = at + 1; i + 1 < instructions.length; i++) {
       if (isConstructorCall(instructions[i]) && ((MethodInsnNode) instructions[i]).owner.equals("java/lang/AssertionError")) {
@@ -141,7 +141,7 @@ final class Code implements Opcodes {
     return -1;
   }
 
-  /** The last instruction before which the stack is this low, and past which nothing jumps. */
+  /** Walks back to the nearest instruction where the stack is this low and no jump crosses. */
   private int startAtDepth(int at, int depth) {
     int earliestJump = at;
     for (int i = at; i > 0; i--) {
@@ -153,7 +153,7 @@ final class Code implements Opcodes {
     return 0;
   }
 
-  /** One pass is enough: compilers leave the stack at a loop's head as it is at the jump to it. */
+  /** Computes the depths. One pass is enough, as a backward jump never changes a loop's depth. */
   private void followStack() {
     Arrays.fill(depths, UNKNOWN);
     for (int i = 0; i < firstJumps.length; i++) {

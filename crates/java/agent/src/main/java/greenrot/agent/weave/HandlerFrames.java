@@ -7,7 +7,7 @@ import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.FrameNode;
 import org.objectweb.asm.tree.TryCatchBlockNode;
 
-/** Works out the frame of an added handler from the frames at hand, so no class has to be loaded. */
+/** Derives an added handler's stack map frame from existing frames, without loading classes. */
 final class HandlerFrames {
   private HandlerFrames() {}
 

@@ -8,13 +8,13 @@ import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 
-/** Makes library classes tell the probe what they do. No hook branches, so no frame changes. */
+/** Adds calls to the probe to library classes. They never branch, so the frames stay valid. */
 final class Hooks implements Opcodes {
   private static final String OBJECT = "java/lang/Object";
 
   private Hooks() {}
 
-  /** Gives what is to visit a method in place of `next`, which may be `next` itself. */
+  /** Returns a visitor that instruments a method, or `next` itself to leave the method alone. */
   private interface Hook {
     MethodVisitor around(MethodVisitor next, int access, String name, String descriptor);
   }
@@ -73,7 +73,7 @@ final class Hooks implements Opcodes {
 
     private final int runner;
     private final String name;
-    /** Null where the call itself is no event. */
+    /** Null if only the method's return is an event, and not its call. */
     private final Type[] parameters;
     private final boolean onReturn;
 

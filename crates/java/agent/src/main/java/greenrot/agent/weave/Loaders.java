@@ -16,7 +16,7 @@ final class Loaders {
 
   private Loaders() {}
 
-  /** A test's own loader may refuse it, and a probe in its classes would then fail the test. */
+  /** Whether the loader can load the probe. If not, instrumenting its classes would fail tests. */
   static boolean seesProbe(ClassLoader loader) {
     Boolean sees = SEE_PROBE.get(loader);
     if (sees == null) {
@@ -30,7 +30,7 @@ final class Loaders {
     return sees;
   }
 
-  /** Notes which test engines lie beside the tests. */
+  /** Reports which of the plan's wanted resources, such as test engines, this loader can find. */
   static void describe(ClassLoader loader) {
     if (DESCRIBED.put(loader, true) == null) {
       for (String resource : Session.plan().wanted) {

@@ -18,7 +18,7 @@ final class Origin {
     file = location != null && location.isDirectory() ? new File(location, className + ".class") : location;
   }
 
-  /** Of files in several modules that declare one class, the nearest; null if that is a tie. */
+  /** Picks the source whose path is closest to the class file's, or null if there is a tie. */
   Source nearest(List<Source> sources) {
     Source nearest = null;
     int longest = -1;

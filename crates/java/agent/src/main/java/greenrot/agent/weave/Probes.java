@@ -19,7 +19,7 @@ import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.TryCatchBlockNode;
 
-/** The calls to the probe that go into one method. None branches, so the method's frames hold. */
+/** The probe calls to insert into one method. None branches, so the frames stay valid. */
 final class Probes implements Opcodes {
   static final String OWNER = "java/greenrot/Probe";
 
@@ -39,7 +39,7 @@ final class Probes implements Opcodes {
     before = new InsnList[code.instructions.length];
   }
 
-  /** Whether the class has been here before, and came back through another agent's redefinition. */
+  /** Whether the class is already instrumented, as when another agent redefines it. */
   static boolean areIn(ClassNode type) {
     for (MethodNode method : type.methods) {
       for (AbstractInsnNode node = method.instructions.getFirst(); node != null; node = node.getNext()) {
@@ -57,7 +57,7 @@ final class Probes implements Opcodes {
     }
   }
 
-  /** For an evaluation that seems to begin at `start`. Too early is safe, and too late is not. */
+  /** Hits a point at `start`, and earlier too if operands spill: only a late hit is unsafe. */
   void hitFrom(int start, Anchor anchor, int point) {
     hitBefore(start, point);
     int earlier = start;
@@ -69,7 +69,7 @@ final class Probes implements Opcodes {
     }
   }
 
-  /** Whether the lines have any code. */
+  /** Hits the mark's point wherever one of its lines starts. Returns whether any has code. */
   boolean hitOnLines(LineMark mark) {
     boolean placed = false;
     for (int at = code.lineStarts.nextSetBit(0); at >= 0 && at < before.length; at = code.lineStarts.nextSetBit(at + 1)) {
@@ -81,7 +81,7 @@ final class Probes implements Opcodes {
     return placed;
   }
 
-  /** `at` reads the switch of an `assert`. */
+  /** `at` is the instruction at which an `assert` reads `$assertionsDisabled`. */
   void keywordBefore(int at, int point) {
     if (point >= 0) {
       listBefore(at).add(code.instructions[at].clone(null));
@@ -90,7 +90,7 @@ final class Probes implements Opcodes {
   }
 
   /**
-   * Gives one instruction a handler that reports what it throws, and throws it on. The handler lies
+   * Gives one instruction a handler that reports what it throws, and rethrows it. The handler sits
    * at the method's end, and is itself covered by each `try` that covers the instruction.
    */
   void watchFailure(int at, int site) {
@@ -141,7 +141,7 @@ final class Probes implements Opcodes {
     method.maxStack += EXTRA_STACK;
   }
 
-  /** Frames name an object under construction by the label of its `new`, which has to stay there. */
+  /** Gives a `new` a fresh label after the probes, as frames identify its object by that label. */
   private LabelNode relabel(AbstractInsnNode creation) {
     LabelNode fresh = new LabelNode();
     for (AbstractInsnNode old = creation.getPrevious(); old != null && old.getOpcode() < 0; old = old.getPrevious()) {

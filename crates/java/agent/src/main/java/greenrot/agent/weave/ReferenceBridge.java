@@ -13,15 +13,15 @@ import org.objectweb.asm.tree.MethodNode;
 
 /**
  * Turns a method reference into the lambda that it stands for, so that there is code to watch. The
- * new method is private and synthetic like any lambda's, and is the only member the agent ever adds.
+ * new method is private and synthetic like any lambda's, and is the only member the agent adds.
  */
 final class ReferenceBridge implements Opcodes {
   private ReferenceBridge() {}
 
-  /** Null for a reference that has to stay as it is. */
+  /** Returns the new method, or null if the reference has to stay as it is. */
   static MethodNode add(ClassNode type, InvokeDynamicInsnNode creation, int line) {
     Handle target = (Handle) creation.bsmArgs[1];
-    // The other factory makes serializable references, which name their target when read back.
+    // `altMetafactory` makes serializable references, whose target is checked on deserialization.
     if (!creation.bsm.getName().equals("metafactory") || target.getTag() == H_NEWINVOKESPECIAL) {
       return null;
     }

@@ -11,11 +11,11 @@ import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MultiANewArrayInsnNode;
 
 /**
- * What instructions do to the stack's height, in slots. ASM's analyzer would tell too, but it copies
+ * What instructions do to the stack's height, in slots. ASM's analyzer knows too, but it copies
  * a whole frame for each instruction, and this runs while the JVM is still cold.
  */
 final class StackEffect implements Opcodes {
-  /** By opcode, as a digit that is 4 for no change. */
+  /** The stack effect of each opcode, plus 4, as a digit. */
   private static final String FIXED =
       "45555555566555665555656565444444444444444444443434"
           + "33333232344444444444444444444101011113255566643232"
@@ -48,7 +48,7 @@ final class StackEffect implements Opcodes {
     }
   }
 
-  /** How much of the stack is the work of the expression that ends in this instruction. */
+  /** How many stack slots are filled by the expression that ends in this instruction. */
   static int operands(AbstractInsnNode instruction) {
     if (instruction instanceof MethodInsnNode) {
       int receiver = Code.isConstructorCall(instruction) ? 2 : instruction.getOpcode() == INVOKESTATIC ? 0 : 1;

@@ -30,7 +30,7 @@ final class TestClass {
     this.origin = origin;
   }
 
-  /** Null leaves the class as it is. */
+  /** Returns the instrumented bytes, or null to leave the class as it is. */
   byte[] instrument(List<Source> candidates, byte[] bytes, boolean isRedefined) throws IOException {
     Source source = origin.nearest(candidates);
     if (source != null && !source.wasRead()) {
@@ -43,7 +43,7 @@ final class TestClass {
       Woven woven = cache == null ? null : cache.load();
       Weaving weaving = woven == null ? new Weaving(bytes) : null;
       if (weaving != null && !weaving.isWritten()) {
-        // A mock has a new name in each run, and would fill the cache.
+        // Only real inner classes are cached: a mock's name changes each run, and would fill it.
         if (cache != null && weaving.isInner()) {
           cache.store(new Woven());
         }
@@ -108,7 +108,7 @@ final class TestClass {
     }
   }
 
-  /** The other classes of its file stay watched. One with no name of its own may be any local one. */
+  /** Marks only this class as unwatched or, if it is local, all the file's local classes. */
   private void giveUpClass(Source source, String cause) throws IOException {
     BitSet points = new BitSet();
     boolean hasSites = false;
@@ -122,7 +122,7 @@ final class TestClass {
     // A class with no function in the source is most likely generated, and nothing is lost with it.
     if (!points.isEmpty()) {
       trace.file(source, points);
-      // Tests of class loaders load fixtures that check nothing.
+      // It is harmless without sites: tests of class loaders load fixtures that check nothing.
       trace.unobserved(source, name.replace('/', '.'), cause, !hasSites);
       TestMethods.registerUnwatched(name, source);
     }

@@ -16,7 +16,7 @@ import org.objectweb.asm.tree.InnerClassNode;
 /** Tells which function of the source each method of a class was compiled from. */
 final class UnitFinder {
   private final String className;
-  /** Only the compiler knows the name of such a class, so its methods are found by their lines. */
+  /** Whether the class is local or anonymous. Its methods are then found by their lines. */
   private final boolean isLocal;
   private final boolean isAnonymous;
   private final Map<String, List<Unit>> byName = new HashMap<>();
@@ -37,7 +37,7 @@ final class UnitFinder {
     }
   }
 
-  /** In the order in which they run. A method that the compiler or Lombok made up has none. */
+  /** The method's units in running order. One that javac or Lombok generated has none. */
   List<Unit> unitsOf(Code code) throws Unwatchable {
     List<Unit> parts = new ArrayList<>(1);
     if (code.method.name.equals(Unit.CONSTRUCTOR) && !code.callsOwnConstructor(className)) {
@@ -47,7 +47,7 @@ final class UnitFinder {
     return parts;
   }
 
-  /** The functions that may be in this class, and were not tied to a method. */
+  /** The functions that may be in this class, but could not be matched to one method. */
   Collection<Unit> unclear() throws Unwatchable {
     if (!isLocal) {
       for (List<Unit> namesakes : byName.values()) {
@@ -97,7 +97,7 @@ final class UnitFinder {
         && (isLocal ? code.liesWithin(unit) : code.hasLineIn(unit));
   }
 
-  /** The one that lies strictly inside all the others, if there is one. */
+  /** The unit that lies strictly inside all the others, or null. */
   private static Unit innermost(List<Unit> units) {
     for (Unit unit : units) {
       boolean inside = true;

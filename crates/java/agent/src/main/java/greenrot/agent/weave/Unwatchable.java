@@ -1,6 +1,6 @@
 package greenrot.agent.weave;
 
-/** A class cannot be trusted to show what its source does. The message is a cause for the user. */
+/** Thrown when a class cannot be matched to its source. The message is shown to the user. */
 final class Unwatchable extends Exception {
   private static final long serialVersionUID = 1;
 

@@ -18,7 +18,7 @@ import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.InnerClassNode;
 import org.objectweb.asm.tree.MethodNode;
 
-/** Takes one class from its bytes to its woven form, and tells the run nothing. */
+/** Instruments one class's bytes, without writing anything to the trace. */
 final class Weaving {
   private final ClassReader reader;
   private ClassNode type;
@@ -28,14 +28,14 @@ final class Weaving {
     read();
   }
 
-  /** Mocks and accessors are named after a class of the source, and are not in it. */
+  /** Whether the class is in the source. Mocks and accessors only borrow a source class's name. */
   boolean isWritten() {
     return (isInner() || Session.plan().isTopLevel(type.name))
         && (type.access & Opcodes.ACC_SYNTHETIC) == 0
         && (type.sourceFile == null || type.sourceFile.endsWith(".java"));
   }
 
-  /** A compiler's own nested classes say so of themselves, and mocks do not. */
+  /** Whether the class lists itself as an inner class, which real ones do and mocks do not. */
   boolean isInner() {
     for (InnerClassNode inner : type.innerClasses) {
       if (inner.name.equals(type.name)) {
@@ -90,7 +90,7 @@ final class Weaving {
     reader.accept(type, ClassReader.EXPAND_FRAMES);
   }
 
-  /** As `Class.getName` spells them. */
+  /** The comma-separated parameter types, spelled as by `Class.getName`. */
   private static String parametersOf(String descriptor) {
     StringBuilder names = new StringBuilder();
     for (Type type : Type.getArgumentTypes(descriptor)) {

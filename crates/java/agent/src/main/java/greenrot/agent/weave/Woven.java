@@ -7,17 +7,17 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 
-/** A class with its probes in it, and all that the run has to be told when it loads. */
+/** An instrumented class, and everything to report when it loads. */
 final class Woven {
   /** Empty for a class that stays as it is. */
   byte[] bytes = {};
-  /** Points of this class that could not be placed. One that the compiler dropped is not here. */
+  /** The points that could not be placed, not counting those whose code the compiler dropped. */
   final BitSet unwatched = new BitSet();
   /** Lines for the front end, as {@link greenrot.agent.record.Trace#facts} takes them. */
   final StringBuilder facts = new StringBuilder();
-  /** The names of the methods that have no room for probes. */
+  /** The names of the methods that probes would push over the JVM's size limit. */
   final List<String> tooLarge = new ArrayList<>();
-  /** Null for a class that is no test code. */
+  /** Null for a class that is not test code. */
   TestMethods methods;
 
   void write(Output out) {

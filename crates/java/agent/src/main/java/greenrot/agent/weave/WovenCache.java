@@ -12,11 +12,11 @@ import java.util.Arrays;
 import java.util.zip.CRC32;
 
 /**
- * One class's place among those that earlier runs have woven. A JVM that finds them all here never
- * loads ASM, whose start and compilation are most of the agent's cost.
+ * One class's entry in the cache of instrumented classes. A JVM that finds all its classes here
+ * never loads ASM, whose loading and compilation are most of the agent's cost.
  *
- * <p>The folder belongs to one plan. An entry holds the bytes that it was made from, so it can never
- * stand in for another class.
+ * <p>The folder belongs to one plan. An entry holds the original bytes too, so a checksum collision
+ * cannot return another class.
  */
 final class WovenCache {
   private static final int CHECKSUM_BYTES = 4;
@@ -30,7 +30,7 @@ final class WovenCache {
     file = new File(Session.plan().woven, (source + 1) + "-" + Integer.toHexString(checksum(original, original.length)));
   }
 
-  /** Null if there is no sound entry. */
+  /** Returns null if the entry is missing or damaged. */
   Woven load() {
     if (isWatched()) {
       return null;
@@ -50,7 +50,7 @@ final class WovenCache {
     return Arrays.equals(in.bytes(), original) ? Woven.read(in) : null;
   }
 
-  /** Other JVMs may read or write the same entry meanwhile. */
+  /** Writes the entry atomically, as other JVMs may read or write it at the same time. */
   void store(Woven woven) {
     if (isWatched()) {
       return;

@@ -1,4 +1,4 @@
-//! What a worker says about the class under test, and about all that its tests may use.
+//! A worker's description of the class under test, and of everything that its tests may use.
 
 use serde::Deserialize;
 
@@ -11,15 +11,15 @@ pub type MemberId = usize;
 #[derive(Deserialize)]
 pub struct Api {
     pub target: ClassId,
-    /// Whether the library's users are not meant to call it.
+    /// Whether the class is internal, which means that the library's users should not call it.
     pub is_internal: bool,
     pub classes: Vec<Class>,
     pub members: Vec<Member>,
     /// The classes that the target names in casts, `instanceof` and class literals.
     pub seeded_types: Vec<ClassId>,
-    /// Interfaces, abstract and generic classes of the JDK and the project, and what its tests name.
+    /// Interesting types from the JDK, the project and its tests, for `Class` or `Object` inputs.
     pub specific_types: Vec<ClassId>,
-    /// The fixtures that are there for code that uses reflection.
+    /// The fixture classes that serve as inputs to code that uses reflection.
     pub fixture_types: Vec<ClassId>,
     pub own_constants: Constants,
     pub other_constants: Constants,
@@ -31,27 +31,27 @@ pub struct Api {
     pub suite: String,
     #[serde(skip)]
     pub fixtures: Vec<Fixture>,
-    /// The snippets that give an array.
+    /// The snippets that return an array.
     #[serde(skip)]
     pub array_makers: Vec<MemberId>,
 }
 
 #[derive(Deserialize)]
 pub struct Class {
-    /// As `Class.forName` takes it.
+    /// The binary name, as `Class.forName` takes it.
     pub name: String,
-    /// None if a test cannot name it.
+    /// The name in Java source, or `None` if a test cannot name the class.
     pub source_name: Option<String>,
     pub is_users: bool,
     pub variables: Vec<TypeVariable>,
     pub parents: Vec<Type>,
-    /// Itself and all above it, with their arguments in terms of its own variables.
+    /// The class and all its supertypes, with type arguments in terms of its own variables.
     #[serde(skip)]
     pub ancestors: Vec<(ClassId, Vec<Type>)>,
-    /// The members that give one of these, or a subtype.
+    /// The members that return an instance of this class or of a subtype.
     #[serde(skip)]
     pub makers: Vec<MemberId>,
-    /// The methods worth calling on one of these.
+    /// The methods worth calling on an instance of this class.
     #[serde(skip)]
     pub methods: Vec<MemberId>,
 }
@@ -66,7 +66,7 @@ pub struct TypeVariable {
 #[serde(rename_all = "kebab-case")]
 pub enum Kind {
     Constructor,
-    /// Its first parameter is the object around it.
+    /// The constructor of an inner class, whose first parameter is the enclosing instance.
     InnerConstructor,
     Static,
     Instance,
@@ -86,7 +86,7 @@ pub enum Role {
 
 #[derive(Deserialize)]
 pub struct Member {
-    /// The class that it is used through, which may have inherited it.
+    /// The class that the member is accessed through, which may have inherited it.
     pub owner: ClassId,
     pub declarer: ClassId,
     pub kind: Kind,
@@ -111,7 +111,7 @@ impl Member {
         matches!(self.kind, Kind::Constructor | Kind::InnerConstructor)
     }
 
-    /// Whether a call of it may run the code under test.
+    /// Whether calling the member may run the code under test.
     pub fn leads_in(&self) -> bool {
         matches!(self.role, Role::Target | Role::Overridden | Role::Entry)
     }
@@ -120,7 +120,7 @@ impl Member {
         self.template.as_ref().is_some_and(|template| template.contains(" -> "))
     }
 
-    /// Whether its first input is the object that it is called on.
+    /// Whether the member's first input is the object that it is called on.
     pub fn has_receiver(&self) -> bool {
         matches!(self.kind, Kind::Instance | Kind::InnerConstructor)
     }
@@ -140,9 +140,9 @@ pub struct Constants {
 #[derive(Deserialize)]
 pub struct Probe {
     pub routine: usize,
-    /// None where it only guides the search.
+    /// `None` if the probe is not a goal, and only guides the search.
     pub criterion: Option<Criterion>,
-    /// A branch's outcome, or a method's entry.
+    /// Whether the probe marks a branch outcome or a method entry.
     pub is_outcome: bool,
     pub parents: Vec<usize>,
 }
@@ -151,12 +151,12 @@ pub struct Probe {
 pub struct Routine {
     pub name: String,
     pub descriptor: String,
-    /// A hash of its code.
+    /// A hash of the method's bytecode.
     fingerprint: i32,
 }
 
 impl Api {
-    /// Fills in what follows from the description.
+    /// Computes the fields that the worker does not send, such as `ancestors` and `makers`.
     pub fn indexed(mut self, suite: String, fixtures: Vec<Fixture>) -> Self {
         for (id, member) in self.members.iter_mut().enumerate() {
             if self.classes[member.owner].name == suite {
@@ -181,7 +181,7 @@ impl Api {
             self.classes[id].ancestors = ancestors;
         }
         for (id, member) in self.members.iter().enumerate() {
-            // A type variable could stand for anything, so it is no way to make a given type.
+            // Skip members that return a type variable, which could stand for anything.
             if let Some(Type::Class(made, _)) = member.result {
                 for ancestor in self.ancestor_ids(made) {
                     self.classes[ancestor].makers.push(id);
@@ -239,7 +239,7 @@ impl Api {
         &self.classes[self.target].name
     }
 
-    /// Such as `Cart.add()` or `new Cart()`.
+    /// A call's name for messages, such as `Cart.add()` or `new Cart()`.
     pub fn call_name(&self, member: MemberId) -> String {
         let member = &self.members[member];
         let class = simple_name(&self.classes[member.owner].name);
@@ -258,7 +258,7 @@ impl Api {
 
 #[derive(Deserialize)]
 pub struct Fixture {
-    /// Of a class inside the test class, or of the static method that stands in for a snippet.
+    /// The name of a class nested in the test class, or of the static method that wraps a snippet.
     pub name: String,
     pub lines: Vec<String>,
     /// A snippet as a test writes it, with `#0` for its input.

@@ -11,9 +11,9 @@ pub struct TestCase {
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Statement {
     pub operation: Operation,
-    /// The type of the variable that it defines.
+    /// The type of the variable that the statement defines.
     pub result: Option<Type>,
-    /// A receiver comes first. A map's keys and values take turns.
+    /// Any receiver comes first. For a map, keys and values alternate.
     pub inputs: Vec<Input>,
 }
 
@@ -56,7 +56,7 @@ impl Value {
         if let Self::Variable(index) = self { Some(*index) } else { None }
     }
 
-    /// A rough count of what a reader must take in.
+    /// A rough measure of how hard the value is to read.
     fn size(&self) -> usize {
         match self {
             Self::Text(text) => text.len(),
@@ -64,7 +64,7 @@ impl Value {
                 (64 - bits.trailing_zeros() as usize).saturating_sub(12) / 6
             }
             Self::Number(_, value) => value.unsigned_abs().checked_ilog10().unwrap_or(0) as usize,
-            // A real value shows more than null does.
+            // Penalise null, because a real value makes a more informative test.
             Self::Null => 12,
             Self::Class(_) | Self::Variable(_) => 0,
         }
@@ -109,7 +109,7 @@ impl TestCase {
         self.len() * 10 + inputs.map(|input| 1 + input.value.size()).sum::<usize>()
     }
 
-    /// None for null.
+    /// The type of a value, or `None` for null.
     pub fn type_of(&self, value: &Value) -> Option<Type> {
         match value {
             Value::Null => None,
@@ -120,7 +120,7 @@ impl TestCase {
         }
     }
 
-    /// The variables defined before `end` that can be given for `wanted`.
+    /// The variables defined before `end` that are assignable to `wanted`.
     pub fn fitting(&self, api: &Api, wanted: &Type, end: usize) -> Vec<usize> {
         let fits = |index: &usize| {
             self.statements[*index].result.as_ref().is_some_and(|ty| api.is_assignable(ty, wanted))
@@ -148,7 +148,7 @@ impl TestCase {
         }
     }
 
-    /// Removes a statement. Each user of its value takes the nearest other that fits, or goes too.
+    /// Removes a statement. Its users switch to the nearest variable that fits, or are removed too.
     pub fn remove(&mut self, api: &Api, at: usize) {
         let mut doomed = vec![at];
         for user in at + 1..self.len() {
@@ -172,7 +172,7 @@ impl TestCase {
         doomed.into_iter().rev().for_each(|index| self.remove_unused(index..index + 1));
     }
 
-    /// This test up to `cut`, then the other from `other_cut` on, with what that part needs.
+    /// Joins this test up to `cut` with `other` from `other_cut` on, plus that part's dependencies.
     pub fn crossed(&self, api: &Api, cut: usize, other: &Self, other_cut: usize) -> Self {
         let mut child = Self { statements: self.statements[..cut].to_vec() };
         let mut moved = vec![None; other.len()];

@@ -15,16 +15,16 @@ use crate::search::Candidate;
 use crate::source::{shown, text_literal};
 use crate::suite::minimize::{MOST_ROUNDS, simpler};
 
-/// Comparing is slow, so only some tests are compared: by whether they ran changed code.
+/// Comparing is slow, so tests are sampled: 3% of them, or 30% of those that ran changed code.
 const SHARE_COMPARED: [f64; 2] = [0.03, 0.3];
 const MOST_LEADS: usize = 120;
 const MOST_FOR_A_MEMBER: usize = 3;
 
 pub struct Comparison<'sandbox> {
     old: Pool<'sandbox>,
-    /// For each routine, whether the earlier version has other code for it, or none.
+    /// For each routine, whether it is new or its code differs from the earlier version's.
     pub is_changed: Vec<bool>,
-    /// By the kind of change, and the changed routines that ran.
+    /// The cheapest differing test for each kind of change and set of changed routines that ran.
     leads: BTreeMap<(Kind, BTreeSet<usize>), Rc<Candidate>>,
 }
 
@@ -41,7 +41,7 @@ impl<'sandbox> Comparison<'sandbox> {
         routines.filter(|routine| self.is_changed[*routine]).collect()
     }
 
-    /// How likely it is to be worth comparing.
+    /// The probability with which this test is picked for comparison.
     pub fn promise(&self, api: &Api, candidate: &Candidate) -> f64 {
         SHARE_COMPARED[usize::from(!self.changed_routines(api, candidate).is_empty())]
     }
@@ -79,7 +79,7 @@ impl<'sandbox> Comparison<'sandbox> {
     /// A short test for each change that is stable on both versions.
     pub fn into_tests(mut self, pool: &mut Pool, api: &Api) -> Result<Vec<CheckedTest>> {
         let mut leads: Vec<_> = std::mem::take(&mut self.leads).into_iter().collect();
-        // First the cheapest lead of each kind, then the others.
+        // Shrink the cheapest test of each kind of change first, then the others.
         leads.sort_by_key(|(_, candidate)| candidate.cost);
         let mut kinds = BTreeSet::new();
         let (first, others): (Vec<_>, Vec<_>) =
@@ -143,7 +143,7 @@ fn differs(before: &Note, now: &Note) -> bool {
         && (now.expected != Expected::Some || before.expected == Expected::Null)
 }
 
-/// What the statement did: the kind of its ending, and that in words.
+/// How a statement ended: its exception's class ("" if it returned), and a description.
 fn ending(checked: &CheckedTest, at: usize) -> (String, String) {
     let outcome = &checked.candidate.outcome;
     match outcome.thrown().filter(|_| outcome.at == at) {
@@ -169,7 +169,7 @@ fn ending(checked: &CheckedTest, at: usize) -> (String, String) {
     }
 }
 
-/// The first thing that the test would notice.
+/// The first difference between the two versions that the test would notice.
 fn difference(api: &Api, before: &CheckedTest, now: &CheckedTest) -> Option<Change> {
     let change = |at: usize, path: &str, [before, after]: [(String, String); 2]| {
         let member = now.candidate.test.statements[at].member();

@@ -1,4 +1,4 @@
-//! A JVM that we exchange length-prefixed messages with. `Channel.java` is the other end.
+//! Exchanges length-prefixed messages with a JVM. `Channel.java` is the other end.
 
 use std::io::{self, BufReader, Read, Write};
 use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
@@ -31,7 +31,7 @@ impl Channel {
         self.input.write_all(&framed).ok();
     }
 
-    /// None once the JVM has ended.
+    /// Returns the next message, or `None` once the JVM has exited.
     pub fn receive(&mut self) -> Option<Vec<u8>> {
         read_message(&mut self.output).ok()
     }

@@ -6,7 +6,7 @@ pub fn split_name(class: &str) -> (&str, &str) {
     class.rsplit_once('.').unwrap_or(("", class))
 }
 
-/// The full name of a class's test class; or of the one that shows its changes.
+/// The full name of the test class: `a.CartGeneratedTest`, or `a.CartChangeTest` for changes.
 pub fn suite_name(class: &str, shows_changes: bool) -> String {
     let local = split_name(class).1;
     let kind = if shows_changes { "Change" } else { "Generated" };
@@ -18,13 +18,13 @@ pub fn test_file(suite: &str) -> PathBuf {
     suite.split('.').collect::<PathBuf>().with_extension("java")
 }
 
-/// `java.util.Map$Entry` is `java.util.Map.Entry`.
+/// Turns `java.util.Map$Entry` into `java.util.Map.Entry`.
 pub fn qualified(name: &str) -> String {
     let local = split_name(name).1;
     name[..name.len() - local.len()].to_owned() + &nesting(local).join(".")
 }
 
-/// Splits `Outer$Inner`. A class whose own name starts with `$` may hold more of them.
+/// Splits `Outer$Inner` at each `$`. A name that starts with `$` is left whole.
 pub fn nesting(local: &str) -> Vec<&str> {
     if local.starts_with('$') { vec![local] } else { local.split('$').collect() }
 }

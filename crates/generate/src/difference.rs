@@ -22,5 +22,5 @@ impl Change {
     }
 }
 
-/// Changes of one kind are most likely one change: a member, some state, and two endings.
+/// Groups duplicate changes by the member called, the state read, and the old and new exception.
 pub type Kind = (Option<MemberId>, String, [String; 2]);

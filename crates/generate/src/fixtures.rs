@@ -18,7 +18,7 @@ pub fn with_names(source: &str, mut name: impl FnMut(&str) -> String) -> String 
     source.split('`').enumerate().map(part).collect()
 }
 
-/// Compiles into `out`, and gives the fixtures that javac accepts.
+/// Compiles the fixtures into `out`, and returns the ones that javac accepts.
 pub fn compile_all(
     sandbox: &Sandbox,
     classpath: &[PathBuf],
@@ -31,7 +31,7 @@ pub fn compile_all(
     while !fixtures.is_empty() {
         let package =
             if package.is_empty() { String::new() } else { format!("package {package};") };
-        // One to a line, so that an error's line says whose it is.
+        // Write each fixture on one line, so that an error's line number identifies it.
         let lines = fixtures.iter().map(|it| with_names(&it.lines.join(" "), qualified) + "\n");
         std::fs::write(
             &file,

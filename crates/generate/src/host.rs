@@ -1,15 +1,15 @@
-//! What a worker is told of the user and the machine: nothing true, since its tests get committed.
+//! Hides the real user and machine from workers, because generated tests get committed.
 //!
-//! The search and its witness are told different things, so that no test asserts either.
+//! The search and the witness JVM get different fake values, so that no test asserts either.
 
 use std::process::Command;
 
 use anyhow::Result;
 use greenrot_harness::scratch::Scratch;
 
-/// A JVM does not start, or does not find its libraries, without the true values of these.
+/// Variables whose real values a JVM needs in order to start and find its libraries.
 const NEEDED: [&str; 3] = ["SystemRoot", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH"];
-/// A JVM or the C library would act on a made-up value of a variable that starts like this.
+/// Prefixes of variables that get no fake value, because a JVM or the C library would act on it.
 const OBEYED: [&str; 11] = [
     "JAVA",
     "_JAVA",
@@ -24,7 +24,7 @@ const OBEYED: [&str; 11] = [
     "TZ",
 ];
 
-/// The search has none of the user's variables, and the witness has each with a made-up value.
+/// Clears the user's environment for the search, and fills it with fake values for the witness.
 pub fn disguise(command: &mut Command, home: &Scratch, is_witness: bool) -> Result<()> {
     command.env_clear();
     for (name, mut value) in std::env::vars_os() {

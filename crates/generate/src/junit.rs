@@ -17,7 +17,7 @@ pub struct Suite<'a> {
     /// The compiled tests.
     pub classes: &'a Path,
     pub classpath: &'a [PathBuf],
-    /// Where they run.
+    /// The working directory of the tests.
     pub folder: &'a Path,
 }
 
@@ -29,9 +29,9 @@ pub enum Ending {
     Assertion,
     Exception,
     TimedOut,
-    /// The guard stopped it.
+    /// The guard stopped a forbidden action.
     Blocked,
-    /// It ended the JVM.
+    /// The test ended the JVM.
     Crashed,
     Unlinked,
 }
@@ -43,10 +43,10 @@ pub struct TestResult {
     pub message: String,
 }
 
-/// By `class#method`.
+/// Results keyed by `class#method`.
 pub type Results = BTreeMap<String, TestResult>;
 
-/// Parts of JUnit must all be of one release, so ours stand in for the user's.
+/// Whether this is a JUnit jar. Ours replace the user's, as all must be from the same release.
 fn is_junit(entry: &Path) -> bool {
     let name = entry.file_name().unwrap_or_default().to_string_lossy();
     let parts = ["junit-platform-", "junit-jupiter-", "junit-vintage-", "junit-3.", "junit-4."];
@@ -54,10 +54,10 @@ fn is_junit(entry: &Path) -> bool {
 }
 
 impl Suite<'_> {
-    /// Runs all but the skipped tests in the order that the seed gives.
+    /// Runs all but the skipped tests, shuffled with this seed.
     pub fn run(&self, seed: u64, skipped: &[String]) -> Result<Results> {
         let mut results = BTreeMap::new();
-        // A test that hangs takes its JVM with it, and the rest get another.
+        // A test that hangs ends its JVM, so start another for the remaining tests.
         while !self.run_some(seed, skipped, &mut results)? {}
         Ok(results)
     }

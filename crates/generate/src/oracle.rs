@@ -1,4 +1,4 @@
-//! Decides what each test asserts: all that it can observe, less whatever ever came out otherwise.
+//! Decides what each test asserts: everything observable, minus whatever varies between runs.
 
 use std::rc::Rc;
 
@@ -13,23 +13,23 @@ use crate::protocol::{Job, Outcome};
 use crate::search::Candidate;
 use crate::types::Primitive;
 
-/// Each has its own clock, random numbers and newly loaded classes.
+/// How many worlds each test runs in. A world has its own clock, random numbers and fresh classes.
 const WORLDS: i32 = 7;
-/// For the tests that consult the clock or chance.
+/// Extra worlds for tests that read the clock or draw random numbers.
 const MORE_WORLDS: i32 = 100;
 const MOST_PAIRS: usize = 2500;
 
 #[derive(Deserialize, Debug, Clone, PartialEq)]
 pub struct Note {
     pub variable: usize,
-    /// At the end of the test, rather than right after the variable's statement.
+    /// Whether to assert at the end of the test, rather than right after the variable's statement.
     pub at_end: bool,
     /// The class that the variable must be cast to first.
     pub cast: Option<String>,
     /// What follows the variable's name, such as `.getItems().size()`.
     pub path: String,
     pub is_primitive: bool,
-    /// The path calls a method that declares an exception.
+    /// Whether the path calls a method that declares an exception.
     pub throws: bool,
     pub expected: Expected,
 }
@@ -48,7 +48,7 @@ pub enum Expected {
     /// The element type's keyword or `String`, and the elements.
     Array(String, Vec<Expected>),
     Length(usize),
-    /// Equal to that variable; and whether their hash codes agree, as they must.
+    /// Equal to that variable. The flag says whether their hash codes agree, as they should.
     Equal(usize, bool),
     Unequal(usize),
 }
@@ -63,13 +63,13 @@ struct Observed {
 pub struct CheckedTest {
     pub candidate: Rc<Candidate>,
     pub notes: Vec<Note>,
-    /// Of the exception that its last statement throws.
+    /// The message of the exception that the last statement throws.
     pub message: Option<String>,
-    /// The classes and names of the static fields that it changes, if it changes nothing deeper.
+    /// The (class, name) of each static field that the test changes. `None` for deeper changes.
     pub static_fields: Option<Vec<(String, String)>>,
-    /// It changes static state that a written test cannot put back.
+    /// Whether the test changes static state that the written suite cannot restore.
     pub leaves_state: bool,
-    /// What it shows, in a comparison with an earlier version.
+    /// The change that the test shows, in a comparison with an earlier version.
     pub change: Option<Change>,
     is_stable: bool,
 }
@@ -104,12 +104,12 @@ impl CheckedTest {
             && class(outcome) == class(&self.candidate.outcome)
     }
 
-    /// Keeps what this run agrees with.
+    /// Drops the assertions that this run contradicts.
     fn confirm(&mut self, outcome: &Outcome) {
         let Observed { notes, message, .. } =
             serde_json::from_str(&outcome.observed).unwrap_or_default();
         self.is_stable &= self.ends_alike(outcome);
-        // Identity hashes are all alike in the search, so only these runs show that two differ.
+        // Identity hashes are constant in the search, so only these runs can show a mismatch.
         for note in &mut self.notes {
             if let Expected::Equal(other, true) = note.expected {
                 let breach = Note { expected: Expected::Equal(other, false), ..note.clone() };
@@ -123,7 +123,7 @@ impl CheckedTest {
     }
 }
 
-/// What each test shows in one run, stable or not; None if it cannot be written.
+/// Runs each test once, without checking stability. A test that cannot be written gives `None`.
 pub fn first_look(
     pool: &mut Pool,
     api: &Api,
@@ -138,14 +138,14 @@ pub fn first_look(
     Ok(tests.into_iter().zip(outcomes).map(checked).collect())
 }
 
-/// The tests that always end alike, with their assertions.
+/// Returns the tests that always end the same way, with their stable assertions.
 pub fn observe(pool: &mut Pool, api: &Api, suite: Vec<Rc<Candidate>>) -> Result<Vec<CheckedTest>> {
     let jobs: Vec<_> = suite.iter().map(|it| Job { observe: true, ..Job::of(&it.test) }).collect();
     let first = pool.run(api, &jobs)?;
     let mut tests: Vec<_> =
         suite.into_iter().zip(&first).map(|(it, end)| CheckedTest::new(it, end)).collect();
     let mut witness = pool.witness()?;
-    // One that leaves state behind is never written, so it must not cost the others an assertion.
+    // Skip tests that leave state behind. They are never written, and would disturb the others.
     let all: Vec<usize> = (0..tests.len()).filter(|index| !tests[*index].leaves_state).collect();
     let those = |has: fn(&Outcome) -> bool| -> Vec<usize> {
         all.iter().copied().filter(|index| has(&first[*index])).collect()
@@ -165,12 +165,12 @@ pub fn observe(pool: &mut Pool, api: &Api, suite: Vec<Rc<Candidate>>) -> Result<
     for world in 1..=WORLDS {
         run(&mut tests, all.iter().map(|index| (*index, world, false)).collect())?;
     }
-    // Static state is kept, so that a generator in a static field moves on too.
+    // Keep static state between runs, so that a static random generator advances too.
     let more = (WORLDS..WORLDS + MORE_WORLDS)
         .flat_map(|world| chancy.iter().map(move |it| (*it, world, true)));
     run(&mut tests, more.collect())?;
 
-    // Written tests share one JVM and may not reset all of it, so each must hold after any other.
+    // Written tests share a JVM whose state is not fully reset, so each must pass after any other.
     let followers = (MOST_PAIRS / changers.len().max(1)).min(all.len());
     let firsts = changers.iter().flat_map(|first| std::iter::repeat_n(first, followers));
     let pairs = firsts.zip(all.iter().cycle());

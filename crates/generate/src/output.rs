@@ -1,4 +1,4 @@
-//! Puts a suite in its file, and harms nothing that is there.
+//! Writes a suite to its file, without overwriting an existing one unless forced.
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -26,7 +26,7 @@ fn taken(file: &Path) -> String {
     format!("`{}` exists; --force replaces it, and --out writes elsewhere", file.display())
 }
 
-/// If that fails, the suite is kept in the system's temporary folder, and the error says where.
+/// Writes the suite. On failure it is saved in a temporary folder, which the error names.
 pub fn write(file: &Path, source: &str, force: bool) -> Result<()> {
     put(file, source, force).map_err(|error| match rescue(file, source) {
         Ok(copy) => anyhow::anyhow!("{error:#}\nthe tests are kept in `{}`", copy.display()),

@@ -23,16 +23,16 @@ use crate::verify::{self, Dropped};
 #[derive(Serialize)]
 pub struct Generated {
     pub class: String,
-    /// None if no test is left.
+    /// The suite's Java source, or `None` if no test is left.
     #[serde(skip)]
     pub source: Option<String>,
     pub tests: usize,
     pub tests_changing_static_state: usize,
     /// Whether the suite undoes those changes after each test.
     pub restores_static_state: bool,
-    /// Those in which two objects are equal, but their hash codes are not.
+    /// The tests in which two objects are equal, but their hash codes are not.
     pub tests_with_equal_objects_of_unequal_hash: Vec<String>,
-    /// Only in a comparison with an earlier version.
+    /// The changes of behaviour, if the class was compared with an earlier version.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub changes: Option<Vec<Change>>,
     pub dropped: Dropped,
@@ -43,7 +43,7 @@ pub struct Generated {
     pub discarded: BTreeMap<String, u64>,
 }
 
-/// Of the tests that were written, not of the search.
+/// The coverage of the written tests, which may be lower than the search's.
 #[derive(Serialize)]
 pub struct Coverage {
     pub criterion: Criterion,

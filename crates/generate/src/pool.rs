@@ -1,4 +1,4 @@
-//! Long-lived JVMs that run tests of one class. One that dies is replaced.
+//! A pool of long-lived JVMs that run tests of one class. A worker that dies is replaced.
 
 use std::ops::Range;
 use std::path::PathBuf;
@@ -18,10 +18,10 @@ use crate::sandbox::Sandbox;
 use crate::settings::{Framework, Settings};
 use crate::subject::Subject;
 
-/// What `Object.hashCode` gives in a worker.
+/// What `Object.hashCode` returns in a worker.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum IdentityHashes {
-    /// Always the same number, so that a search repeats whichever worker runs a test.
+    /// Always the same number, so that results do not depend on which worker runs a test.
     Constant,
     Natural,
 }
@@ -29,9 +29,9 @@ enum IdentityHashes {
 pub struct Pool<'a> {
     sandbox: &'a Sandbox,
     hashes: IdentityHashes,
-    /// It runs an earlier version, on which a written test has only to fail.
+    /// Whether the pool runs an earlier version, on which a written test only has to fail.
     is_earlier: bool,
-    /// What a new worker must be told.
+    /// The messages that set up a new worker.
     briefing: Vec<Message>,
     workers: Vec<Channel>,
     /// Holds the compiled fixtures.
@@ -41,7 +41,7 @@ pub struct Pool<'a> {
 #[derive(Deserialize, Clone)]
 pub struct FoundClass {
     pub name: String,
-    /// The folder or jar that holds it.
+    /// The folder or jar that holds the class.
     pub entry: PathBuf,
 }
 
@@ -150,12 +150,12 @@ impl<'a> Pool<'a> {
         ))
     }
 
-    /// One new worker that is like an ordinary JVM, and runs jobs strictly in order.
+    /// Starts a witness: one worker with ordinary identity hashes that runs jobs in order.
     pub fn witness(&self) -> Result<Self> {
         self.sibling(IdentityHashes::Natural, self.briefing.clone())
     }
 
-    /// One new worker that runs the same tests on another version of the classes.
+    /// Starts one worker that runs the same tests on another version of the classes.
     pub fn on_version(
         &self,
         classpath: &[PathBuf],
@@ -238,7 +238,7 @@ impl<'a> Pool<'a> {
         Ok(())
     }
 
-    /// The worker may be dead already, so only a second death is the job's own doing.
+    /// Runs one job. It gets two tries, because the worker may have been dead before the first.
     fn run_alone(&mut self, worker: usize, api: &Api, job: &Job) -> Result<Outcome> {
         for _ in 0..2 {
             self.send(worker, api, &[*job]);

@@ -1,5 +1,5 @@
-//! The requests that a worker takes, and the outcomes that it gives back. `Worker.java` and
-//! `Execution.java` hold their other definition.
+//! The requests that a worker takes, and the outcomes that it returns. The Java side of this
+//! protocol is in `Worker.java`, `Executor.java` and `Execution.java`.
 
 use std::path::PathBuf;
 
@@ -69,12 +69,12 @@ impl Request<'_> {
 #[derive(Clone, Copy)]
 pub struct Job<'a> {
     pub test: &'a TestCase,
-    /// Which clock, random numbers, time zone and locale it sees.
+    /// Selects the clock, random numbers, time zone and locale that the test sees.
     pub world: i32,
     pub observe: bool,
-    /// Leave its static state for the next job.
+    /// Whether to leave the test's static state in place for the next job.
     pub keep_statics: bool,
-    /// Load the user's classes anew first.
+    /// Whether to reload the user's classes first.
     pub fresh_classes: bool,
 }
 
@@ -131,18 +131,18 @@ fn write_erased(ty: &Type, dimensions: u8, out: &mut Message) {
 pub enum Ending {
     Returned,
     Threw(Thrown),
-    /// A statement cannot be written as it stands. Those before it count.
+    /// A statement cannot be written as it is, such as a call on null. Earlier statements count.
     Stopped,
     /// The guard stopped this action.
     Blocked(String),
     OutOfFuel,
-    /// It waited, spun inside the JDK, or ended its JVM.
+    /// The test waited, looped inside the JDK, or ended its JVM.
     Hung,
-    /// It ended in an `Error`.
+    /// The test threw an `Error`.
     Failed,
-    /// Its classes were loaded anew, so it must run again.
+    /// Class initialisation disturbed the test, so it must run again with reloaded classes.
     Unsound,
-    /// A generic call gave an object of another class than its type arguments promise.
+    /// A generic call returned an object that does not match its type arguments.
     Miscast,
 }
 
@@ -156,11 +156,11 @@ pub struct Thrown {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum ThrowKind {
-    /// The method declares it.
+    /// The method declares the exception.
     Declared,
-    /// The code under test has a `throw` for it.
+    /// A `throw` statement in the user's code threw the exception.
     Explicit,
-    /// The JVM or a library threw it.
+    /// The JVM or the JDK threw the exception.
     Implicit,
 }
 
@@ -174,17 +174,17 @@ pub struct Hit {
 #[derive(Debug, Clone)]
 pub struct Outcome {
     pub ending: Ending,
-    /// The statement that ended the test, or their count.
+    /// The index of the statement that ended the test, or the statement count if all ran.
     pub at: usize,
     pub changed_statics: bool,
-    /// It read the clock, or drew a random number.
+    /// Whether the test read the clock or drew a random number.
     pub consulted_world: bool,
-    /// The kind of its last result, or 0 for null or none; see `Shapes.java`.
+    /// The kind of the last result, or 0 for null or none; see `Shapes.java`.
     pub shape: i32,
     pub hits: Vec<Hit>,
-    /// Operands of the comparisons that it ran.
+    /// Operands of the comparisons that the test ran.
     pub seeds: Vec<Value>,
-    /// JSON, if the job was to observe.
+    /// The observations as JSON, if the job asked for them.
     pub observed: String,
 }
 
@@ -202,7 +202,7 @@ impl Outcome {
         }
     }
 
-    /// How many statements belong in the written test; None if it cannot be one.
+    /// How many statements belong in the written test, or `None` if the test is unusable.
     pub fn useful_length(&self) -> Option<usize> {
         match self.ending {
             Ending::Returned | Ending::Stopped => Some(self.at).filter(|length| *length > 0),

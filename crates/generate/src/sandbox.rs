@@ -45,7 +45,7 @@ impl Sandbox {
         self.root.inner()
     }
 
-    /// A JVM that can write only to `home/tmp`, with its errors in `home/log`.
+    /// The command for a JVM that logs to `home/log` and, if guarded, can write only to `home/tmp`.
     pub fn java(&self, home: &Scratch, searches: bool) -> Result<Command> {
         let jar = self.worker_jar().display().to_string();
         let guard = if self.guard { "guard" } else { "" };

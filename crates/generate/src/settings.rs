@@ -46,7 +46,7 @@ pub enum Criterion {
 }
 
 impl Criterion {
-    /// Whether its goals appear as they are met, so that there is no share of them to give.
+    /// Whether the criterion's goals are found during the search, so that it has no percentage.
     pub fn is_open_ended(self) -> bool {
         matches!(self, Self::Exception | Self::Result | Self::Contract)
     }
@@ -152,7 +152,7 @@ impl fmt::Display for Budget {
 }
 
 impl Framework {
-    /// The JUnit that tests can be compiled against; the newer where there are both.
+    /// The JUnit version on the classpath, or the newer one if both are there.
     pub fn on_classpath(classpath: &[PathBuf]) -> Option<Self> {
         let has = |start: &str| {
             let mut names = classpath.iter().filter_map(|entry| entry.file_name()?.to_str());

@@ -16,7 +16,7 @@ pub struct Subject<'a> {
 }
 
 impl Subject<'_> {
-    /// The full name of its test class.
+    /// The full name of the generated test class.
     pub fn suite(&self) -> String {
         suite_name(self.class, self.earlier.is_some())
     }

@@ -14,7 +14,7 @@ impl Api {
         self.classes[class].ancestors.iter().any(|(id, _)| *id == of)
     }
 
-    /// The arguments of `ancestor` in this type; none if the type is raw.
+    /// The type arguments of `ancestor` as seen from `ty`. The list is empty if `ty` is raw.
     pub fn arguments_as(&self, ty: &Type, ancestor: ClassId) -> Option<Vec<Type>> {
         let class = ty.class()?;
         let described = &self.classes[class];
@@ -52,13 +52,13 @@ impl Api {
     fn admits(&self, wanted: &Type, actual: &Type) -> bool {
         match wanted {
             Type::Extends(bound) => self.is_assignable(&actual.upper(), bound),
-            // Erased, since a recursive bound could otherwise be followed for ever.
+            // Compare erased types, since a recursive bound could otherwise loop forever.
             Type::Super(bound) => self.is_assignable(&bound.erased(), &actual.bound().erased()),
             _ => wanted == actual,
         }
     }
 
-    /// Binds the variables in `pattern` so that it fits `wanted`, as far as that says.
+    /// Binds the type variables in `pattern` to the matching parts of `wanted`.
     pub fn unify(&self, pattern: &Type, wanted: &Type, bindings: &mut Bindings) {
         match (pattern.bound(), wanted.bound()) {
             (Type::Variable(name), bound) => {

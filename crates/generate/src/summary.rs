@@ -1,4 +1,4 @@
-//! What a user is told about one class.
+//! Formats the summary that the user sees for one class.
 
 use std::fmt::Write;
 use std::path::Path;

@@ -92,7 +92,7 @@ impl Type {
         }
     }
 
-    /// What can be read through a wildcard.
+    /// A wildcard's upper bound: `T` for `? extends T`, and `Object` for `? super T`.
     pub fn upper(&self) -> Self {
         match self {
             Self::Extends(bound) => bound.upper(),
@@ -101,7 +101,7 @@ impl Type {
         }
     }
 
-    /// The type that a wildcard names.
+    /// The `T` of `? extends T` or `? super T`. Other types are returned as they are.
     pub fn bound(&self) -> &Self {
         match self {
             Self::Extends(bound) | Self::Super(bound) => bound.bound(),
@@ -117,7 +117,7 @@ impl Type {
         }
     }
 
-    /// Variables with no binding stay.
+    /// Replaces type variables with their bindings, and leaves unbound ones in place.
     pub fn substitute(&self, bindings: &Bindings) -> Self {
         match self {
             Self::Primitive(_) => self.clone(),

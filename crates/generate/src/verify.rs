@@ -1,4 +1,4 @@
-//! Compiles a suite and runs it as a user would, and drops the tests that let it down.
+//! Compiles a suite and runs it as a user would, and drops the tests that fail either step.
 
 use std::collections::BTreeSet;
 
@@ -16,8 +16,8 @@ use crate::settings::Settings;
 use crate::source::{Written, write_suite};
 use crate::subject::Subject;
 
-/// The source of the tests that are left, once it has compiled and passed its runs as it stands.
-/// In a comparison, each must also fail on the earlier version.
+/// Drops tests until the suite compiles and passes every run, and returns its source. In a
+/// comparison, each test must also fail on the earlier version.
 pub fn verify(
     sandbox: &Sandbox,
     subject: &Subject,
@@ -82,7 +82,7 @@ pub fn verify(
     Ok(None)
 }
 
-/// Each run has a fresh JVM and an order of its own.
+/// Runs the suite several times, each in a fresh JVM and a different order.
 fn repeated(suite: &Suite, settings: &Settings) -> Result<Vec<Results>> {
     let seeds: Vec<u64> = (0..settings.runs).map(|run| settings.seed.wrapping_add(run)).collect();
     let mut runs = Vec::new();

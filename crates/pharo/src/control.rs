@@ -1,12 +1,12 @@
-//! Smalltalk has no control statements, only messages with blocks. These are the known ones.
+//! Recognises control flow, which Smalltalk writes as messages with blocks, such as `ifTrue:`.
 
 use greenrot_core::model::Span;
 
 use crate::ast::{Block, Expr, ExprKind, Send, is_global};
 use crate::sunit;
 
-/// Messages that evaluate their blocks once for each element or round, leaving aside keywords
-/// such as `ifNone:`.
+/// Selectors that evaluate their blocks once per element or iteration. Conditional keywords such as
+/// `ifNone:` are removed before a selector is looked up here.
 const LOOPS: &str = "do: do:separatedBy: do:without: do:displayingProgress: doWithIndex: \
     withIndexDo: reverseDo: reverseWithIndexDo: reverseWith:do: with:do: keysDo: valuesDo: \
     associationsDo: bindingsDo: keysAndValuesDo: doWithOccurrences: pairsDo: overlappingPairsDo: \
@@ -38,18 +38,18 @@ pub struct Branch<'a> {
 
 pub struct Catch<'a> {
     pub head: Span,
-    /// None where the message itself says which exceptions it takes.
+    /// The exception classes after `on:`, or `None` for a message such as `ifError:`.
     pub classes: Option<&'a Expr>,
     pub block: Option<&'a Block>,
 }
 
-/// The parts of a message, in the order in which they run. It has either handlers and a
+/// The parts of a message, in the order in which they run. A message has either handlers and a
 /// `finally`, or loops and arms.
 #[derive(Default)]
 pub struct Control<'a> {
-    /// The receiver and the arguments that are none of the rest.
+    /// The receiver and arguments that belong in none of the fields below.
     pub operands: Vec<&'a Expr>,
-    /// A receiver that is evaluated at once.
+    /// A receiver block that is evaluated at once, as in `[ ... ] ensure: [ ... ]`.
     pub first: Option<&'a Block>,
     pub loops: Vec<Branch<'a>>,
     pub arms: Vec<Branch<'a>>,
@@ -58,7 +58,7 @@ pub struct Control<'a> {
 }
 
 impl<'a> Control<'a> {
-    /// A message that is not known has operands only.
+    /// Splits a message into its parts. An unknown message has only operands.
     pub fn of(send: &'a Send) -> Self {
         let mut control = Self::default();
         let selector = send.selector.as_str();
@@ -88,7 +88,7 @@ impl<'a> Control<'a> {
         control
     }
 
-    /// Whether the choice reads something, but no local, parameter or instance variable.
+    /// Whether the condition reads a global, but no local, parameter or instance variable.
     pub fn depends_on_environment(&self) -> bool {
         let mut reads = Reads::default();
         self.operands.iter().for_each(|operand| reads.note(operand));
@@ -165,7 +165,7 @@ impl<'a> Reads<'a> {
     }
 }
 
-/// Whether it reads a local, a parameter or an instance variable.
+/// Whether the expression reads a local, a parameter or an instance variable.
 pub fn reads_own_state(expr: &Expr) -> bool {
     let mut reads = Reads::default();
     reads.note(expr);

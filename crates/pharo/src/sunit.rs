@@ -4,7 +4,7 @@ use greenrot_core::model::{Catches, Flaw};
 
 use crate::ast::{Expr, ExprKind, Send, is_global};
 
-/// Each follows both `assert` and `deny`.
+/// Selector endings that follow both `assert` and `deny`, as in `assert:equals:`.
 const PAIRED: [&str; 12] = [
     ":",
     ":description:",
@@ -20,7 +20,7 @@ const PAIRED: [&str; 12] = [
     "Collection:includesAny:",
 ];
 
-/// Each follows both `should` and `shouldnt`.
+/// Selector endings that follow both `should` and `shouldnt`, as in `should:raise:`.
 const OF_BLOCKS: [&str; 6] = [
     ":",
     ":description:",
@@ -68,8 +68,8 @@ pub fn parent_of(class: &str) -> Option<&'static str> {
     }
 }
 
-/// `assert:` means something else to a solver, and `deny:` to an access list. So another receiver
-/// than `self` counts only if its name says that it is a test.
+/// Whether a variable's name says that it holds a test. Sends to other variables are not
+/// assertions: `assert:` means something else to a solver, and `deny:` to an access list.
 pub fn holds_a_test(variable: &str) -> bool {
     let name = variable.to_lowercase();
     !is_global(variable)
@@ -100,7 +100,7 @@ pub fn takes_a_boolean(selector: &str) -> Option<bool> {
     }
 }
 
-/// `caught` names the exceptions of the handlers that the assertion is in.
+/// Detects a constant assertion. `caught` names the exception parameters of enclosing handlers.
 pub fn flaw(send: &Send, caught: &[String]) -> Option<Flaw> {
     let first = send.arguments.first()?;
     let passes = match send.selector.as_str() {
@@ -112,7 +112,7 @@ pub fn flaw(send: &Send, caught: &[String]) -> Option<Flaw> {
                 _ => first,
             };
             let passes = takes_a_boolean(selector)? == constant(value, caught)?;
-            // That a handler has an exception is worth no remark.
+            // Do not report `self assert: error notNil` in a handler, though it always passes.
             (!passes || value.variable().is_some()).then_some(passes)?
         }
     };
@@ -133,7 +133,7 @@ fn constant(expr: &Expr, caught: &[String]) -> Option<bool> {
     }
 }
 
-/// Whether the expression, by itself, is the class of SUnit's failures.
+/// Whether the expression is exactly SUnit's failure class, such as `TestFailure`.
 pub fn names_failure(expr: &Expr) -> bool {
     match &expr.kind {
         ExprKind::Variable(name) => matches!(&**name, "TestFailure" | "ResumableTestFailure"),
@@ -149,7 +149,7 @@ pub fn names_failure(expr: &Expr) -> bool {
     }
 }
 
-/// A failure is no `Error`, so only a handler for `Exception` takes one without naming it.
+/// `TestFailure` is not an `Error`, so only `Exception` catches it without naming it.
 pub fn catches(classes: &Expr) -> Catches {
     if excludes_failures(classes) {
         Catches::Other
@@ -162,12 +162,12 @@ pub fn catches(classes: &Expr) -> Catches {
     }
 }
 
-/// `Exception - TestFailure`
+/// Whether the classes have the form `Exception - TestFailure`.
 pub fn excludes_failures(classes: &Expr) -> bool {
     classes.send().is_some_and(|send| send.selector == "-" && names_failure(&send.arguments[0]))
 }
 
-/// A skip is no `Error` either.
+/// `TestSkipped` is not an `Error` either, so a handler for `Error` lets it through.
 pub fn may_catch_a_skip(classes: &Expr) -> bool {
     let names = ["Exception", "TestSkip", "TestSkipped"];
     !names_classes(classes) || names.iter().any(|name| classes.mentions(name))
@@ -182,7 +182,7 @@ pub fn names_classes(expr: &Expr) -> bool {
     }
 }
 
-/// Whether the message may take in a failure on purpose, as running a test inside a test does.
+/// Whether the message may catch a failure on purpose, as running a test inside a test does.
 pub fn may_expect_failure(send: &Send) -> bool {
     let guards = send.selector.starts_with("should:") || send.selector.starts_with("on:do:");
     let unknown_class = |(keyword, argument): (&str, &Expr)| {

@@ -6,7 +6,7 @@ use std::ops::Range;
 use crate::edit::Edit;
 use crate::text::Text;
 
-/// Where the parts of a text went when edits were applied to it.
+/// Maps positions in a text to their positions after the edits.
 #[derive(Debug, Default)]
 pub struct Moves {
     /// Each edit's range in the old text and in the new one, in the order of the text.
@@ -16,7 +16,7 @@ pub struct Moves {
 }
 
 impl Moves {
-    /// What a range of the old text has become, with what was inserted at its start.
+    /// Maps a range of the old text to the new text, including any insertion at its start.
     pub fn of(&self, range: &Range<usize>) -> Range<usize> {
         let shifted = |at: usize, passed: usize| match self.ranges[..passed].last() {
             Some((old, new)) if at < old.end => new.clone(),
@@ -29,8 +29,10 @@ impl Moves {
     }
 }
 
-/// Insertions at one place keep their order, except that of new lines below one line the deeper
-/// come first: they end the inner block. `None` if two edits overlap, or one is out of range.
+/// Returns the edited text, or `None` if two edits overlap or one is out of range.
+///
+/// Insertions at the same position keep their order. The exception is new lines below the same
+/// line: the more indented ones come first, because they end the inner block.
 pub fn apply<'a>(text: &str, edits: impl IntoIterator<Item = &'a Edit>) -> Option<(String, Moves)> {
     let mut edits: Vec<_> = edits.into_iter().enumerate().collect();
     edits.sort_by_key(|(_, edit)| (edit.range.start, edit.range.end, Reverse(edit.depth_below())));

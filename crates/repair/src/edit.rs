@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-/// New text for a range of the old. A bare `\n` in it becomes the line end in use at that place.
+/// Replaces a range with new text. A bare `\n` becomes the line ending used at that place.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Edit {
     pub range: Range<usize>,
@@ -23,18 +23,17 @@ impl Edit {
         Self::replace(range, "")
     }
 
-    /// For new lines that go on with the statement above them, so that nothing may come between.
+    /// Marks the new lines as a clause, such as `else:`, that must directly follow its statement.
     pub fn into_clause(self) -> Self {
         Self { is_a_clause: true, ..self }
     }
 
-    /// An insertion at either end of a replaced range is clear of it.
+    /// An insertion at either end of a replaced range does not overlap it.
     pub fn overlaps(&self, other: &Edit) -> bool {
         self.range.start < other.range.end && other.range.start < self.range.end
     }
 
-    /// If it starts with a new line: how far that is indented, and whether it goes on with the
-    /// statement above it.
+    /// The sort key of an edit that starts a new line: its indentation, and whether it is a clause.
     pub(crate) fn depth_below(&self) -> (usize, bool) {
         let first = self.new.split(['\n', '\r']).find(|line| !line.trim().is_empty());
         match first.filter(|_| self.new.starts_with(['\n', '\r'])) {

@@ -1,11 +1,11 @@
-//! A file's steps and functions by their positions, so that no repair has to walk the whole file.
+//! Indexes a file's steps and functions by position, so that no repair walks the whole file.
 
 use std::ops::Range;
 
 use greenrot_core::model::{File, OutermostFunctions, Point, Span, Step};
 
 pub struct FileIndex<'a> {
-    /// By their starts, each with the span of its function.
+    /// The steps, sorted by start, each with the span of its function.
     steps: Vec<(&'a Step, Span)>,
     by_point: Vec<(Point, &'a Step)>,
     pub outermost: OutermostFunctions<'a>,
@@ -24,7 +24,7 @@ impl<'a> FileIndex<'a> {
         Self { steps, by_point, outermost: OutermostFunctions::of(file) }
     }
 
-    /// Whether this statement holds such a step, outside any function that is written in it.
+    /// Whether the statement holds a step that passes `test`, not counting nested functions.
     pub fn has_step(&self, statement: Span, test: impl Fn(&Step) -> bool) -> bool {
         self.starting_in(statement.range()).iter().any(|(step, function)| {
             statement.contains(step.span) && !statement.contains(*function) && test(step)

@@ -1,8 +1,8 @@
-//! What the repairs that several languages have are called, and the messages that they write.
+//! The summaries and failure messages that the repairs of all languages share.
 
 use crate::names::{noun, words_of};
 
-/// More code than this makes a message hard to read.
+/// The longest piece of code that a message quotes, since more is hard to read.
 const LONGEST_QUOTE: usize = 40;
 
 pub const NEVER_LOOPED: &str = "the loop never ran";
@@ -11,7 +11,7 @@ pub const GUARD_HANDLER: &str = "fail when the exception does not come";
 pub const GUARD_CALLBACK: &str = "fail unless it is called";
 pub const LET_THROUGH: &str = "let the failure past the handler";
 
-/// Why a loop with this variable over this collection fails its test.
+/// The failure message for an empty loop, such as "expected at least one order".
 pub fn no_items(variable: Option<&str>, collection: &str) -> String {
     match variable.and_then(noun) {
         Some(noun) => format!("expected at least one {}", words_of(noun).join(" ")),

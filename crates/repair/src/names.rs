@@ -1,4 +1,4 @@
-//! Names for what the repairs bring in.
+//! Chooses names for the variables and tests that repairs introduce.
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -15,7 +15,7 @@ use crate::text::Text;
 /// Loop variables that say nothing of what they hold.
 const VAGUE: [&str; 8] = ["each", "elem", "elt", "obj", "val", "next", "current", "actual"];
 
-/// Hands out names that are new to their scope, and that no two repairs of a file need at once.
+/// Picks names that clash neither with the code in scope nor with another repair's names.
 pub struct Names<'a> {
     text: Text<'a>,
     state: RefCell<State>,
@@ -24,7 +24,7 @@ pub struct Names<'a> {
 #[derive(Default)]
 struct State {
     words: FxHashMap<Range<usize>, FxHashSet<String>>,
-    /// For each name, the start and the end of each range in which a repair needs it.
+    /// Maps each name to the ranges (start to end) in which a repair uses it.
     taken: FxHashMap<String, BTreeMap<usize, usize>>,
     numbers: FxHashMap<(String, usize), usize>,
 }
@@ -34,8 +34,8 @@ impl<'a> Names<'a> {
         Self { text, state: RefCell::default() }
     }
 
-    /// The first wish that is no word of `scope`, and that no other repair needs within `live`.
-    /// Only when none is left does the last one get a number.
+    /// Returns the first of `wishes` that is unused in `scope`, and by other repairs within `live`.
+    /// If all are taken, the last one gets a number, as in `items2`.
     pub fn pick(&self, wishes: &[&str], scope: Range<usize>, live: Range<usize>) -> String {
         let State { words, taken, numbers } = &mut *self.state.borrow_mut();
         let words =
@@ -58,13 +58,13 @@ impl<'a> Names<'a> {
         name
     }
 
-    /// The same for a name that is needed from `at` on, and so is no other repair's in its scope.
+    /// Like `pick`, for a name that is live from `at` to the end of its scope.
     pub fn pick_for_scope(&self, wishes: &[&str], scope: Range<usize>, at: usize) -> String {
         self.pick(wishes, scope.clone(), at.min(scope.end - 1)..scope.end)
     }
 }
 
-/// The words of a range, but for members such as `lines` in `cart.lines`, and those of a message.
+/// The words in a range, except for members (`lines` in `cart.lines`) and plain message strings.
 fn variables(Text(text): Text, range: Range<usize>) -> FxHashSet<String> {
     static MESSAGE: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r#""\w[\w ]*[.!]?""#).expect("the pattern is valid"));
@@ -95,7 +95,7 @@ pub fn plural(noun: &str) -> String {
     }
 }
 
-/// What a function of this name gives, if that is a plural: `lines` for `get_lines` or `readLines`.
+/// Names a function's result, as `lines` for `get_lines`. Returns "" if that is not a plural.
 pub fn result_of(function: &str) -> String {
     let last = words_of(function).pop().unwrap_or_default();
     let is_plural = last.len() > 3 && last.ends_with('s') && !last.ends_with("ss");

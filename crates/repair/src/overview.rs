@@ -1,5 +1,4 @@
-//! Questions about a whole run, each worked out once. Asked anew for each finding, they would make
-//! a report's time grow with the square of the suite.
+//! Caches facts about a whole run. Recomputing them for each finding would take quadratic time.
 
 use std::sync::{Mutex, OnceLock};
 
@@ -14,7 +13,7 @@ pub struct Overview<'a> {
     run: &'a Run,
     in_code: Answers,
     in_ids: Answers,
-    /// By name, the positions of its file and of each part of it there.
+    /// Maps a class name to the (file, class) indices of its definitions.
     classes: OnceLock<FxHashMap<String, Vec<(usize, usize)>>>,
     guarded: OnceLock<FxHashSet<FunctionId>>,
     called: OnceLock<FxHashSet<(String, usize)>>,
@@ -37,14 +36,14 @@ impl<'a> Overview<'a> {
         remember(&self.in_ids, text, || tests.iter().any(|test| test.id.contains(text)))
     }
 
-    /// Whether some function's name ends in this one, after any class or module.
+    /// Whether any function has this name, ignoring its class or module.
     pub fn has_function(&self, name: &str) -> bool {
         let own = |name: &str| name.rsplit(['#', '.']).next().unwrap_or(name).to_owned();
         let names = || self.run.model.functions().map(|(_, it)| own(&it.name)).collect();
         self.function_names.get_or_init(names).contains(name)
     }
 
-    /// Whether test code calls the file's function of this index.
+    /// Whether test code calls the function at this index in the file.
     pub fn is_called(&self, file: &File, function: usize) -> bool {
         let called = self.called.get_or_init(|| {
             let path = |id: &FunctionId| self.run.model.files[id.file as usize].path.clone();
@@ -76,7 +75,7 @@ impl<'a> Overview<'a> {
         places.map(|&(file, class)| (&files[file], &files[file].classes[class]))
     }
 
-    /// Whether test code calls the function from under a handler that catches a failed assertion.
+    /// Whether test code calls the function inside a `try` that catches failed assertions.
     pub fn is_guarded(&self, function: FunctionId) -> bool {
         self.guarded.get_or_init(|| self.guarded_functions()).contains(&function)
     }

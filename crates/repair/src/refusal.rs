@@ -1,4 +1,4 @@
-//! The reasons for leaving a finding alone that both recipes and languages give.
+//! Reasons for leaving a finding alone, shared by the recipes and the languages.
 
 pub const RETURN_HAS_VALUE: &str = "the `return` has a value, which a skip would drop";
 pub const IN_NO_STATEMENT: &str = "it is in no statement";

@@ -9,24 +9,24 @@ use crate::edit::Edit;
 /// The edits for one finding, which are made all together or not at all.
 #[derive(Debug, Default, Clone, PartialEq)]
 pub struct Repair {
-    /// What it does, as an imperative: "use `pytest.fail`".
+    /// What the repair does, as an imperative: "use `pytest.fail`".
     pub summary: String,
-    /// They must not overlap. Insertions at one place keep their order.
+    /// The edits must not overlap. Insertions at the same place keep their order.
     pub edits: Vec<Edit>,
-    /// What the edited text needs, in the form that `Fixer::add_imports` takes.
+    /// The imports that the edits need, in the form that `Syntax::add_imports` takes.
     pub imports: Vec<String>,
     /// The name of a test or test class that the runner will see for the first time.
     pub new_test: Option<String>,
-    /// It makes assertions count, although repairs for its finding's reason usually do not.
+    /// Whether the repair wakes assertions, although repairs for this reason usually do not.
     pub wakes: bool,
-    /// A check that it leaves as it is, and that could not fail before.
+    /// An unedited check that could not fail before the repair, and now can.
     pub also_wakes: Option<Range<usize>>,
-    /// It adds a check that the last run has shown to be false, such as that a list has items. If
-    /// that check passes, it is the wrong one.
+    /// Whether the repair adds a check that should fail, going by the last run, such as that a list
+    /// has items. If that check passes, it tests the wrong thing.
     pub is_guard: bool,
-    /// It rests on a guess about a value, such as that it is no iterator, which only a run can test.
+    /// Whether the repair relies on a guess that only a run can test, such as "not an iterator".
     pub is_guess: bool,
-    /// What to try next if it does not compile, or if its guess is wrong.
+    /// The repair to try next if this one does not compile, or its guess is wrong.
     pub fallback: Option<Box<Repair>>,
 }
 
@@ -50,14 +50,14 @@ impl Repair {
         self
     }
 
-    /// The same with `more` edits is its fallback.
+    /// Adds a fallback that is this repair plus the edit `more`.
     pub fn or_else_with(self, more: Option<Edit>) -> Self {
         let edits = more.map(|more| [self.edits.clone(), vec![more]].concat());
         let second = edits.map(|edits| Self { edits, ..self.clone() });
         self.or_else(second)
     }
 
-    /// Itself, then each fallback.
+    /// This repair, followed by each of its fallbacks.
     pub fn forms(&self) -> impl Iterator<Item = &Self> {
         std::iter::successors(Some(self), |it| it.fallback.as_deref())
     }

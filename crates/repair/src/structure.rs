@@ -1,4 +1,4 @@
-//! The statements around a finding, described in no language's terms.
+//! A language-neutral description of the statements around a finding.
 
 use greenrot_core::model::{Catches, Span};
 
@@ -7,8 +7,8 @@ use greenrot_core::model::{Catches, Span};
 pub struct Node {
     pub span: Span,
     pub kind: NodeKind,
-    /// What holds when this statement leads to the place, as code or in words. For the head of an
-    /// `if`, it is that `if`'s condition. A constant condition is left out.
+    /// The condition under which this statement leads to the place, as code or in words. For the
+    /// head of an `if`, it is that `if`'s condition. A constant condition is left out.
     pub condition: Option<String>,
 }
 
@@ -30,9 +30,9 @@ pub enum NodeKind {
 #[derive(Debug, Default, Clone)]
 pub struct Loop {
     pub variable: Option<String>,
-    /// The code of the collection that it goes over.
+    /// The source text of the collection that the loop iterates over.
     pub items: Option<String>,
-    /// The statement before or after it asserts that there are no items.
+    /// Whether the statement before or after the loop asserts that there are no items.
     pub is_asserted_empty: bool,
 }
 
@@ -40,14 +40,14 @@ pub struct Loop {
 pub struct Try {
     pub form: TryForm,
     pub handlers: Vec<Handler>,
-    /// The place is in the part whose exceptions the handlers see.
+    /// Whether the place is in the `try` body, whose exceptions the handlers see.
     pub guards_place: bool,
-    /// The last statement of that part.
+    /// The last statement of the `try` body.
     pub last: Option<Span>,
-    /// That part ends by leaving, so nothing that is added to it would run.
+    /// Whether the body ends in a jump such as `return`, so that nothing appended would run.
     pub leaves: bool,
     pub has_finally: bool,
-    /// A `fail` can follow that part without being caught by the handlers.
+    /// Whether a `fail` can follow the body without being caught by the handlers.
     pub can_fail_safely: bool,
 }
 
@@ -55,19 +55,19 @@ pub struct Try {
 pub enum TryForm {
     #[default]
     Statement,
-    /// A block that runs once under a context manager. It has no handlers unless the manager is
-    /// known to end an exception.
+    /// A block under a context manager, such as `with`. It has no handlers unless the manager is
+    /// known to suppress exceptions.
     Scope,
-    /// Such a block, where the manager insists on an exception.
+    /// A block that must raise, such as `with pytest.raises(...)`.
     Expectation,
 }
 
 #[derive(Debug, Clone)]
 pub struct Handler {
     pub span: Span,
-    /// The types that it names, as they are written.
+    /// The exception types that the handler names, as written in the source.
     pub types: Vec<String>,
-    /// How it takes the signal that was asked about.
+    /// Whether and how the handler catches the `Signal` that was passed to `enclosing`.
     pub catches: Catches,
     pub ending: Ending,
 }
@@ -75,19 +75,19 @@ pub struct Handler {
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Ending {
     GoesOn,
-    /// It fails the test, or raises.
+    /// The handler fails the test, or raises.
     Fails,
-    /// It returns, breaks or continues.
+    /// The handler returns, breaks or continues.
     Leaves,
 }
 
 #[derive(Debug, Default, Clone)]
 pub struct Callable {
-    /// It is empty for a lambda.
+    /// The name is empty for a lambda.
     pub name: String,
-    /// The words with which a test fails if this function never ran.
+    /// The failure message to use if this function never ran.
     pub never_ran: String,
-    /// A decorator stands between it and its caller.
+    /// Whether a decorator wraps the function.
     pub is_wrapped: bool,
     /// For a lambda, the statement that runs it in order to catch its exception.
     pub catcher: Option<Span>,

@@ -1,7 +1,7 @@
 //! What a language implements so that `greenrot fix` can edit its tests.
 //!
-//! The `recipes` decide what to do about a finding. A language only says what stands where, and
-//! spells each edit in the idiom of the file's test framework.
+//! The `recipes` decide what to do about a finding. A language only describes the code's structure,
+//! and writes each edit in the idiom of the file's test framework.
 
 use std::collections::BTreeSet;
 
@@ -29,42 +29,42 @@ pub trait Syntax: Sync {
     /// Parses a text before or after its edits. An error says why it does not parse.
     fn outline(&self, text: &str) -> Result<Outline, String>;
 
-    /// The edits that add some of these imports to the text. It removes those from the list, and is
-    /// called again until the list is empty.
+    /// Returns edits that add some of the imports, and removes those from the list. The caller
+    /// repeats the call until the list is empty.
     fn add_imports(&self, text: &str, imports: &mut Vec<&str>) -> Vec<Edit>;
 
-    /// A comment of one line, without its indentation and its line end.
+    /// Formats a one-line comment, without indentation or line ending.
     fn comment(&self, words: &str) -> String;
 
     fn terms(&self) -> Terms;
 }
 
-/// One parsed file. Code is named by its span: either a finding's, or one that the file gave out.
+/// One parsed file. Code is identified by a span, from a finding or from one of these methods.
 ///
 /// Each repair must be right with or without the file's other repairs, since any of them may be
 /// rolled back.
 pub trait ParsedFile: Places + Spelling {}
 
-/// Says what stands where in a file.
+/// Describes the structure of a file's code.
 pub trait Places {
-    /// The statement or function at this span, then each one around it, innermost first. The
-    /// handlers among them say how they take the `signal`.
+    /// The statement or function at this span, then each one around it, innermost first. Each
+    /// handler among them says whether it catches `signal`.
     fn enclosing(&self, at: Span, signal: Signal) -> Vec<Node>;
 
     /// The statements after this one in its block, up to the first that fails or leaves the block.
     fn following(&self, statement: Span) -> Vec<Span>;
 
-    /// The statement of a test function after which the test is over, or why there is none.
+    /// The last statement that a test function runs, or why there is no such statement.
     fn last_statement(&self, function: Span) -> Result<Span, String>;
 
     /// A variable that the `later` statements read, and that only the `raising` one would have set.
     fn unbound(&self, raising: Span, later: &[Span]) -> Option<String>;
 
-    /// A position at or before this one, above whose line a comment can stand.
+    /// A position at or before `offset` whose line can have a comment above it.
     fn comment_place(&self, offset: usize) -> usize;
 }
 
-/// Writes the edits that a recipe has chosen. A language overrides the methods that it can spell.
+/// Writes the edits that a recipe has chosen. A language overrides the methods that it supports.
 pub trait Spelling {
     /// Replaces an assertion that can only fail with the framework's `fail`.
     fn use_fail(&self, finding: &Finding) -> Proposal;
@@ -85,7 +85,7 @@ pub trait Spelling {
     /// Fails the test where the body of this handler's `try` ends without an exception.
     fn fail_after_body(&self, handler: Span, message: &str) -> Proposal;
 
-    /// Moves runs of neighbouring statements to after the statement `catcher`.
+    /// Moves runs of adjacent statements to after the statement `catcher`.
     fn move_after(&self, runs: &[Vec<Span>], catcher: Span, summary: &str) -> Proposal;
 
     /// Lets the finding's failure, which comes out of `statement`, pass this handler.
@@ -99,7 +99,7 @@ pub trait Spelling {
     /// Saves the finding's failure in a variable from `first` on, and raises it again after `last`.
     fn raise_at_end(&self, finding: &Finding, first: Span, last: Span) -> Proposal;
 
-    /// Where the whole test is declared to raise, expects the exception of this statement alone.
+    /// Narrows a whole test's expected exception to this one statement.
     fn expect_exception(&self, _raising: Span, _finding: &Finding) -> Option<Proposal> {
         None
     }
@@ -114,18 +114,18 @@ pub trait Spelling {
         Err(refusal::INTENT_UNKNOWN.into())
     }
 
-    /// Gives the test with this name one that no other test has.
+    /// Gives the test whose name is at this span a unique name.
     fn rename(&self, _name: Span) -> Proposal {
         Err(refusal::NO_EDIT.into())
     }
 
-    /// Removes the obstacle from the definition with this name, if a small edit can.
+    /// Removes what keeps the runner from collecting this definition, if a small edit can.
     fn remove_obstacle(&self, _name: Span, _obstacle: Obstacle) -> Option<Proposal> {
         None
     }
 }
 
-/// The words of a language that messages and the reasons of skips use.
+/// A language's own vocabulary, for messages and skip reasons.
 #[derive(Clone, Copy)]
 pub struct Terms {
     /// What code does with an exception: "raises", "raising" and "raised", for example.
@@ -145,7 +145,7 @@ pub struct Flag<'a> {
     pub set_in: Flagged,
     pub clear_before: Span,
     pub check_after: Span,
-    /// The test fails with these words unless the flag was set.
+    /// The failure message to use if the flag was not set.
     pub message: &'a str,
     pub summary: &'a str,
 }
@@ -153,7 +153,7 @@ pub struct Flag<'a> {
 pub enum Flagged {
     Loop(Span),
     Handlers(Vec<Span>),
-    /// It may run on another thread, or more deeply nested, so the flag has to be shared.
+    /// A callback may run on another thread or in a nested scope, so it has to share the flag.
     Callback(Span),
 }
 
@@ -170,7 +170,7 @@ pub struct FileContext<'a> {
 /// What a text imports and uses, so that an import which the edits orphan can be dropped.
 #[derive(Debug, Default)]
 pub struct Outline {
-    /// Each imported name, with the text whose removal drops it and no other.
+    /// Each imported name, with the span to delete to remove only that import.
     pub imports: Vec<(String, Span)>,
     /// The names that the text uses outside its imports.
     pub used: BTreeSet<String>,

@@ -1,4 +1,4 @@
-//! Lines and indentation, which every language edits alike.
+//! Helpers for lines and indentation, shared by all languages.
 
 use std::ops::Range;
 
@@ -9,7 +9,7 @@ use crate::edit::Edit;
 const LINE_ENDS: [char; 2] = ['\n', '\r'];
 const BLANKS: [char; 3] = [' ', '\t', '\x0c'];
 
-/// How many lines are searched for a step of indentation.
+/// How many lines above a position are searched to find the unit of indentation.
 const NEARBY_LINES: usize = 100;
 
 /// A source whose lines end in LF, CRLF or a lone CR.
@@ -48,7 +48,7 @@ impl<'a> Text<'a> {
         self.line_start(range.start)..self.next_line(range.end)
     }
 
-    /// The whole lines of a range, and if they are a paragraph, the blank line after them.
+    /// The lines to delete for a range. If blank lines surround them, the one below is included.
     pub fn lines_to_drop(self, range: Range<usize>) -> Range<usize> {
         let lines = self.lines(range);
         let is_blank = |at: usize| self.line(at).trim().is_empty();
@@ -57,7 +57,7 @@ impl<'a> Text<'a> {
         lines.start..if is_paragraph { self.next_line(lines.end) } else { lines.end }
     }
 
-    /// The line end of this line, or else of the last line that has one.
+    /// The line ending (LF, CRLF or CR) of this line, or else of the last line that has one.
     pub fn line_end_near(self, at: usize) -> &'static str {
         let end = self.0[at..].find(LINE_ENDS).map(|end| at + end);
         match end.or_else(|| self.0.rfind(LINE_ENDS)).map(|end| self.0.split_at(end)) {
@@ -99,8 +99,8 @@ impl<'a> Text<'a> {
         !self.0[range].contains(LINE_ENDS)
     }
 
-    /// One level of indentation, as the nearest line above with less of it shows, or else the
-    /// file's first line with any.
+    /// Guesses one level of indentation from the nearest less indented line above, or else from the
+    /// file's first indented line.
     pub fn indent_unit(self, at: usize) -> &'a str {
         let own = self.indent(at);
         let above = std::iter::successors(self.previous_line(at), |at| self.previous_line(*at));
@@ -113,20 +113,20 @@ impl<'a> Text<'a> {
         if own.ends_with('\t') { "\t" } else { unit.or_else(first).unwrap_or("    ") }
     }
 
-    /// New lines above the line that holds `at`, each with this indentation.
+    /// Inserts lines, with this indentation, above the line that holds `at`.
     pub fn insert_above(self, at: usize, indent: &str, lines: &str) -> Edit {
         let lines: String = lines.lines().map(|line| indented(indent, line) + "\n").collect();
         Edit::insert(self.line_start(at), lines)
     }
 
-    /// New lines below the line that holds `at`. A last line with no line end stays so.
+    /// Inserts lines below the line that holds `at`, without adding a final newline to the file.
     pub fn insert_below(self, at: usize, indent: &str, lines: &str) -> Edit {
         let lines = lines.lines().map(|line| format!("\n{}", indented(indent, line)));
         Edit::insert(self.line_end(at), lines.collect::<String>())
     }
 
-    /// Gives each line that starts in the range, and with `from`, the indentation `to` instead.
-    /// Lines that start inside one of the `literals` are data, and stay as they are.
+    /// Changes the indentation `from` to `to` on each line that starts in the range. Lines that
+    /// start inside one of the `literals` are data, and stay as they are.
     pub fn reindent(
         self,
         range: Range<usize>,
@@ -170,7 +170,7 @@ pub fn is_one_of(code: &str, forms: &[&str], operand: &str) -> bool {
     forms.iter().any(|form| form.replace('X', operand) == code)
 }
 
-/// Code on one line, to be quoted in a message.
+/// Joins code into one line, to be quoted in a message.
 pub fn one_line(code: &str) -> String {
     let lines = code.split(LINE_ENDS).map(|line| line.trim().trim_end_matches('\\').trim_end());
     lines.filter(|line| !line.is_empty()).collect::<Vec<_>>().join(" ")

@@ -7,7 +7,7 @@ use super::mined::{Expression, LONGEST_TEXT, Mined, Script};
 use crate::case::Value;
 use crate::types::Primitive;
 
-/// Deeper code is passed over.
+/// Code that is nested more deeply is ignored, so that the stack cannot overflow.
 const DEEPEST: usize = 100;
 
 struct Reader<'a> {
@@ -15,7 +15,7 @@ struct Reader<'a> {
     package: &'a str,
     imports: Vec<&'a str>,
     mined: Mined,
-    /// From the initialisers of fields and from set-up methods; each script starts with it.
+    /// The field initialisers and set-up methods, with which each script starts.
     set_up: Script,
 }
 
@@ -84,7 +84,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Keeps a literal or the name of a type.
+    /// Records the node if it is a literal or a type name.
     fn note(&mut self, node: Node) -> Option<Value> {
         if node.kind() == "type_identifier" {
             self.mined.type_names.insert(self.text_of(node).to_owned());
@@ -130,7 +130,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Notes the full names that a class may have, and gives its simple name.
+    /// Records the full names that a class name could refer to, and returns its simple name.
     fn class(&mut self, written: &str) -> String {
         let written = written.split('<').next().unwrap_or_default().trim();
         let (first, simple) = (written.split('.').next(), written.rsplit('.').next().unwrap_or(""));
@@ -172,7 +172,7 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// `a.Outer.Inner` is `a.Outer$Inner`.
+/// Turns `a.Outer.Inner` into `a.Outer$Inner`.
 fn binary_name(name: &str) -> String {
     let (package, class) = name.split_at(name.find(char::is_uppercase).unwrap_or(name.len()));
     format!("{package}{}", class.replace('.', "$"))

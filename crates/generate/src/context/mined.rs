@@ -13,7 +13,7 @@ pub enum Expression {
     Class(String),
     /// A variable, or the class before a static member.
     Name(String),
-    /// A constant is a call with no arguments, and a constructor has its class's name.
+    /// A field access is a call with no arguments, and a constructor has its class's name.
     Call {
         on: Option<Box<Expression>>,
         name: String,
@@ -29,7 +29,7 @@ pub type Script = Vec<(Option<String>, Expression)>;
 pub struct Mined {
     pub type_names: BTreeSet<String>,
     pub literals: Vec<Value>,
-    /// Full names that the classes in it may have.
+    /// The possible full names of the classes that the file uses.
     pub types: Vec<String>,
     pub scripts: Vec<Script>,
 }

@@ -26,7 +26,7 @@ pub struct Context {
 }
 
 impl Context {
-    /// Reads these files, and all below these folders. Nothing is compiled or run.
+    /// Reads these files, and every file under these folders. Nothing is compiled or run.
     pub fn read(paths: &[PathBuf]) -> Result<Self> {
         let mut files = Vec::new();
         for path in paths {
@@ -53,7 +53,7 @@ impl Context {
         self.files.iter().partition(|file| file.type_names.contains(simple_name(class)))
     }
 
-    /// Those of the files that name the class, and those of all files.
+    /// Returns the literals of the files that name the class, and the literals of all files.
     pub fn literals(&self, class: &str) -> [Vec<&Value>; 2] {
         let (near, all) = (self.nearest_first(class).0, self.files.iter().collect());
         [near, all].map(|files| files.into_iter().flat_map(|file| &file.literals).collect())
@@ -71,7 +71,7 @@ impl Context {
     }
 }
 
-/// None for a folder, and for a file that is large, is not text, or is one of our own suites.
+/// Returns `None` for a folder, a large or binary file, or a suite that greenrot generated.
 fn mine(path: &Path) -> Result<Option<Mined>> {
     if !path.metadata().is_ok_and(|it| it.is_file() && it.len() <= LARGEST_FILE) {
         return Ok(None);

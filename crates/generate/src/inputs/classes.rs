@@ -7,7 +7,7 @@ use crate::case::{TestCase, Value};
 use crate::types::{Bindings, CLASS, ClassId, OBJECT, Primitive, STRING, Type, bound_to};
 
 impl Factory<'_> {
-    /// Chooses a type within its bounds for each variable that has none.
+    /// Binds each type variable that has no valid binding to a type within its bounds.
     pub(super) fn bind(
         &mut self,
         variables: &[TypeVariable],
@@ -29,7 +29,7 @@ impl Factory<'_> {
             if bound_to(bindings, name).is_some_and(fits) {
                 continue;
             }
-            // Nothing would make the result be of a type that only the result mentions.
+            // If only the result mentions the variable, no input can force its type: use the bound.
             let is_free = parameters.is_none_or(|all| all.iter().any(|it| it.mentions(name)));
             let tries = if is_free { 4 } else { 0 };
             let is_reflected = parameters
@@ -44,7 +44,7 @@ impl Factory<'_> {
         }
     }
 
-    /// Makes the classes that the test names likelier, since an object and its class go together.
+    /// Favours the classes that the test already uses, since an object and its class go together.
     pub(super) fn look_at(&mut self, test: &TestCase) {
         self.named_classes.clear();
         for statement in &test.statements {
@@ -58,7 +58,7 @@ impl Factory<'_> {
         }
     }
 
-    /// A class for a place that takes any. One that `is_reflected` needs no instance.
+    /// Picks a class where any would do. With `is_reflected`, no instance of it is needed.
     pub(super) fn some_class(&mut self, is_reflected: bool) -> ClassId {
         let api = self.api;
         if !self.named_classes.is_empty() && self.chance(0.3) {

@@ -22,26 +22,26 @@ pub struct Factory<'a> {
     pub literals: Literals,
     /// The members that run the code under test.
     pub targets: Vec<MemberId>,
-    /// Those of them that still have goals.
+    /// The `targets` that still have uncovered goals.
     pub promising: Vec<MemberId>,
-    /// The public ways into it, from other classes.
+    /// Public members of other classes that lead to the code under test.
     pub entries: Vec<MemberId>,
-    /// Tests that follow the project's own.
+    /// Tests that were derived from the project's existing tests.
     pub examples: Vec<TestCase>,
-    /// The classes that the test in hand names.
+    /// The classes that the current test already uses.
     pub(super) named_classes: Vec<ClassId>,
-    /// What the next string is to be.
+    /// If set, the text to use for the next string literal.
     pub(super) next_text: Option<String>,
     /// For each member, how often a test hung in it. Each hang costs as much as thousands of tests.
     pub hangs: Vec<u32>,
 }
 
-/// A call to add. What is not given is made.
+/// A call to add to a test. Any receiver or argument that is not given is generated.
 #[derive(Clone, Copy)]
 pub struct Call<'a> {
     pub member: MemberId,
     pub receiver: Option<usize>,
-    /// The type that its result must have.
+    /// The type that the call's result must have.
     pub wanted: Option<&'a Type>,
     pub arguments: &'a [Option<Value>],
 }
@@ -98,7 +98,7 @@ impl<'a> Factory<'a> {
         chance(&mut self.rng, probability)
     }
 
-    /// With None, the test is as it was.
+    /// Adds the call and returns its index. If that fails, the test is left unchanged.
     pub fn call(&mut self, cursor: &mut Cursor, call: Call, depth: usize) -> Option<usize> {
         let (start, id) = (cursor.at, call.member);
         let is_shunned = self.hangs[id] > 2 && !self.chance(0.5f64.powi(self.hangs[id] as i32));
@@ -170,7 +170,7 @@ impl<'a> Factory<'a> {
         Some(cursor.push(Operation::Member(id), result, inputs))
     }
 
-    /// The value as one of this type. A string that is none goes into what is made in its place.
+    /// Converts a value to `wanted`. A string that does not fit is saved to build the replacement.
     fn fitted(&mut self, test: &TestCase, value: &Value, wanted: &Type) -> Option<Value> {
         match (value, wanted) {
             (Value::Number(from, bits), Type::Primitive(to)) => match from.is_real() {
@@ -227,7 +227,7 @@ impl<'a> Factory<'a> {
         }
     }
 
-    /// A literal or a result that the test already has: the same key twice, an index just returned.
+    /// Reuses a literal or result from the test, such as the same key or an index just returned.
     fn earlier(&mut self, cursor: &Cursor, wanted: &Type) -> Option<Value> {
         let test = &*cursor.test;
         let inputs = test.statements.iter().flat_map(|statement| &statement.inputs);
@@ -271,7 +271,7 @@ impl<'a> Factory<'a> {
         })
     }
 
-    /// A variable of this type, old or new.
+    /// Returns an existing or new variable of this type.
     pub fn object(&mut self, cursor: &mut Cursor, wanted: &Type, depth: usize) -> Option<usize> {
         let old = self.rng.choice(cursor.test.fitting(self.api, wanted, cursor.at));
         if old.is_some() && self.chance(REUSE_OBJECT) || depth > DEEPEST {
@@ -316,7 +316,7 @@ impl<'a> Factory<'a> {
         self.call(cursor, Call { wanted: Some(wanted), ..Call::of(maker) }, depth)
     }
 
-    /// Of a few makers, the one that needs the least, and is nearest to the code under test.
+    /// Draws a few makers, and picks the simplest one that is closest to the code under test.
     fn maker(&mut self, class: ClassId, depth: usize) -> Option<MemberId> {
         let api = self.api;
         let cost = |id: &MemberId| {

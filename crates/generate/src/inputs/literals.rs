@@ -1,4 +1,4 @@
-//! Numbers and strings: drawn at random or from pools of constants, and changed a little.
+//! Draws numbers and strings at random or from pools of constants, and mutates them.
 
 use std::collections::HashSet;
 
@@ -58,13 +58,13 @@ fn character(number: i64) -> Option<char> {
 }
 
 pub struct Literals {
-    /// Of the class under test, of the classes around it, and of comparisons seen at run time.
+    /// Constants from the class under test, from related classes, and from run-time comparisons.
     pools: [Pool; 3],
-    /// Of the existing tests that name the class, and of all of them.
+    /// Literals from the existing tests that name the class, and from all existing tests.
     mined: [Pool; 2],
-    /// From the tokens of the class under test, and of the classes around it.
+    /// Grammars built from the tokens of the class under test, and of related classes.
     grammars: Vec<Grammar>,
-    /// The regular expressions of the class under test, and of the classes around it.
+    /// The regular expressions of the class under test, and of related classes.
     patterns: [Vec<Pattern>; 2],
 }
 
@@ -98,7 +98,7 @@ impl Literals {
         Self { pools, mined, grammars: grammars.into_iter().flatten().collect(), patterns }
     }
 
-    /// Keeps an operand that a comparison saw.
+    /// Adds an operand of a run-time comparison to the dynamic pool.
     pub fn learn(&mut self, rng: &mut Rng, seen: Value) {
         fn keep<T: PartialEq>(rng: &mut Rng, pool: &mut Vec<T>, value: T) {
             if pool.contains(&value) {
@@ -180,14 +180,14 @@ impl Literals {
         Some(grammar?.text(rng))
     }
 
-    /// Now and then, a match of a regular expression.
+    /// Occasionally returns a string that matches one of the code's regular expressions.
     fn matching(&self, rng: &mut Rng) -> Option<String> {
         let mut shares = self.patterns.iter().zip([0.15, 0.03]);
         let (patterns, _) = shares.find(|(all, share)| !all.is_empty() && chance(rng, *share))?;
         Some(pick(rng, patterns)?.sample(rng))
     }
 
-    /// A match, a constant, a number's digits, or one character.
+    /// A fragment of a string: a regex match, a constant, a number or one character.
     fn piece(&self, rng: &mut Rng) -> String {
         if let Some(text) = self.matching(rng) {
             return text;
@@ -218,7 +218,7 @@ impl Literals {
         }
     }
 
-    /// Steps come in every size, so that a far goal and the last unit are both within reach.
+    /// Mutates a number. Step sizes vary widely, so that both far and near goals are within reach.
     pub fn nudged_number(&self, rng: &mut Rng, kind: Primitive, bits: i64) -> Value {
         if kind == Primitive::Boolean {
             return integer(kind, !bits);

@@ -6,13 +6,13 @@ use regex_syntax::hir::{Class, ClassUnicode, ClassUnicodeRange, Hir, HirKind};
 use super::random::{chance, pick};
 
 const MOST_OPTIONAL_REPEATS: u32 = 3;
-/// Nested counts, as in `(a{999}){999}`, multiply.
+/// Limits a sample's length, because nested counts such as `(a{999}){999}` multiply.
 const LONGEST: usize = 1000;
 
 pub struct Pattern(Hir);
 
 impl Pattern {
-    /// None for plain text, and for syntax that only Java has, such as a look-ahead.
+    /// Returns `None` for plain text, and for unsupported syntax such as a look-ahead.
     pub fn of(source: &str) -> Option<Self> {
         let parsed = regex_syntax::parse(source).ok()?;
         let is_short = parsed.properties().minimum_len().is_some_and(|it| it <= LONGEST);
@@ -46,7 +46,7 @@ fn write(part: &Hir, rng: &mut Rng, out: &mut String) {
     }
 }
 
-/// Mostly in ASCII, as Java's `\d` and `\w` hold nothing else.
+/// Picks a character of the class, usually in ASCII, since Java's `\d` and `\w` match only ASCII.
 fn member(class: &ClassUnicode, rng: &mut Rng) -> Option<char> {
     let mut printable = ClassUnicode::new([ClassUnicodeRange::new(' ', '~')]);
     printable.intersect(class);

@@ -1,4 +1,4 @@
-//! Turns the calls of an existing test into a test of ours. What cannot be followed is made up.
+//! Converts an existing test's calls into a `TestCase`, generating whatever cannot be resolved.
 
 use std::collections::BTreeMap;
 
@@ -13,7 +13,7 @@ const MOST_EXAMPLES: usize = 1500;
 
 struct Replay<'a, 'api> {
     factory: &'a mut Factory<'api>,
-    /// A constructor goes by its class's simple name.
+    /// The members by name. A constructor is listed under its class's simple name.
     members: &'a BTreeMap<&'api str, Vec<MemberId>>,
     test: TestCase,
     variables: BTreeMap<String, Value>,
@@ -73,7 +73,7 @@ impl Replay<'_, '_> {
                 let receiver = on.as_ref().and_then(|on| self.evaluate(on));
                 let arguments: Vec<_> = arguments.iter().map(|it| self.evaluate(it)).collect();
                 let made = self.call(on.as_deref(), receiver.as_ref(), name, &arguments);
-                // A helper of the test's most often wraps what it is given.
+                // Assume that an unknown test helper just wraps its first argument.
                 let is_helper = on.is_none() && !name.starts_with("assert");
                 made.or_else(|| arguments.into_iter().flatten().next().filter(|_| is_helper))
             }
@@ -126,7 +126,7 @@ impl Replay<'_, '_> {
         let made = self.factory.call(&mut Cursor { test: &mut self.test, at }, call, 0);
         self.factory.next_text = None;
         let statement = &self.test.statements[made?];
-        // An object from a set-up that we could not follow is made once.
+        // Remember a generated receiver, so that later calls on this variable reuse it.
         if let Some(word) = word.filter(|_| statement.is_receiver(api, 0)) {
             self.variables.insert(word.clone(), statement.inputs[0].value.clone());
         }

@@ -7,7 +7,7 @@ use super::random::{chance, pick};
 const BRACKETS: [(&str, &str); 4] = [("(", ")"), ("[", "]"), ("{", "}"), ("<", ">")];
 const QUOTES: [&str; 3] = ["\"", "'", "`"];
 const DEEPEST: usize = 3;
-/// Where reading a number goes wrong: at a sign, a leading zero, or the end of a type's range.
+/// Strings that often break number parsing: signs, leading zeros and the limits of each type.
 const NUMERALS: [&str; 14] = [
     "0",
     "-0",
@@ -29,13 +29,13 @@ const NUMERALS: [&str; 14] = [
 pub struct Grammar {
     brackets: Vec<(&'static str, &'static str)>,
     quotes: Vec<&'static str>,
-    /// The other punctuation.
+    /// Punctuation other than brackets and quotes.
     marks: Vec<String>,
     words: Vec<String>,
 }
 
 impl Grammar {
-    /// None if the tokens give no structure.
+    /// Returns `None` if the tokens include no punctuation.
     pub fn of(tokens: &[String], texts: &[String]) -> Option<Self> {
         let has = |token: &str| tokens.iter().any(|it| it == token);
         let mut grammar = Self::default();
@@ -85,7 +85,7 @@ impl Grammar {
         out.push_str(quote);
     }
 
-    /// Items with one mark between them, or with two in turn, as in a list of pairs.
+    /// Writes items with one separator, or with two alternating ones as in `a=1,b=2`.
     fn list(&self, rng: &mut Rng, depth: usize, out: &mut String) {
         let first = self.mark(rng);
         let marks = [first, if rng.bool() { first } else { self.mark(rng) }];

@@ -34,7 +34,7 @@ impl Factory<'_> {
         child
     }
 
-    /// Makes one edit, and now and then a few.
+    /// Applies one random edit to the test, and sometimes several.
     pub fn mutate(&mut self, test: &mut TestCase) {
         self.look_at(test);
         loop {
@@ -55,8 +55,8 @@ impl Factory<'_> {
         }
     }
 
-    /// The test with one input changed, or with one more call: on its last result if `uses_result`,
-    /// and else on the object that it last called.
+    /// Copies the test, and changes one input or appends one call. The call is on the last result
+    /// if `uses_result`, and otherwise on the last receiver.
     pub fn variant(&mut self, test: &TestCase, uses_result: bool) -> TestCase {
         let (mut test, at) = (test.clone(), test.len());
         self.look_at(&test);
@@ -116,7 +116,7 @@ impl Factory<'_> {
         pick(&mut self.rng, &class.methods).copied().filter(|_| class.is_users || !is_ours)
     }
 
-    /// Calls another method on the same object.
+    /// Replaces a call with a call of another method on the same object.
     fn replace_call(&mut self, test: &mut TestCase) {
         let at = self.rng.usize(..test.len());
         let statement = &test.statements[at];
@@ -133,7 +133,7 @@ impl Factory<'_> {
         }
     }
 
-    /// False if the test has nothing to change.
+    /// Mutates one input. Returns false if the test has nothing to change.
     fn change_input(&mut self, test: &mut TestCase) -> bool {
         let mut places = Vec::new();
         for (at, statement) in test.statements.iter().enumerate() {

@@ -31,7 +31,7 @@ impl Goal {
 pub struct Candidate {
     pub test: TestCase,
     pub outcome: Outcome,
-    /// Lower is better: short, returning normally, and leaving the world alone.
+    /// Lower is better. Length, exceptions, and use of the clock or static state all add cost.
     pub cost: usize,
 }
 
@@ -53,7 +53,7 @@ impl Candidate {
         self.outcome.thrown().filter(|thrown| thrown.routine.is_some())
     }
 
-    /// All that it meets, whether or not the criterion was asked for.
+    /// Every goal that the test meets, whether or not its criterion was requested.
     pub fn goals(&self) -> impl Iterator<Item = Goal> {
         let exception = self.exception().cloned().map(Goal::Exception);
         self.met_probes().map(Goal::Probe).chain(exception).chain(self.result())
@@ -69,7 +69,7 @@ impl Candidate {
         Some(Goal::Result(last.member()?, last.takes_null(), self.outcome.shape, class))
     }
 
-    /// Whether it leaves the clock, chance and static state alone.
+    /// Whether the test uses no clock or random numbers, and changes no static state.
     pub fn is_tame(&self) -> bool {
         !self.outcome.consulted_world && !self.outcome.changed_statics
     }
@@ -77,9 +77,9 @@ impl Candidate {
 
 pub struct Archive {
     by_probe: Vec<Option<Rc<Candidate>>>,
-    /// None unless exceptions are goals.
+    /// `None` unless the `exception` criterion is on.
     by_exception: Option<BTreeMap<Thrown, Rc<Candidate>>>,
-    /// The probes that have a test, goals or not, in the order that they were met.
+    /// The probes that have a test, goals or not, in the order in which they were covered.
     met: Vec<usize>,
     probe_goals: usize,
     open_goals: usize,
@@ -132,7 +132,7 @@ impl Archive {
         self.probe_goals - self.open_goals + self.by_exception.as_ref().map_or(0, BTreeMap::len)
     }
 
-    /// Leans to the goals that were met last, which lie deepest.
+    /// Picks a random archived test, favouring recently covered goals, which tend to lie deepest.
     pub fn any(&self, rng: &mut fastrand::Rng) -> Option<Rc<Candidate>> {
         let back = (rng.f64().powi(3) * self.met.len() as f64) as usize;
         self.by_probe[*self.met.iter().rev().nth(back)?].clone()

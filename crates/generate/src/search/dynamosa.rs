@@ -1,4 +1,4 @@
-//! DynaMOSA: each goal is an objective, from the moment that a branch which controls it is covered.
+//! DynaMOSA: each goal becomes an objective once a branch that controls it is covered.
 
 use std::rc::Rc;
 
@@ -16,17 +16,17 @@ const UNREACHED: f64 = 1000.0;
 
 struct Individual {
     candidate: Rc<Candidate>,
-    /// One for each objective; lower is nearer.
+    /// The distance to each objective; lower is better.
     fitness: Vec<f64>,
 }
 
 struct Objectives {
-    /// For each probe, itself and those that control it, by approach level.
+    /// For each probe, itself and the probes that control it, each with its approach level.
     approaches: Vec<Vec<(usize, u8)>>,
     /// The probes that are goals or lead to one.
     active: Vec<usize>,
     met_probes: Option<usize>,
-    /// A test's distances by probe, all negative between uses.
+    /// A scratch buffer for one test's distance to each probe. Unset entries are negative.
     distances: Vec<f64>,
 }
 
@@ -42,7 +42,7 @@ pub fn run(search: &mut Search) -> Result<()> {
             population =
                 population.into_iter().map(|old| objectives.score(old.candidate)).collect();
         }
-        // The young come first and so win ties, which lets the search drift across plateaus.
+        // Offspring come first and so win ties, which lets the search drift across plateaus.
         let young = evaluated.into_iter().flatten().map(|candidate| objectives.score(candidate));
         population = survivors(young.chain(population).collect(), &mut search.factory.rng);
     }
@@ -91,7 +91,7 @@ impl Objectives {
         }
     }
 
-    /// Whether the objectives have changed.
+    /// Recomputes the active objectives if the archive has grown. Returns whether it did.
     fn update(&mut self, api: &Api, archive: &Archive) -> bool {
         if self.met_probes.replace(archive.met_probes()) == Some(archive.met_probes()) {
             return false;
@@ -121,7 +121,7 @@ impl Objectives {
         Individual { candidate, fitness }
     }
 
-    /// The approach level plus the distance there. The logarithm keeps far distances apart.
+    /// The approach level plus the branch distance. The logarithm keeps large distances distinct.
     fn fitness(&self, goal: usize) -> f64 {
         let mut best = UNREACHED;
         for (probe, level) in &self.approaches[goal] {
@@ -136,7 +136,7 @@ impl Objectives {
     }
 }
 
-/// The next population, best first: the best test for each objective, then fronts of dominance.
+/// Selects the next population, best first: the best test per objective, then Pareto fronts.
 fn survivors(all: Vec<Individual>, rng: &mut fastrand::Rng) -> Vec<Individual> {
     let objectives = all.first().map_or(0, |first| first.fitness.len());
     let mut best = vec![0; objectives];
@@ -175,7 +175,7 @@ fn dominates(first: &Individual, second: &Individual) -> bool {
     pairs().all(|(first, second)| first <= second) && pairs().any(|(first, second)| first < second)
 }
 
-/// Those first that are best at something which few others in the front are best at.
+/// Sorts a front for diversity: tests that lead on an objective with few ties come first.
 fn by_spread(all: &[Individual], front: Vec<usize>) -> Vec<usize> {
     let mut company = vec![front.len(); all.len()];
     for objective in 0..all[front[0]].fitness.len() {

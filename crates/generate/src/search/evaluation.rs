@@ -17,7 +17,7 @@ use crate::settings::{Budget, Settings};
 
 pub const POPULATION: usize = 50;
 
-/// Exception goals appear as they are met, so only a long lull says that there are no more.
+/// Evaluations without a gain before stopping early, as exception goals are not known in advance.
 const LULL: u64 = 5000;
 
 pub struct Search<'a, 'api, 'sandbox> {
@@ -64,14 +64,14 @@ impl Search<'_, '_, '_> {
         self.spent() >= 1.0 || self.found.evaluations > 0 && self.progress.is_interrupted()
     }
 
-    /// Runs the tests and offers them to the archive. A test that cannot be used gives None.
+    /// Runs the tests and offers them to the archive. An unusable test gives `None`.
     pub fn evaluate(&mut self, tests: Vec<TestCase>) -> Result<Vec<Option<Rc<Candidate>>>> {
         let (asked, covered) = (tests.len(), self.found.archive.covered());
         let hangs_before = self.factory.hangs.clone();
         let (mut tests, mut candidates) = (tests.into_iter(), Vec::new());
         while tests.len() > 0 && (candidates.is_empty() || !self.is_spent()) {
             let mut batch: Vec<_> = tests.by_ref().take(self.batch_size()).collect();
-            // These were made before it was known that the member hangs.
+            // Cut off calls to members that were found to hang after these tests were built.
             let hangs = |id: usize| self.factory.hangs[id] > hangs_before[id].max(2);
             for test in &mut batch {
                 let first = test.statements.iter().position(|it| it.member().is_some_and(hangs));
@@ -97,7 +97,7 @@ impl Search<'_, '_, '_> {
     fn compare(&mut self, candidates: &[Option<Rc<Candidate>>]) -> Result<()> {
         let Some(comparison) = &mut self.comparison else { return Ok(()) };
         let api = self.factory.api;
-        // Only the archive can have taken a second reference so soon.
+        // Always compare tests that were just archived, which a second `Rc` reference shows.
         let is_chosen = |it: &&Rc<Candidate>| {
             Rc::strong_count(it) > 1 || self.factory.chance(comparison.promise(api, it))
         };
@@ -106,7 +106,7 @@ impl Search<'_, '_, '_> {
         comparison.offer(self.pool, api, tests)
     }
 
-    /// A hang takes seconds, so a large batch of them would overrun the budget by minutes.
+    /// Keeps batches small while hangs are likely, as each takes seconds of the budget.
     fn batch_size(&self) -> usize {
         let is_wary = self.found.evaluations < 100 || self.has_hung;
         let size = if is_wary { 8 } else { u64::MAX };
@@ -119,7 +119,7 @@ impl Search<'_, '_, '_> {
 
     fn take(&mut self, test: TestCase, mut outcome: Outcome) -> Option<Rc<Candidate>> {
         let factory = &mut *self.factory;
-        // A few of each test's are enough to keep the pools fresh.
+        // A few seeds from each test are enough to keep the pools of constants fresh.
         for _ in 0..outcome.seeds.len().min(3) {
             let seed = outcome.seeds.swap_remove(factory.rng.usize(..outcome.seeds.len()));
             factory.literals.learn(&mut factory.rng, seed);
@@ -144,7 +144,7 @@ impl Search<'_, '_, '_> {
         None
     }
 
-    /// Points new calls at the methods that still have goals.
+    /// Steers new calls towards the methods that still have uncovered goals.
     fn aim(&mut self) {
         let api = self.factory.api;
         let changed = self.comparison.as_ref().map(|it| it.is_changed.clone());
@@ -160,7 +160,7 @@ impl Search<'_, '_, '_> {
         });
     }
 
-    /// A changed copy of some archived test, or a random one.
+    /// Returns a mutated copy of an archived test, or a random test.
     pub fn newcomer(&mut self) -> TestCase {
         let archived = self.found.archive.any(&mut self.factory.rng);
         match archived.filter(|_| self.factory.chance(0.75)) {

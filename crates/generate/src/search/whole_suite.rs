@@ -1,4 +1,4 @@
-//! A monotonic genetic algorithm on whole suites. Goals in the archive leave the fitness.
+//! A monotonic genetic algorithm on whole suites. Archived goals no longer count in the fitness.
 
 use std::rc::Rc;
 
@@ -15,7 +15,7 @@ const MOST_TESTS: usize = 30;
 
 type Suite = Vec<Rc<Candidate>>;
 
-/// A suite on its way to being judged: the tests that it inherited, and those yet to run.
+/// A suite that is not evaluated yet: the tests that it inherited, and new ones that must run.
 #[derive(Default)]
 struct Draft {
     kept: Suite,
@@ -96,7 +96,7 @@ fn rank(search: &Search, suite: &Suite) -> (u64, usize) {
     (fitness(search, suite).to_bits(), suite.iter().map(|candidate| candidate.test.len()).sum())
 }
 
-/// The sum of the criteria. Exceptions add nothing: the archive takes each one as it appears.
+/// Sums the criteria's fitness values. Exceptions add nothing, as the archive takes each at once.
 fn fitness(search: &Search, suite: &Suite) -> f64 {
     let (api, archive, criteria) =
         (search.factory.api, &search.found.archive, &search.settings.criteria);

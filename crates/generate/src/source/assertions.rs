@@ -1,4 +1,4 @@
-//! Assertions, in JUnit 4 and 5.
+//! Writes assertions for JUnit 4 and 5.
 
 use super::statements::Body;
 use super::{literals, names};
@@ -48,7 +48,7 @@ impl Body<'_> {
                 let expected = self.boxed(*kind, &expected);
                 self.line("assertEquals", &[&expected, actual]);
             }
-            // With a delta, JUnit 4 takes -0.0 for 0.0.
+            // With a delta, JUnit 4 treats -0.0 as equal to 0.0, so compare boxed values.
             Expected::Number(kind, i64::MIN) if needs_delta && kind.is_real() => {
                 let (expected, actual) = (self.boxed(*kind, &expected), self.boxed(*kind, actual));
                 self.line("assertEquals", &[&expected, &actual]);
@@ -117,7 +117,7 @@ impl Body<'_> {
         ]);
     }
 
-    /// For a call that leaves nothing stable to look at.
+    /// Asserts only that a call does not throw, for a call with no stable result to check.
     pub fn assert_completes(&mut self, call: &str) {
         if self.framework == Framework::Junit5 {
             return self.line("assertDoesNotThrow", &[&format!("() -> {call}")]);

@@ -1,4 +1,4 @@
-//! The shortest name for each class, and the imports that make it so.
+//! Chooses the shortest name for each class, and collects the imports that this needs.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -11,14 +11,14 @@ pub struct Imports {
     /// The top-level class that each simple name stands for.
     classes: BTreeMap<String, String>,
     assertions: BTreeSet<&'static str>,
-    /// What the full names of fixtures start with.
+    /// The prefix of every fixture's full name, such as `shop.CartGeneratedTest$`.
     fixture_prefix: String,
-    /// The fixtures that have been named.
+    /// The fixtures that the suite has used so far.
     pub fixtures: BTreeSet<String>,
 }
 
 impl Imports {
-    /// Inside the test class, a fixture hides any other class of its name.
+    /// Reserves the fixtures' names first, because a nested class hides any other of its name.
     pub fn new<'a>(
         target: &str,
         suite: &str,
@@ -35,7 +35,7 @@ impl Imports {
         imports
     }
 
-    /// Takes a name such as `java.util.Map$Entry`, and gives `Map.Entry`.
+    /// Imports a class such as `java.util.Map$Entry`, and returns the name to write: `Map.Entry`.
     pub fn class(&mut self, name: &str) -> String {
         if let Some(fixture) = name.strip_prefix(&self.fixture_prefix) {
             self.fixtures.insert(fixture.to_owned());

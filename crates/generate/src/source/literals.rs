@@ -19,7 +19,7 @@ pub fn text_literal(text: &str) -> String {
     format!("\"{}\"", text.encode_utf16().map(|unit| escaped(unit, '"')).collect::<String>())
 }
 
-/// For a reader, not for javac.
+/// Describes a value for a message. The result is not always valid Java.
 pub fn shown(expected: &Expected) -> String {
     match expected {
         Expected::Null => "null".to_owned(),
@@ -72,7 +72,7 @@ mod tests {
 
     use super::*;
 
-    /// As javac reads a string literal's body.
+    /// Decodes a string literal's body as javac does.
     fn read(body: &str) -> Vec<u16> {
         let (mut units, mut rest) = (Vec::new(), body.chars());
         while let Some(next) = rest.next() {

@@ -23,7 +23,7 @@ pub use statics::restored_fields;
 
 pub struct Written {
     pub text: String,
-    /// In the order in which the tests were given.
+    /// The tests, in the order in which they were passed in.
     pub tests: Vec<WrittenTest>,
 }
 
@@ -32,7 +32,7 @@ pub struct WrittenTest {
     pub lines: Range<usize>,
 }
 
-/// The classes that the tests have named, and those that these name.
+/// The source of the fixture classes that the tests use, directly or indirectly.
 fn fixture_classes(api: &Api, imports: &mut Imports) -> Vec<Vec<String>> {
     let mut written = BTreeMap::new();
     while let Some(fixture) = api

@@ -9,7 +9,7 @@ use crate::oracle::{CheckedTest, Expected};
 use crate::suite::contracts::{is_about_a_law, undone_call};
 use crate::types::{Primitive, STRING, Type};
 
-/// Keywords, our lambdas' parameters, and the first words of package names, which a variable would hide.
+/// Names that no variable may take: keywords, our lambdas' parameters, and package roots.
 const RESERVED: &str = "abstract assert boolean break byte case catch char class const continue \
     default do double else enum extends false final finally float for goto if implements import \
     instanceof int interface long native new null package private protected public return short \
@@ -71,13 +71,13 @@ pub fn variable_name(api: &Api, statement: &Statement, taken: &[String]) -> Stri
             .to_owned(),
         (None, ty) => ty.map(|ty| type_word(api, ty)).unwrap_or_default(),
     };
-    // A long name's last words say the most.
+    // Shorten a long name to its last words, which say the most.
     let mut words = base.match_indices(|it: char| it.is_ascii_uppercase()).map(|it| &base[it.0..]);
     let short = words.find(|it| it.len() <= LONGEST_NAME).filter(|_| base.len() > LONGEST_NAME);
     unused(&uncapitalised(short.unwrap_or(&base)), taken)
 }
 
-/// Each name says what is called and what comes of it; then as much more as tells tests apart.
+/// Names each test after its call and outcome, as in `addReturnsTrue`, adding detail on a clash.
 pub fn test_names(api: &Api, tests: &[CheckedTest]) -> Vec<String> {
     let parts: Vec<Vec<String>> = tests.iter().map(|test| name_parts(api, test)).collect();
     let mut names: Vec<String> = parts.iter().map(|parts| parts[0].clone()).collect();
@@ -204,7 +204,7 @@ fn text_word(text: &str) -> String {
     } else if (2..=12).contains(&text.len()) && text.chars().all(|c| c.is_ascii_alphabetic()) {
         capitalised(text)
     } else {
-        // The marks in a string are most often what sets it apart.
+        // A string's punctuation is usually what sets it apart.
         let mut words: Vec<_> =
             text.chars().filter(|c| !c.is_alphanumeric()).map(character_word).collect();
         words.dedup();

@@ -1,4 +1,4 @@
-//! The statements of one test.
+//! Writes the statements of one test.
 
 use super::imports::Imports;
 use super::{literals, names};
@@ -16,7 +16,7 @@ pub struct Body<'a> {
     pub framework: Framework,
     pub checked: &'a CheckedTest,
     pub lines: Vec<String>,
-    /// What stands for each statement's value: a variable, or the expression itself.
+    /// The source text for each statement's value: a variable, or the inlined expression.
     pub values: Vec<String>,
     pub taken_names: Vec<String>,
     test: &'a TestCase,
@@ -81,7 +81,7 @@ impl<'a> Body<'a> {
         {
             return self.assert_completes(&expression);
         }
-        // Inside a lambda, it would be made anew for each call.
+        // Do not inline a value into a lambda, where each call would create it again.
         let is_captured = self.test.statements.iter().any(|user| {
             self.member(user).is_some_and(Member::is_lambda) && user.variables().any(|it| it == at)
         });
@@ -109,7 +109,7 @@ impl<'a> Body<'a> {
             }
         }
         self.declare(at, ty, expression);
-        // Reading its state shows as well that it is not null.
+        // Omit `assertNotNull` if the test reads the object's state anyway.
         let is_implied = |note: &&Note| note.expected == Expected::Some && has_state;
         if let Some(note) = own.filter(|note| !is_implied(note)) {
             self.assert(note, &self.values[at].clone());
@@ -120,7 +120,7 @@ impl<'a> Body<'a> {
         statement.member().map(|id| &self.api.members[id])
     }
 
-    /// Whether it can be written where it is used: it is made of literals, by the JDK.
+    /// Whether the value can be inlined: an array or JDK object that is built only from literals.
     fn is_plain_value(&self, statement: &Statement) -> bool {
         let is_jdks = self
             .member(statement)
@@ -228,7 +228,7 @@ impl<'a> Body<'a> {
         }
     }
 
-    /// A subclass in another package does not inherit what is not public.
+    /// Casts the receiver if needed: a subclass in another package hides package-private members.
     fn receiver(&mut self, member: &Member, input: &Input) -> String {
         let value = self.value(&input.value);
         let package = |class: usize| split_name(&self.api.classes[class].name).0;
@@ -239,7 +239,7 @@ impl<'a> Body<'a> {
         format!("(({}) {value})", self.type_name(&input.wanted))
     }
 
-    /// With a cast wherever javac could choose another overload than the one that the search ran.
+    /// Writes an argument, with a cast if javac could pick another overload than the search ran.
     fn argument(&mut self, member: &Member, index: usize, input: &Input) -> String {
         let value = self.value(&input.value);
         let is_methods_own = |name: &String| member.variables.iter().any(|it| it.name == *name);

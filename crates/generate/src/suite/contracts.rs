@@ -1,5 +1,5 @@
-//! Adds tests of two laws, where the code keeps them: objects made alike are equal, with equal hash
-//! codes; and one method undoes another.
+//! Adds tests of two laws, where the code obeys them: identically built objects are equal and have
+//! equal hash codes, and one method undoes another.
 
 use std::rc::Rc;
 
@@ -15,7 +15,7 @@ use crate::search::Candidate;
 use crate::types::{Primitive, Type};
 
 const SAMPLES: usize = 16;
-/// A pair that undoes fewer samples than this may do so by chance.
+/// A pair of methods must round-trip at least this many samples, to rule out coincidence.
 const LEAST_UNDONE: usize = 5;
 const MOST_PAIRS_TRIED: usize = 100;
 const MOST_OF_EACH_LAW: usize = 5;
@@ -49,7 +49,7 @@ pub fn add_tests(
     Ok(())
 }
 
-/// The tests that run the code under test and return, with what they show.
+/// Keeps the tests that run the code under test and return normally, with their observations.
 fn returning(pool: &mut Pool, api: &Api, tests: Vec<TestCase>) -> Result<Vec<CheckedTest>> {
     let seen = first_look(pool, api, tests)?.into_iter().flatten();
     let is_fit = |it: &Candidate| {
@@ -65,7 +65,7 @@ fn makes_comparable(api: &Api, member: &Member) -> bool {
     })
 }
 
-/// The same statements twice.
+/// Builds a test that makes the same object twice, with identical statements.
 fn twins(factory: &mut Factory, maker: MemberId) -> Option<TestCase> {
     let mut test = TestCase::default();
     factory.call(&mut Cursor { test: &mut test, at: 0 }, Call::of(maker), 0)?;
@@ -84,13 +84,13 @@ fn ends_with_equals(test: &CheckedTest) -> bool {
     test.notes.iter().any(|it| it.variable == last && matches!(it.expected, Expected::Equal(..)))
 }
 
-/// The erased types of its inputs, a receiver first.
+/// The erased types of a member's inputs, with any receiver first.
 fn input_types(member: &Member) -> Vec<Type> {
     let receiver = (member.kind == Kind::Instance).then(|| Type::plain(member.owner));
     receiver.into_iter().chain(member.erased_parameters.iter().cloned()).collect()
 }
 
-/// The pairs whose types allow that the second undoes the first; those that convert come first.
+/// Pairs whose types allow a round trip: fewest parameters first, then those that convert.
 fn inverse_pairs(factory: &mut Factory) -> Vec<(MemberId, MemberId)> {
     let api = factory.api;
     let result = |id: &MemberId| {
@@ -136,7 +136,7 @@ fn there_and_back(factory: &mut Factory, (there, back): (MemberId, MemberId)) ->
     Some(test)
 }
 
-/// The call whose result the last statement turned back into that call's own input.
+/// Finds the call that the last statement undoes, like `encode` in `decode(encode(x))`.
 pub fn undone_call(checked: &CheckedTest) -> Option<usize> {
     let test = &checked.candidate.test;
     let last = test.len() - 1;

@@ -1,4 +1,4 @@
-//! From the archive to a short suite of short tests that meets the same goals.
+//! Minimizes the archive to a short suite of short tests that covers the same goals.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
@@ -14,13 +14,13 @@ use crate::search::{Archive, Candidate, Goal};
 use crate::settings::Criterion;
 use crate::types::Primitive;
 
-/// Bounds the work on one test, in rounds of trying every simpler form of it.
+/// The most rounds of shrinking for one test. Each round tries every simpler form.
 pub const MOST_ROUNDS: usize = 60;
 
 pub fn minimize(pool: &mut Pool, api: &Api, archive: &Archive) -> Result<Vec<Rc<Candidate>>> {
     let mut entries = archive.entries(api);
     let wanted: BTreeSet<Goal> = entries.iter().map(|(goal, _)| goal.clone()).collect();
-    // Plain uses of each method first, so that they become tests of their own.
+    // Take a plain call of each method first, so that each becomes a test of its own.
     entries.sort_by_key(|(goal, candidate)| {
         (goal.criterion(api) != Some(Criterion::MethodNoException), candidate.cost)
     });
@@ -100,7 +100,7 @@ pub fn simpler(api: &Api, test: &TestCase) -> Vec<TestCase> {
     variants
 }
 
-/// Never 0 or the empty string: code that is wrong still gets those right too often.
+/// Simpler values to try. They avoid 0 and "", which buggy code too often gets right.
 fn simpler_values(value: &Value) -> Vec<Value> {
     match value {
         Value::Number(Primitive::Boolean | Primitive::Char, _) => Vec::new(),

@@ -1,4 +1,4 @@
-//! From what the search found to the tests that are worth a reader's time.
+//! Turns the search's archive into a suite that is worth reading.
 
 pub mod contracts;
 pub mod minimize;

@@ -1,6 +1,6 @@
-//! Adds a few tests that meet the same goals as one in the suite, but with another kind of result.
+//! Adds a few tests that cover the same goals as an existing one, but with another kind of result.
 //!
-//! Coverage alone keeps one input for each path, and never uses the object that a call gave.
+//! Coverage alone keeps one input for each path, and never uses the object that a call returns.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
@@ -17,16 +17,16 @@ use crate::search::{Candidate, Goal};
 
 const TRIES: usize = 40;
 const MOST_FOR_A_TEST: usize = 3;
-/// A larger suite may grow by a quarter.
+/// The most variants to add to a small suite. A larger suite may grow by a quarter.
 const MOST_FOR_A_SMALL_SUITE: usize = 24;
 
-/// A test of the suite, with what else could be done there.
+/// The variants of one test in the suite.
 struct Family {
-    /// What only this test meets.
+    /// The goals that only the original test covers.
     goals: BTreeSet<Goal>,
-    /// It ends by making an object, which shows what it is only when it is used.
+    /// Whether the test ends by returning an object whose behaviour shows only when it is used.
     is_opaque: bool,
-    /// The cheapest for each other result.
+    /// The cheapest variant for each other kind of result.
     variants: BTreeMap<Goal, Candidate>,
 }
 
@@ -71,7 +71,7 @@ pub fn add_variants(
     Ok(())
 }
 
-/// Each round favours one: an ordinary call, one with null that returns, and one that throws.
+/// The round that favours a variant: 0 for a plain call, 1 if it passes null, 2 if it throws.
 fn manner(variant: &Candidate) -> usize {
     match variant.outcome.thrown() {
         Some(_) => 2,
@@ -106,7 +106,7 @@ fn family(
         .zip(outcomes)
         .filter(|(test, end)| end.useful_length() == Some(test.len()));
     for variant in whole.filter_map(|(test, end)| Candidate::new(test, end)) {
-        // Neither the JVM's own exception for a null, nor one more opaque object, is worth a test.
+        // Skip implicit exceptions, such as the JVM's for null, and more of the same opaque object.
         let is_dull =
             variant.outcome.thrown().is_some_and(|thrown| thrown.kind == ThrowKind::Implicit)
                 || variant.test.statements.last().map(|it| &it.result)

@@ -1,4 +1,4 @@
-//! Compiles as much of a suite as can be: one test that does not compile must not take the rest.
+//! Compiles as much of a suite as possible, by removing the tests that do not compile.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -23,7 +23,7 @@ pub struct Compiled {
 }
 
 impl Compiled {
-    /// Works on copies of the sources.
+    /// Compiles copies of the sources, and leaves the originals untouched.
     pub fn new(sandbox: &Sandbox, sources: &[PathBuf], classpath: &[PathBuf]) -> Result<Self> {
         let scratch = sandbox.scratch()?;
         let (mut copies, mut texts) = (Vec::new(), Vec::new());
@@ -71,8 +71,8 @@ impl Compiled {
     }
 }
 
-/// Blanks the part around each error, and what uses that part fails in turn. An error anywhere else blanks the file: with
-/// its set-up or a helper gone, a test could fail for that reason alone.
+/// Blanks out the `Part` around each error; its users fail in the next round. An error elsewhere
+/// blanks the whole file, since a test could fail just for lack of its set-up or a helper.
 fn without_errors(
     text: &str,
     errors: &[&CompileError],
@@ -102,7 +102,7 @@ fn without_errors(
     String::from_utf8_lossy(&bytes).into_owned()
 }
 
-/// A test, an import, or a static class with no test in it.
+/// A removable part of a file: a test, an import, or a static class with no test in it.
 struct Part {
     test: Option<String>,
     lines: Range<usize>,

@@ -1,5 +1,5 @@
-//! Generates and tries a suite for each fault, set of criteria, budget and seed. Each run is kept
-//! in a folder of its own, so a experiment can be resumed, and its shards joined by copying.
+//! Generates and tries a suite for each fault, set of criteria, budget and seed. Each run has its
+//! own folder, so an experiment can be resumed, and its shards joined by copying.
 
 use std::fs;
 use std::path::{Component, Path, PathBuf};
@@ -25,7 +25,7 @@ const SCHEMA: u32 = 1;
 
 pub struct Experiment {
     pub faults: Vec<Fault>,
-    /// One for each run on a fault.
+    /// The settings of each run that is made on every fault.
     pub settings: Vec<Settings>,
     pub repository: Repository,
     /// What the classpaths in the CSV are relative to.
@@ -40,7 +40,7 @@ pub struct Record {
     schema: u32,
     fault: Fault,
     pub trial: Option<Trial>,
-    /// Why there is no trial.
+    /// Why the run has no `trial`, such as a failed build.
     pub problem: Option<String>,
 }
 
@@ -50,7 +50,7 @@ impl Record {
     }
 }
 
-/// One of several machines' share of the runs, count from 1.
+/// One machine's share of the runs, written `K/N`, where K counts from 1.
 #[derive(Clone, Copy)]
 pub struct Shard {
     number: usize,
@@ -102,7 +102,7 @@ impl Experiment {
         Ok(Some(record))
     }
 
-    /// Does the shard's runs that have no result yet, and tells of each.
+    /// Performs the shard's runs that have no result yet, and reports each through `tell`.
     pub fn run(
         &self,
         sandbox: &Sandbox,
@@ -115,7 +115,7 @@ impl Experiment {
             self.faults.iter().flat_map(|fault| self.settings.iter().map(move |it| (fault, it)));
         for (fault, settings) in runs.skip(shard.number - 1).step_by(shard.count) {
             if self.record(fault, settings)?.is_none_or(|record| record.problem.is_some()) {
-                // A mistyped row must not show up hours into the experiment.
+                // Check every row now, so that a typo does not show up hours into the experiment.
                 self.check(fault).with_context(|| format!("fault {}", fault.id))?;
                 pending.push((fault, settings));
             }
@@ -152,7 +152,7 @@ impl Experiment {
         Ok(())
     }
 
-    /// Only from the faulty commit, so that no test which came with the fix is seen.
+    /// Reads seeds from the faulty commit only, so that no test which came with the fix is seen.
     fn seeds(&self, sandbox: &Sandbox, fault: &Fault) -> Result<Seeds> {
         match &fault.faulty {
             Source::Commit(revision) if !self.seed_from.is_empty() => {
@@ -204,7 +204,7 @@ fn run_one(
     if tests.exists() {
         fs::remove_dir_all(&tests)?;
     }
-    // The generator is given the fixed version and the classes' names, and never the faulty classes.
+    // The generator gets only the fixed version and the class names, never the faulty classes.
     for class in resolve(sandbox, &fixed.classpath, &fault.classes)? {
         let subject = Subject {
             class: &class.name,

@@ -19,7 +19,7 @@ pub struct Fault {
 #[serde(rename_all = "lowercase")]
 pub enum Source {
     Commit(String),
-    /// Relative to the CSV's folder.
+    /// A classpath, relative to the CSV's folder.
     Classpath(String),
 }
 
@@ -32,7 +32,7 @@ fn column_name(cell: &str) -> String {
     cell.trim().to_lowercase().replace([' ', '-'], "_")
 }
 
-/// With the line of each. Spreadsheets leave empty rows and stray spaces.
+/// The rows with their line numbers, minus the empty rows and stray spaces that spreadsheets leave.
 fn rows(text: &str, delimiter: u8) -> Result<Vec<(u64, Vec<String>)>> {
     let mut builder = csv::ReaderBuilder::new();
     builder.has_headers(false).flexible(true).delimiter(delimiter).comment(Some(b'#'));

@@ -37,7 +37,7 @@ pub enum Verdict {
 pub struct TriedTest {
     pub id: String,
     pub verdict: Verdict,
-    /// How it failed.
+    /// How the test failed, if it did.
     pub how: Option<Ending>,
     pub message: Option<String>,
 }
@@ -49,7 +49,7 @@ pub struct Trial {
     pub tests: Vec<TriedTest>,
 }
 
-/// The tests run in `folder`.
+/// Runs the suite on both versions, with `folder` as the working directory.
 pub fn try_suite(
     sandbox: &Sandbox,
     tests: &Path,

@@ -16,7 +16,7 @@ pub struct Repository {
     pub folder: PathBuf,
     /// Folders to compile with javac, in place of running the project's build.
     pub sources: Vec<PathBuf>,
-    /// More for the classpath of every revision.
+    /// Extra classpath entries for every revision.
     pub libraries: Vec<PathBuf>,
 }
 
@@ -34,7 +34,7 @@ impl From<Vec<PathBuf>> for Version {
 fn git(folder: &Path) -> Command {
     let mut command = Command::new("git");
     command.arg("-C").arg(folder).stdin(Stdio::null());
-    // Set inside a hook, these would point every command at the user's own work tree.
+    // Git sets these inside a hook, and they would point our commands at the user's work tree.
     command.env_remove("GIT_DIR").env_remove("GIT_WORK_TREE").env_remove("GIT_INDEX_FILE");
     command
 }
@@ -73,7 +73,7 @@ impl Repository {
         Ok(names.split_terminator('\0').map(PathBuf::from).collect())
     }
 
-    /// A scratch folder with the revision, the top of its repository there, and the project's folder.
+    /// Clones the revision. Returns the scratch folder, the clone's root and the project's folder.
     pub fn check_out(
         &self,
         sandbox: &Sandbox,
@@ -92,7 +92,7 @@ impl Repository {
         Ok((scratch, top, folder))
     }
 
-    /// Leaves the repository and its work tree as they are.
+    /// Builds the revision in a scratch clone, leaving the user's repository untouched.
     pub fn build(&self, sandbox: &Sandbox, revision: &str) -> Result<Version> {
         let (scratch, top, folder) = self.check_out(sandbox, revision)?;
         let built = match self.sources.is_empty() {

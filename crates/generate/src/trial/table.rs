@@ -1,4 +1,4 @@
-//! A experiment's likelihoods of detection: the share of seeds whose suite detected the fault.
+//! An experiment's likelihoods of detection: the share of seeds whose suite detected the fault.
 
 use anyhow::Result;
 use serde::Serialize;
@@ -13,10 +13,10 @@ pub struct Table {
     pub faults: usize,
     pub faults_detected: usize,
     pub runs_missing: usize,
-    /// These count as not detecting.
+    /// Runs that produced no suite, which count as not detecting the fault.
     pub runs_without_suite: usize,
     pub cells: Vec<Cell>,
-    /// Over the faults that have a run.
+    /// Each configuration's average over the faults that have at least one run.
     pub averages: Vec<Cell>,
 }
 
@@ -74,7 +74,7 @@ impl Table {
         })
     }
 
-    /// A row for each fault and budget, and a column for each set of criteria. It is also Markdown.
+    /// A Markdown table with a row per fault and budget, and a column per set of criteria.
     pub fn text(&self) -> String {
         let columns = self.averages.iter().take_while(|it| it.budget == self.averages[0].budget);
         let header = ["fault", "budget"].into_iter().chain(columns.map(|it| it.criteria.as_str()));

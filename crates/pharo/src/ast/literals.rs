@@ -1,4 +1,4 @@
-//! Literals. Of most, all that matters is where they end.
+//! Scans literals. For most of them, only where they end matters.
 
 use greenrot_core::model::Span;
 
@@ -59,7 +59,7 @@ impl Scanner<'_> {
 
     fn after_hash(&mut self) -> Parsed<ExprKind> {
         self.advance_while(|c| c == '#');
-        // Pharo 8 allows a gap here.
+        // Pharo 8 allows whitespace after the `#`.
         let first = self.peek();
         let start = self.at;
         let inside = |this: &Self| this.text_of(Span::new(start + 1, this.at - 1)).to_owned();
@@ -93,7 +93,7 @@ impl Scanner<'_> {
         }
     }
 
-    /// Reads one of the marks and the digits after it, or nothing if no digit follows.
+    /// Reads one of the `marks` (such as `e-`) and its digits, or nothing if no digit follows.
     fn digits_after(&mut self, marks: &[&str], radix: u32) -> bool {
         let rest = self.rest();
         let has_digit = |after: &str| after.starts_with(|c: char| c.is_digit(radix));

@@ -34,16 +34,16 @@ type Parsed<T> = Result<T, SyntaxError>;
 #[derive(Debug, Default, Clone)]
 pub struct Body {
     pub temporaries: Vec<String>,
-    /// The bars and the names between them.
+    /// The span of the temporaries' declaration, such as `| a b |`.
     pub declaration: Option<Span>,
-    /// Where a statement may first stand: after the parameters, temporaries and pragmas.
+    /// The offset where statements can begin, after the parameters, temporaries and pragmas.
     pub start: u32,
     pub statements: Vec<Expr>,
 }
 
 #[derive(Debug, Clone)]
 pub struct Expr {
-    /// With the parentheses around it.
+    /// The span includes any parentheses around the expression.
     pub span: Span,
     pub kind: ExprKind,
     height: u16,
@@ -53,9 +53,9 @@ pub struct Expr {
 pub enum ExprKind {
     /// A name, which includes `self`, `nil`, `true` and the other reserved ones.
     Variable(String),
-    /// Without its `#` and its quotes.
+    /// A symbol's name, without its `#` and quotes.
     Symbol(String),
-    /// What stands between the parentheses of `#(...)`.
+    /// The text between the parentheses of `#(...)`.
     Array(String),
     /// Any other literal.
     Literal,
@@ -64,7 +64,7 @@ pub enum ExprKind {
     Send(Send),
     /// A receiver, and the chains of messages that start from it.
     Cascade(Box<Expr>, Vec<Expr>),
-    /// The empty place where a part of a cascade has its receiver.
+    /// A placeholder for the receiver in one part of a cascade.
     Cascaded,
     Block(Block),
     Brace(Vec<Expr>),
@@ -74,14 +74,14 @@ pub enum ExprKind {
 pub struct Send {
     pub receiver: Box<Expr>,
     pub selector: String,
-    /// Where each keyword stands, or the whole of a unary or binary selector.
+    /// The span of each keyword, or of the whole unary or binary selector.
     pub keywords: Vec<Span>,
     pub arguments: Vec<Expr>,
 }
 
 #[derive(Debug, Clone)]
 pub struct Block {
-    /// From bracket to bracket.
+    /// The span includes both brackets.
     pub span: Span,
     pub parameters: Vec<String>,
     pub body: Body,
@@ -109,13 +109,13 @@ impl Expr {
         }
     }
 
-    /// `self class`
+    /// Whether the expression is `self class`.
     pub fn is_own_class(&self) -> bool {
         self.send()
             .is_some_and(|it| it.selector == "class" && it.receiver.variable() == Some("self"))
     }
 
-    /// In the order of the source.
+    /// The direct subexpressions, in source order.
     pub fn children(&self) -> impl Iterator<Item = &Expr> {
         let (first, rest): (Option<&Expr>, &[Expr]) = match &self.kind {
             ExprKind::Assignment(_, value) | ExprKind::Return(value) => (Some(value), &[]),
@@ -128,7 +128,7 @@ impl Expr {
         first.into_iter().chain(rest)
     }
 
-    /// Calls `visit` on this and all inside it, outer before inner.
+    /// Calls `visit` on this expression and every subexpression, outer before inner.
     pub fn visit<'a>(&'a self, visit: &mut impl FnMut(&'a Expr)) {
         visit(self);
         self.children().for_each(|child| child.visit(visit));
@@ -138,7 +138,7 @@ impl Expr {
         test(self) || self.children().any(|child| child.any(test))
     }
 
-    /// Whether it reads or assigns this variable anywhere.
+    /// Whether the expression reads or assigns this variable anywhere.
     pub fn mentions(&self, name: &str) -> bool {
         self.any(&|expr| match &expr.kind {
             ExprKind::Variable(it) | ExprKind::Assignment(it, _) => it == name,
@@ -164,7 +164,7 @@ impl Send {
     }
 }
 
-/// By Smalltalk's convention: a class, a class variable or another global.
+/// By Smalltalk's convention, a capitalised name is a class, a class variable or another global.
 pub fn is_global(name: &str) -> bool {
     name.starts_with(char::is_uppercase)
 }

@@ -1,4 +1,4 @@
-//! Statements and expressions.
+//! Parses statements and expressions.
 
 use greenrot_core::model::Span;
 
@@ -156,7 +156,7 @@ impl Scanner<'_> {
         let mut parameters = Vec::new();
         while self.take(":") {
             self.peek();
-            // No `name`: in `[:a:b | ]` the first one looks like a keyword.
+            // Do not use `name()`: it would read `a:` in `[:a:b | ]` as a keyword.
             let name = self.advance_while(continues_name);
             if name.start == name.end {
                 return self.expected("a name");
@@ -176,7 +176,7 @@ fn cascaded(at: usize) -> Expr {
     Expr { span: Span::new(at, at), kind: ExprKind::Cascaded, height: 0 }
 }
 
-/// A long chain of messages is as deep a tree as brackets make, though parsing it is a loop.
+/// Builds a node and limits its height, since a long message chain makes a deep tree too.
 fn node(span: Span, kind: ExprKind) -> Parsed<Expr> {
     let mut expr = Expr { span, kind, height: 0 };
     expr.height = expr.children().map(|child| child.height + 1).max().unwrap_or(0);

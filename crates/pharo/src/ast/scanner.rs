@@ -1,10 +1,10 @@
-//! A position in source text, and the words that can be read from it.
+//! Reads tokens from source text.
 
 use greenrot_core::model::Span;
 
 use super::{Parsed, SyntaxError};
 
-/// Everything here recurses, so the nesting has a bound. Pharo's own code stays far below it.
+/// The nesting limit, which keeps recursion from overflowing the stack. Real code is far below it.
 pub const DEEPEST: u16 = 200;
 
 pub fn too_deep() -> String {
@@ -14,9 +14,9 @@ pub fn too_deep() -> String {
 pub struct Scanner<'a> {
     text: &'a str,
     pub at: usize,
-    /// Where the last word ended.
+    /// Where the last token ended.
     pub last_end: usize,
-    /// Those that it has passed.
+    /// The comments that have been skipped so far.
     pub comments: Vec<Span>,
     depth: u16,
 }
@@ -72,8 +72,8 @@ impl<'a> Scanner<'a> {
         result
     }
 
-    /// Passes white space and comments, and answers the character after them. A comment that
-    /// never ends is not passed, so it shows up as an unexpected `"`.
+    /// Skips whitespace and comments, and returns the next character. An unterminated comment is
+    /// not skipped, so it shows up as an unexpected `"`.
     pub fn peek(&mut self) -> Option<char> {
         loop {
             let rest = self.rest().trim_start_matches(|c: char| c.is_whitespace() || c == '\0');
@@ -88,7 +88,7 @@ impl<'a> Scanner<'a> {
     fn pass_comment(&mut self, span: Span) {
         self.at = span.end as usize;
         match self.comments.last_mut() {
-            // A doubled quote inside a comment.
+            // `""` inside a comment is an escaped quote, so the comment goes on.
             Some(last) if last.end == span.start => last.end = span.end,
             _ => self.comments.push(span),
         }
@@ -143,7 +143,7 @@ impl<'a> Scanner<'a> {
         is_keyword.then(|| self.advance(length + 1))
     }
 
-    /// A sign belongs to the number after it: `1@-2` sends `@`.
+    /// Reads a binary selector. A minus sign belongs to the number after it: `1@-2` sends `@`.
     pub fn operator(&mut self) -> Option<Span> {
         self.peek().filter(|c| is_binary(*c))?;
         let rest = self.rest();

@@ -3,7 +3,7 @@
 use super::Parsed;
 use super::scanner::{Scanner, continues_name};
 
-/// The entries of a map that are text. That of a list is its items, with spaces between them.
+/// A STON map's entries as text. A list becomes its items joined by spaces, and a map is dropped.
 pub type Entries = Vec<(String, String)>;
 
 impl Scanner<'_> {
@@ -33,7 +33,7 @@ impl Scanner<'_> {
         Ok(())
     }
 
-    /// Reads any value, and answers the text of one that is no map.
+    /// Reads any value, and returns its text unless it is a map.
     fn ston_value(&mut self) -> Parsed<Option<String>> {
         self.take("#");
         match self.peek() {
@@ -49,7 +49,7 @@ impl Scanner<'_> {
                 let word = self.advance_while(|c| continues_name(c) || "-./+".contains(c));
                 match self.peek() {
                     _ if word.start == word.end => self.expected("a value"),
-                    // The word was an object's class.
+                    // The word was a class name, as in `Point [ 1, 2 ]`.
                     Some('[' | '{') => self.nested(Self::ston_value),
                     _ => Ok(Some(self.text_of(word).to_owned())),
                 }

@@ -112,7 +112,7 @@ fn every_version_of_tonel_gives_the_same_outline() {
     }
 }
 
-/// Parses a Tonel file to the last token, and answers how many methods it has.
+/// Parses a Tonel file with all its method bodies, and returns the number of methods.
 fn parse_all(text: &str) -> Parsed<usize> {
     let methods = tonel::parse(text)?.methods;
     for method in &methods {

@@ -1,6 +1,6 @@
 //! The outline of a Tonel file, in any mix of the format's versions 1 to 3.
 //!
-//! Bodies are only delimited here, so one that does not parse costs no other method.
+//! Method bodies are only delimited here, so a syntax error in one does not affect the others.
 
 use greenrot_core::model::Span;
 
@@ -31,13 +31,13 @@ pub struct Outline {
 
 #[derive(Debug, Clone)]
 pub struct Method {
-    /// From the category to the closing bracket.
+    /// The span runs from the method's category to its closing bracket.
     pub span: Span,
     pub class_side: bool,
     pub selector: String,
     /// The selector's keywords with the parameters between them.
     pub pattern: Span,
-    /// What stands between the brackets.
+    /// The span between the method's brackets.
     pub body: Span,
 }
 
@@ -106,7 +106,7 @@ impl Scanner<'_> {
         if selector.is_empty() { self.expected("a selector") } else { Ok(selector) }
     }
 
-    /// Passes all up to the bracket that matches the one just read.
+    /// Skips past the `]` that matches the `[` just read, and returns the span between them.
     fn bracketed(&mut self) -> Parsed<Span> {
         let start = self.at;
         let mut open = 1_usize;

@@ -1,4 +1,4 @@
-//! The statements of a test that run alike in all its cases.
+//! Finds the loops that behave the same in every case of a parameterized test.
 
 use greenrot_core::model::Span;
 
@@ -6,8 +6,8 @@ use super::meaning::{Meaning, Meanings};
 use crate::ast::Body;
 use crate::control::{Control, reads_own_state};
 
-/// The heads of a test's loops over what no parameter can change. A parameter is an instance
-/// variable, so this ends at the first statement, but for assertions, that reads the test's state.
+/// The heads of the loops that no test parameter can affect. Parameters are instance variables, so
+/// the scan stops at the first statement, other than an assertion, that reads the test's state.
 pub fn same_in_all_cases(body: &Body, meanings: &Meanings) -> Vec<Span> {
     let mut heads = Vec::new();
     for statement in &body.statements {

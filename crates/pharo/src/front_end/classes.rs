@@ -10,19 +10,19 @@ use crate::ast::tonel::{Kind, Method, Outline};
 use crate::ast::{DEEPEST, Expr, ExprKind, is_global, parse_body};
 use crate::sunit;
 
-/// A class or a trait by its name, and whether its class side is meant.
+/// The name of a class or trait, and whether its class side is meant.
 pub type Side<'a> = (&'a str, bool);
 
 /// The methods that a class or trait holds itself, with those from its traits.
 #[derive(Default, Clone)]
 struct Table {
-    /// Several where packages that exclude each other define the same method.
+    /// A selector has several methods if mutually exclusive packages each define it.
     methods: BTreeMap<String, Vec<FunctionId>>,
-    /// It may hold more: it, or one of its traits, is defined outside the project's test code.
+    /// Whether methods may be missing, as the class or a trait is defined outside the test code.
     open: bool,
 }
 
-/// A class in whose method dictionary a method stands, under this selector.
+/// A class that has a method in its method dictionary, and the selector that it has there.
 pub struct Home<'a> {
     pub side: Side<'a>,
     pub selector: String,
@@ -30,9 +30,9 @@ pub struct Home<'a> {
 
 pub enum Targets {
     Certain(Vec<FunctionId>),
-    /// It may run test code, of this project or of another.
+    /// The send may run test code, of this project or of another.
     Unclear,
-    /// It runs none.
+    /// The send runs no test code.
     Elsewhere,
 }
 
@@ -41,11 +41,11 @@ pub struct Classes<'a> {
     tables: BTreeMap<Side<'a>, Table>,
     subclasses: FxHashMap<&'a str, Vec<&'a str>>,
     homes: FxHashMap<FunctionId, Vec<Home<'a>>>,
-    /// How many traits that use each other are being composed just now.
+    /// The current depth of nested trait compositions, which limits recursion.
     composing: u16,
 }
 
-/// For each selector, a class's own methods. None stands for one that is left to subclasses.
+/// Each class's own methods by selector. An empty list marks an abstract method.
 type OwnMethods<'a> = BTreeMap<Side<'a>, BTreeMap<String, Vec<FunctionId>>>;
 
 impl<'a> Classes<'a> {
@@ -63,7 +63,7 @@ impl<'a> Classes<'a> {
             for (index, method) in (0..).zip(&outline.methods) {
                 let methods = own.entry((&outline.name, method.class_side)).or_default();
                 let versions = methods.entry(method.selector.clone()).or_default();
-                // Of two in one file, the later replaces the earlier.
+                // If a file defines a selector twice, the later method replaces the earlier.
                 versions.retain(|id| id.file != file);
                 versions
                     .extend((!is_abstract(source, method)).then_some(FunctionId { file, index }));
@@ -82,13 +82,13 @@ impl<'a> Classes<'a> {
         self.homes.get(&method).map_or(&[], Vec::as_slice)
     }
 
-    /// Its superclass and its traits.
+    /// The names of the class's superclass and traits.
     pub fn bases(&self, outline: &Outline) -> Vec<String> {
         let traits = traits_of(outline).filter(|name| is_global(name)).map(str::to_owned);
         self.parent(&outline.name).map(str::to_owned).into_iter().chain(traits).collect()
     }
 
-    /// Whether SUnit would run the class. `isAbstract` nearly always names the one class that has it.
+    /// Whether SUnit would run the class. A class that defines `isAbstract` is taken as abstract.
     pub fn runs_tests(&self, outline: &'a Outline) -> bool {
         let is_abstract = |method: &Method| method.class_side && method.selector == "isAbstract";
         outline.kind == Kind::Class
@@ -100,8 +100,7 @@ impl<'a> Classes<'a> {
         self.ancestry(class).any(|name| name == ancestor)
     }
 
-    /// What this method runs when it sends the selector to an object of its own class, or of a
-    /// subclass.
+    /// Resolves a send to `self` in the method `from`, for its own class and every subclass.
     pub fn send_to_self(&self, from: FunctionId, class_side: bool, selector: &str) -> Targets {
         let mut pending: Vec<&str> = self.homes(from).iter().map(|home| home.side.0).collect();
         let mut receivers = BTreeSet::new();
@@ -143,7 +142,7 @@ impl<'a> Classes<'a> {
         defined.or_else(|| sunit::parent_of(class))
     }
 
-    /// The class, then its superclasses. Damaged sources may make them a circle.
+    /// The class, then its superclasses. The length is bounded, as broken sources may have a cycle.
     fn ancestry(&self, class: &'a str) -> impl Iterator<Item = &'a str> {
         std::iter::successors(Some(class), |name| self.parent(name)).take(self.tables.len() + 4)
     }
@@ -171,7 +170,7 @@ impl<'a> Classes<'a> {
         if self.tables.contains_key(&side) {
             return;
         }
-        // What a trait that uses itself finds.
+        // Insert a placeholder first, so that a trait which uses itself does not recurse forever.
         self.tables.insert(side, Table::unknown());
         if self.composing == DEEPEST {
             return;
@@ -196,7 +195,7 @@ impl<'a> Classes<'a> {
         expr.and_then(|expr| self.compose(expr, class_side, own)).unwrap_or_else(Table::unknown)
     }
 
-    /// Evaluates a trait composition, unless it uses something that is not understood here.
+    /// Evaluates a trait composition. Returns `None` for an operator that is not supported.
     fn compose(&mut self, expr: &Expr, class_side: bool, own: &OwnMethods<'a>) -> Option<Table> {
         let send = match &expr.kind {
             ExprKind::Variable(name) => {
@@ -283,7 +282,7 @@ fn combine(each: impl Iterator<Item = Targets>) -> Targets {
     }
 }
 
-/// Classes that are known to have no helpers, but for the project's extensions.
+/// Whether the class is known to have no helpers, apart from the project's extension methods.
 fn is_built_in(class: &str) -> bool {
     class == "Object" || sunit::parent_of(class).is_some()
 }

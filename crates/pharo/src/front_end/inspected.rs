@@ -9,7 +9,7 @@ use crate::ast::{Body, Expr, ExprKind, is_global};
 const LOOK_UPS: [&str; 5] =
     [">>", "compiledMethodAt:", "methodNamed:", "lookupSelector:", "sourceCodeAt:"];
 
-/// For each selector, the classes that it is looked up in. None is a class that may be any.
+/// Maps each inspected selector to the classes it is looked up in. `None` means any class.
 #[derive(Default)]
 pub struct Inspected(BTreeMap<String, Vec<Option<String>>>);
 
@@ -18,7 +18,7 @@ impl Inspected {
         let mut inspected = Self::default();
         for (source, bodies) in sources.iter().zip(bodies) {
             let Ok(outline) = &source.outline else { continue };
-            // In a trait, `self class` is any of its users.
+            // In a trait, `self class` can be any class that uses the trait.
             let own_class = outline.superclass.as_ref().map(|_| outline.name.as_str());
             for body in bodies.iter().flatten() {
                 body.visit(&mut |expr| inspected.note(expr, own_class));

@@ -1,4 +1,4 @@
-//! From a method's syntax tree to the model's steps, and the probes that watch them.
+//! Lowers a method's syntax tree to the model's steps, and places the probes that watch them.
 
 use greenrot_core::model::{
     Arm, Assertion, Block, Catches, Exit, File, Function, Handler, Point, Span, Step, StepKind,
@@ -10,7 +10,7 @@ use crate::ast::{self, Body, Expr, ExprKind, Send};
 use crate::control::{self, Branch, Catch, Control};
 use crate::sunit;
 
-/// The steps of the method at this index. Its blocks that need it become functions of the file.
+/// Lowers the method at this index. Callback blocks that need probes become functions of the file.
 pub fn lower(file: &mut File, index: u32, body: &Body, meanings: &Meanings) -> (Block, Probes) {
     let scope = Scope { function: index, ..Scope::default() };
     let mut lowering = Lowering { file, meanings, probes: Probes::default(), scope };
@@ -28,14 +28,14 @@ struct Lowering<'a> {
     scope: Scope,
 }
 
-/// Where in which function of the model the lowering is.
+/// The function that is being lowered, and the loops and handlers around the current position.
 #[derive(Default)]
 struct Scope {
     function: u32,
     is_block: bool,
-    /// For each loop around, outermost first, its block's first parameter.
+    /// The first block parameter of each enclosing loop, outermost first.
     loops: Vec<Option<String>>,
-    /// The parameters of the handlers around.
+    /// The exception parameters of the enclosing handlers.
     caught: Vec<String>,
 }
 
@@ -121,8 +121,8 @@ impl Lowering<'_> {
         }
     }
 
-    /// `self assert: (list indexOf: 1 ifAbsent: [ ^ false ])` may leave the test with no exception
-    /// and nothing checked. Such a site has run only when its last argument has a value.
+    /// Records the site as hit only after its last argument is evaluated, since an argument such as
+    /// `(list indexOf: 1 ifAbsent: [ ^ false ])` can return with nothing checked.
     fn site_after_arguments(
         &mut self,
         span: Span,
@@ -144,7 +144,7 @@ impl Lowering<'_> {
         steps.push(Step { span, point: Some(point), kind: self.kind_of(meaning) });
     }
 
-    /// The receiver and arguments of a message that has a step of its own.
+    /// Lowers the receiver and arguments of a message that has a step of its own.
     fn operands(&mut self, send: &Send, meaning: &Meaning, steps: &mut Vec<Step>) {
         let is_sunit = matches!(meaning, Meaning::Assertion(_));
         self.expression(&send.receiver, steps);
@@ -152,7 +152,7 @@ impl Lowering<'_> {
         for (position, (keyword, argument)) in send.parts().enumerate() {
             match argument.block().filter(|_| is_sunit && self.meanings.matters(argument)) {
                 Some(block) if sunit::evaluates(&send.selector, position) => evaluated.push(block),
-                // It runs only when the assertion fails.
+                // A description block runs only when the assertion fails.
                 Some(_) if keyword == "description:" => {}
                 _ => self.expression(argument, steps),
             }
@@ -228,7 +228,7 @@ impl Lowering<'_> {
             self.scope.caught.extend(source.parameters.first().cloned());
             block = self.block(&source.body);
             self.scope.caught.truncate(caught);
-            // An empty handler is the usual way to swallow a failure.
+            // Probe an empty handler too, as it is the usual way to swallow a failure.
             if block.entry.is_none() {
                 let start = source.body.start;
                 let has_bar = self.file.text[..start as usize].ends_with('|');
@@ -278,7 +278,7 @@ impl Lowering<'_> {
         }
     }
 
-    /// `self error: 'why'`, or a handler's passing its exception on.
+    /// Whether the statement is `self error: 'why'`, or re-raises a handler's exception.
     fn raises(&self, statement: &Expr) -> bool {
         let Some(send) = statement.send() else { return false };
         match (send.receiver.variable(), send.selector.as_str()) {
@@ -291,7 +291,7 @@ impl Lowering<'_> {
     }
 }
 
-/// A literal block as an argument does not count: it runs once the message is sent, or never.
+/// Whether an argument holds a `^`. A literal block does not count, as it runs after the send.
 fn returns_from_an_argument(expr: &Expr) -> bool {
     let returns = |argument: &Expr| argument.any(&|it| matches!(it.kind, ExprKind::Return(_)));
     expr.send()

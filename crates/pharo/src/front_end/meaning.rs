@@ -1,4 +1,4 @@
-//! What each message of a method means to a verdict.
+//! Classifies each message in a method: assertion, failure, skip, helper call or loop exit.
 
 use std::collections::BTreeSet;
 
@@ -13,33 +13,33 @@ use crate::sunit;
 #[derive(Debug, Clone, PartialEq)]
 pub enum Meaning {
     Assertion(Assertion),
-    /// An assertion by the project's configuration, of which nothing else is known.
+    /// A message that the project's configuration lists as an assertion.
     Configured,
     Fail,
     Skip,
     HelperCall(Vec<FunctionId>),
-    /// `exit value`, with the name of the parameter that `valueWithExit` filled.
+    /// `exit value` inside `[ :exit | ... ] valueWithExit`, with the parameter's name.
     Break(String),
 }
 
-/// What the reading of one method depends on.
+/// What is needed to classify the messages of one method.
 #[derive(Clone, Copy)]
 pub struct Context<'a> {
     pub classes: &'a Classes<'a>,
-    /// None on the first pass, whose model tells which methods are helpers.
+    /// `None` on the first pass, which finds out which methods are helpers.
     pub helpers: Option<&'a Helpers>,
     pub configured: &'a [String],
     pub method: FunctionId,
     pub class_side: bool,
-    /// `self` understands SUnit's assertions.
+    /// Whether `self` understands SUnit's assertions.
     pub asserts: bool,
 }
 
 #[derive(Default)]
 pub struct Meanings {
-    /// By the position of the message's first keyword.
+    /// The meanings, keyed by the offset of the message's first keyword.
     sends: FxHashMap<u32, Meaning>,
-    /// The targets of its calls to methods that are no helpers.
+    /// The targets of the method's calls to methods that are not helpers.
     pub calls: BTreeSet<Vec<FunctionId>>,
     pub may_check: bool,
     pub expects_failure: bool,
@@ -62,7 +62,7 @@ impl Meanings {
         self.sends.values().any(|meaning| !matches!(meaning, Meaning::Skip | Meaning::Break(_)))
     }
 
-    /// Whether anything in it needs a probe. The rest is left exactly as it is.
+    /// Whether anything in the expression needs a probe. Other code is left exactly as it is.
     pub fn matters(&self, expr: &Expr) -> bool {
         expr.any(&|expr| matches!(expr.kind, ExprKind::Return(_)) || self.get(expr).is_some())
     }
@@ -71,14 +71,14 @@ impl Meanings {
 struct Reader<'a> {
     context: Context<'a>,
     meanings: Meanings,
-    /// The parameters of the handlers around.
+    /// The exception parameters of the enclosing handlers.
     caught: Vec<String>,
-    /// The parameters of the blocks around that were sent `valueWithExit`.
+    /// The parameters of the enclosing `valueWithExit` blocks.
     exits: Vec<String>,
 }
 
 impl Reader<'_> {
-    /// `cascade` is the receiver of the cascade that this is a part of.
+    /// If `expr` is part of a cascade, `cascade` is that cascade's receiver.
     fn read(&mut self, expr: &Expr, cascade: Option<&Expr>) {
         self.meanings.expects_failure |= sunit::names_failure(expr);
         match &expr.kind {
@@ -95,7 +95,7 @@ impl Reader<'_> {
     fn read_send(&mut self, send: &Send, cascade: Option<&Expr>) {
         let is_cascaded = matches!(send.receiver.kind, ExprKind::Cascaded);
         let receiver = cascade.filter(|_| is_cascaded).unwrap_or(&send.receiver);
-        // A cascade gets its probes by naming the receiver again, which must then be a variable.
+        // Probing a cascade repeats its receiver, which is only safe for a variable.
         let can_probe = cascade.is_none_or(|receiver| receiver.variable().is_some());
         match self.meaning(send, receiver) {
             Some(meaning) if can_probe => {
@@ -167,14 +167,14 @@ impl Reader<'_> {
     }
 }
 
-/// `TestFailure signal: 'why'`, or the same on a new instance.
+/// Whether the send is `TestFailure signal: 'why'` or `TestFailure new signal: 'why'`.
 pub fn signals_failure(send: &Send) -> bool {
     let instance = send.receiver.send().filter(|it| it.selector == "new");
     matches!(send.selector.as_str(), "signal" | "signal:")
         && sunit::names_failure(instance.map_or(&send.receiver, |it| &it.receiver))
 }
 
-/// `verify:` is that message to anything. `Checker>>verify:` is it to `Checker`, or to `self`.
+/// A configured `verify:` matches any receiver. `Checker>>verify:` needs `Checker` or `self`.
 fn is_configured(configured: &str, selector: &str, receiver: Option<&str>) -> bool {
     let (class, name) = match configured.split_once(">>") {
         Some((class, name)) => (class.split_whitespace().next(), name),

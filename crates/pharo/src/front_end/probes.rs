@@ -8,23 +8,23 @@ use greenrot_core::model::{Point, Span};
 
 #[derive(Debug, Clone)]
 pub enum Probe {
-    /// A statement of its own.
+    /// Records a hit, as a statement of its own.
     Hit(Point),
-    /// Opens an assertion, whose failure is noted too. `]` and `)` close it.
+    /// Opens a wrapper that records an assertion's hit and any failure. `])` closes it.
     Check(Point),
-    /// The same, without the hit.
+    /// Like `Check`, but records only the failure.
     Watch(Point),
-    /// Opens an expression that starts after the hit. Two `)` close it.
+    /// Opens a wrapper that records a hit before its expression runs. `))` closes it.
     Before(Point),
-    /// Opens an expression that ends before the hit of its `After`.
+    /// Opens a wrapper that `After` closes, which records a hit once its expression has run.
     Through,
     After(Point),
     Text(&'static str),
-    /// The receiver of a part of a cascade. It goes inside all else that opens at its place.
+    /// Repeats a cascade's receiver. It goes inside every wrapper that opens at the same offset.
     Receiver(String),
 }
 
-/// Changes to one method's text. Of those at one place, the first that was added comes first.
+/// Edits to one method's text. Edits at the same offset keep the order in which they were added.
 #[derive(Debug, Default, Clone)]
 pub struct Probes(Vec<(Span, Probe)>);
 
@@ -37,7 +37,7 @@ impl Probes {
         self.0.push((span, Probe::Text(text)));
     }
 
-    /// The method's body with the probes in it. `base` turns the file's points into hits.
+    /// Returns the body with its probes. Adding `base` makes each point unique across files.
     pub fn apply(&self, text: &str, body: Span, base: u64) -> String {
         let mut probes: Vec<_> = self.0.iter().collect();
         probes.sort_by_key(|(span, probe)| (span.start, matches!(probe, Probe::Receiver(_))));

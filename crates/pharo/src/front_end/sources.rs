@@ -18,13 +18,13 @@ pub struct Source {
     pub package: String,
     pub hash: String,
     pub text: String,
-    /// Or else why the file could not be read.
+    /// The file's outline, or why the file could not be read.
     pub outline: Result<Outline, String>,
-    /// In its methods, `self` understands SUnit's assertions.
+    /// Whether `self` understands SUnit's assertions in this file's methods.
     pub asserts: bool,
 }
 
-/// The name of the package, which is that of the folder, if this is a file of Tonel code.
+/// The package of a Tonel file, which is its folder's name. Returns `None` for other files.
 pub fn package_of(path: &str) -> Option<&str> {
     let is_code = [".class.st", ".trait.st", ".extension.st"].iter().any(|it| path.ends_with(it));
     is_code.then(|| path.rsplit('/').nth(1).unwrap_or_default())
@@ -70,7 +70,7 @@ fn is_test_code(source: &Source, project: &Project) -> bool {
         let name = source.path.rsplit('/').next().unwrap_or_default();
         return among_tests || (in_roots.is_none() && name.contains("Test"));
     };
-    // In Pharo's own repository: the driver must find SUnit as it is.
+    // SUnit's own classes, as in Pharo's repository, stay uninstrumented: the driver uses them.
     if outline.kind == Kind::Class && sunit::parent_of(&outline.name).is_some() {
         return false;
     }
@@ -118,7 +118,7 @@ fn asserters(sources: &[Source]) -> BTreeSet<String> {
     found
 }
 
-/// A guess for a class whose superclass is not in the project. The image has the last word.
+/// Guesses whether a class with an unknown superclass is a test class. The image checks it later.
 fn is_a_test_class(parent: &str, source: &Source, outline: &Outline) -> bool {
     let endings = ["Test", "Tests", "TestCase", "TestResource"];
     let has_tests = || outline.methods.iter().any(|method| sunit::is_test(&method.selector));
@@ -129,7 +129,7 @@ fn is_a_test_class(parent: &str, source: &Source, outline: &Outline) -> bool {
             && (named_so(&outline.name) || (has_tests() && source.text.contains("self assert"))))
 }
 
-/// The words of its trait composition.
+/// The words in a class's trait composition, which include the names of its traits.
 pub fn traits_of(outline: &Outline) -> impl Iterator<Item = &str> {
     words(outline.traits.as_deref().unwrap_or_default()).map(|(_, word)| word)
 }

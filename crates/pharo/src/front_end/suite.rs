@@ -1,4 +1,4 @@
-//! From the test code's sources to the model, and to what the driver is to do with each method.
+//! Builds the model from the test sources, and plans how the driver treats each method.
 
 use std::cell::LazyCell;
 use std::ops::Range;
@@ -27,7 +27,7 @@ const IS_INSPECTED: &str = "a test looks into this method, so probes could chang
 pub struct Suite {
     /// A file's first functions are its methods, in their order.
     pub model: Model,
-    /// For each method of each file.
+    /// The plans, indexed by file and then by method.
     pub plans: Vec<Vec<Plan>>,
 }
 
@@ -37,10 +37,10 @@ pub struct Plan {
 }
 
 pub enum Treatment {
-    /// It checks nothing, so the image's own stays.
+    /// The method needs no probes, so the driver only compares it with the image's version.
     Compare,
     Instrument(Probes),
-    /// It is not watched, for this reason.
+    /// The method is left unwatched, for this reason.
     Leave(String),
 }
 
@@ -48,7 +48,7 @@ struct Reader<'a> {
     sources: &'a [Source],
     classes: &'a Classes<'a>,
     configured: &'a [String],
-    /// For each method of each file, or else why it does not parse.
+    /// Each method's body or syntax error, indexed by file and then by method.
     bodies: Vec<Vec<Result<Body, String>>>,
     inspected: Inspected,
 }
@@ -133,7 +133,7 @@ impl<'a> Reader<'a> {
 
     fn method(&self, file: &mut File, method: &Method, context: Context) -> Treatment {
         let FunctionId { file: position, index } = context.method;
-        // It is replaced, abstract, or a trait's that no class takes.
+        // No class has this method: it is replaced, abstract, or in a trait that no class uses.
         if self.classes.homes(context.method).is_empty() {
             return Treatment::Compare;
         }
@@ -164,7 +164,7 @@ impl<'a> Reader<'a> {
             true => lower(file, index, body, &meanings),
             false => Default::default(),
         };
-        // Where these calls stand makes no difference: they only show what the method can reach.
+        // These calls only show what the method can reach, so their position does not matter.
         let calls = meanings.calls.into_iter().map(|targets| Step {
             span: method.pattern,
             point: block.entry,
@@ -184,7 +184,7 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// The block around an assertion is one more frame, and one more holder of the method's variables.
+/// Whether the expression could notice a probe, whose block adds a stack frame and references.
 fn sees_the_stack(expr: &Expr) -> bool {
     expr.variable() == Some("thisContext")
         || expr.send().is_some_and(|send| send.selector.starts_with("pointersTo"))
@@ -200,8 +200,8 @@ fn parse_bodies(source: &Source) -> Vec<Result<Body, String>> {
     methods.map(parse).collect()
 }
 
-/// Earlier tests of the same name get a point among this one's, which nothing can hit. So they
-/// count as watched just when the image is seen to hold this one in their place.
+/// Reports earlier tests with the same name as shadowed. Each gets a point that is never hit, in
+/// this method's range, so it counts as watched exactly when the image holds this method.
 fn note_shadowed(file: &mut File, outline: &Outline, index: u32) {
     let method = &outline.methods[index as usize];
     if method.class_side || !sunit::is_test(&method.selector) {

@@ -1,4 +1,4 @@
-//! The user's command, and the copy of the image that it is pointed at.
+//! Parses the user's command, and makes the copy of the image that it runs.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -17,7 +17,7 @@ const PREFIX: &str = "greenrot-";
 pub struct Command {
     /// The position of the image among the command's words.
     pub image: usize,
-    /// How many of the words stay: all before the image's own subcommand.
+    /// How many words of the command to keep: all those before the image's subcommand.
     pub kept: usize,
     pub patterns: Vec<String>,
 }
@@ -26,7 +26,7 @@ pub fn names_an_image(word: &OsString) -> bool {
     Path::new(word).extension().is_some_and(|ending| ending == "image")
 }
 
-/// Another run may have its copy there, or a power cut may have left one.
+/// Whether the image is one of our copies, from a concurrent run or left by a crash.
 pub fn is_copy(name: &str) -> bool {
     name.starts_with(PREFIX)
 }
@@ -56,8 +56,8 @@ impl Command {
     }
 }
 
-/// An image and its changes file that last for one run. Tests that compile code write to the
-/// changes file, and some save the image: only a copy keeps the user's own as they were.
+/// A temporary copy of an image and its changes file. It protects the originals, since tests that
+/// compile code write to the changes file, and some tests save the image.
 pub struct Copy {
     pub image: PathBuf,
     _files: Vec<TempPath>,
@@ -65,8 +65,8 @@ pub struct Copy {
 }
 
 impl Copy {
-    /// It stands beside the original, where Pharo finds its sources and tests find their data.
-    /// If that folder is read-only, it goes to `scratch` with the sources.
+    /// Copies the image into its own folder, where Pharo finds its sources and tests their data. If
+    /// that folder is read-only, the image and the sources are copied to `scratch`.
     pub fn of(image: &Path, scratch: &Path) -> Result<Self> {
         ensure!(image.is_file(), "there is no image `{}`", image.display());
         let folder = image.parent().unwrap_or(Path::new("."));

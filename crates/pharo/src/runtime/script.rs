@@ -11,7 +11,7 @@ use crate::front_end::{Classes, Home, Plan, Source, Suite, Treatment};
 
 const BOOTSTRAP: &str = include_str!("../../probe/bootstrap.st");
 
-/// Each comes after those that it names.
+/// The driver's classes in load order: each comes after the classes that it refers to.
 pub const DRIVER: [&str; 5] = [
     include_str!("../../probe/GreenrotTrace.class.st"),
     include_str!("../../probe/GreenrotRecorder.class.st"),
@@ -22,11 +22,11 @@ pub const DRIVER: [&str; 5] = [
 
 pub struct Request<'a> {
     pub trace: &'a str,
-    /// Which packages to run, as Pharo's `test` command takes them. With none, all.
+    /// The packages to run, as patterns for Pharo's `test` command. An empty list means all.
     pub patterns: &'a [String],
     /// The ids of tests that need not run.
     pub left_out: &'a BTreeSet<String>,
-    /// By path, older versions of files. The image may hold their methods instead.
+    /// Older versions of each file, by path. The image may still hold their methods.
     pub older: &'a BTreeMap<String, Vec<String>>,
 }
 
@@ -81,7 +81,7 @@ struct Entry<'a> {
     base: u64,
 }
 
-/// In chunk format, where a `!` ends an expression.
+/// A script in Smalltalk's chunk format, where a `!` ends an expression.
 #[derive(Default)]
 struct Script(String);
 
@@ -108,7 +108,7 @@ impl Script {
         ));
     }
 
-    /// `older` has the method's body in each older version of its file that had the method.
+    /// `older` yields the method's body in each older version of its file, or `None` if absent.
     fn method<'a>(&mut self, entry: &Entry<'a>, older: impl Iterator<Item = Option<&'a str>>) {
         let Entry { index, name, text, method, plan, homes, base } = *entry;
         let points = format!("#({} {})", plan.points.start, plan.points.end);
@@ -132,7 +132,7 @@ impl Script {
     }
 }
 
-/// The method's message pattern under a selector, which is another one for a trait's alias.
+/// The method's message pattern, renamed to `selector` if that is a trait's alias for it.
 fn pattern(text: &str, method: &Method, selector: &str) -> String {
     if selector == method.selector {
         return text[method.pattern.range()].to_owned();
@@ -155,7 +155,7 @@ fn test_classes(sources: &[Source]) -> BTreeMap<&str, BTreeMap<&str, &str>> {
             Ok(outline) => {
                 (source.asserts && outline.kind == Kind::Class).then_some(&*outline.name)
             }
-            // Its tests run all the same, unwatched.
+            // The tests of a file that does not parse still run, unwatched.
             Err(_) => source.path.rsplit('/').next().and_then(|it| it.strip_suffix(".class.st")),
         };
         if let Some(name) = name {
@@ -170,7 +170,7 @@ fn bodies_in(text: &str) -> BTreeMap<(bool, String), &str> {
     methods.map(|it| ((it.class_side, it.selector), &text[it.body.range()])).collect()
 }
 
-/// With LF line ends. The driver gives it those of the image.
+/// Quotes code with LF line endings, which the driver converts to the image's.
 fn code(text: &str) -> String {
     quoted(text.replace("\r\n", "\n").replace('\r', "\n"))
 }

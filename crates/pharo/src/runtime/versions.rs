@@ -1,6 +1,6 @@
-//! Which versions of a file `fix` made the present one from.
+//! Remembers the versions that a file had before `fix` edited it.
 //!
-//! `fix` edits files and no image, so in a rerun the image holds the methods from before this
+//! `fix` edits files but not the image, so in a rerun the image holds the methods from before this
 //! `fix`, or from before an earlier one.
 
 use std::collections::BTreeMap;
@@ -12,7 +12,7 @@ use greenrot_harness::process::Selection;
 
 use crate::front_end::Source;
 
-/// By path, newest first. What is edited now is noted in the cache, for the next `fix`.
+/// Each file's older versions, newest first. The current edit is cached for the next `fix`.
 pub fn older_versions(
     sources: &[Source],
     selection: &Selection,
@@ -23,7 +23,7 @@ pub fn older_versions(
     let versions_of = |source: &Source| {
         let before = selection.before.get(&source.path).filter(|before| **before != source.text);
         if let Some(before) = before {
-            // Without the note, a later `fix` only finds that the image differs, and says so.
+            // If this fails, a later `fix` merely reports that the image differs.
             let _ = write_atomically(&note_on(&source.text), before.as_bytes());
         }
         let mut versions: Vec<String> = before.cloned().into_iter().collect();

@@ -12,8 +12,8 @@ use super::tonel_file::TonelFile;
 use crate::ast::{Block, parse_body, quoted, tonel};
 use crate::control::Control;
 
-/// Asks a variable whether it has items. Not everything that has `do:` can answer, so a flag
-/// stands by.
+/// Asserts, above a loop, that its collection is not empty. Not everything with `do:` understands
+/// `isEmpty`, so the recipe keeps a flag as the fallback.
 pub fn above(place: &Place) -> Option<Repair> {
     let (send, statement) = (place.expr().send()?, place.outermost());
     let items = send.receiver.variable().filter(|_| statement.span == place.expr().span)?;
@@ -85,8 +85,8 @@ fn ensure_a_failure_counts(place: &Place) -> Result<(), String> {
     }
 }
 
-/// Declares temporaries, each given as a method's position and a name. They pass for imports since
-/// a method has one pair of bars, however many repairs need it.
+/// Declares temporaries, each given as a method index and a name, such as `3 loopRan`. They are
+/// handled as imports because all repairs of a method must share one `| ... |`.
 pub fn declare(text: &str, declarations: &[&str]) -> Vec<Edit> {
     let mut by_method: BTreeMap<usize, Vec<&str>> = BTreeMap::new();
     for (index, name) in declarations.iter().filter_map(|it| it.split_once(' ')) {

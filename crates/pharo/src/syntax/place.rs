@@ -13,10 +13,10 @@ pub struct Place<'a> {
     pub context: FileContext<'a>,
     outline: &'a Outline,
     pub method: &'a Method,
-    /// The method's position in its file.
+    /// The method's index in its file.
     pub index: usize,
     pub body: &'a Body,
-    /// From a statement of the method down to the expression. It is never empty.
+    /// The expressions from a top-level statement down to this one. The path is never empty.
     path: Vec<&'a Expr>,
 }
 
@@ -73,14 +73,14 @@ impl<'a> Place<'a> {
         std::iter::successors(Some(self.clone()), Self::parent)
     }
 
-    /// The innermost statement that this is, or is a part of.
+    /// The innermost statement that is, or contains, this expression.
     pub fn statement(&self) -> Self {
         let is_statement =
             |it: &Self| it.parent().is_none_or(|parent| parent.expr().block().is_some());
         self.outwards().find(is_statement).unwrap_or_else(|| self.clone())
     }
 
-    /// The method's statement that holds this.
+    /// The method's top-level statement that contains this expression.
     pub fn outermost(&self) -> &'a Expr {
         self.path[0]
     }
@@ -90,14 +90,14 @@ impl<'a> Place<'a> {
         self.statement().blocks().next().map_or(self.body, |(block, _)| &block.body)
     }
 
-    /// The blocks around, innermost first, each with the message that it is a part of.
+    /// The enclosing blocks, innermost first, each with the message that it is a part of.
     pub fn blocks(&self) -> impl Iterator<Item = (&'a Block, Option<Self>)> + use<'a> {
         self.outwards().skip(1).filter_map(|place| {
             Some((place.expr().block()?, place.parent().filter(|it| it.expr().send().is_some())))
         })
     }
 
-    /// Whether a statement after this one would change a value or never run.
+    /// Whether adding a statement after this one would change a block's value, or be dead code.
     pub fn gives_a_value(&self) -> bool {
         if matches!(self.expr().kind, ExprKind::Return(_)) {
             return true;
@@ -135,7 +135,7 @@ impl<'a> Place<'a> {
         self.handled_classes().iter().any(|classes| sunit::catches(classes) != Catches::Other)
     }
 
-    /// Whether it is in a block that is handed to code which may run it anywhere.
+    /// Whether the place is in a block that is passed to code which may run it anywhere.
     pub fn is_in_a_callback(&self) -> bool {
         self.blocks().any(|(block, owner)| {
             owner.and_then(|it| it.expr().send()).is_none_or(|send| {
@@ -150,7 +150,7 @@ impl<'a> Place<'a> {
         self.context.overview.has_function(selector)
     }
 
-    /// The test that the method asserts on: `self`, or one that it was given.
+    /// The receiver for new assertions: `self`, or a test case that the method was given.
     pub fn asserter(&self) -> &'a str {
         let mut receivers = Vec::new();
         self.body.visit(&mut |expr| match &expr.kind {
@@ -167,14 +167,14 @@ impl<'a> Place<'a> {
         self.outline.variables.split_whitespace().any(|variable| variable == name)
     }
 
-    /// Adds statements ahead of one.
+    /// Inserts code before a statement.
     pub fn insert_before(&self, statement: Span, code: &str) -> Edit {
         let start = statement.start as usize;
         Edit::insert(start, format!("{code}.{}", self.separator(start)))
     }
 
-    /// Adds statements after one, and after the comments on its last line. Several such edits at
-    /// one place add up to valid code.
+    /// Inserts code after a statement and its trailing comments. Several such edits at one place
+    /// still give valid code.
     pub fn insert_after(&self, statement: Span, code: &str) -> Edit {
         let separator = self.separator(statement.start as usize);
         match self.end_of(statement) {
@@ -183,7 +183,7 @@ impl<'a> Place<'a> {
         }
     }
 
-    /// Where the period and the comments that trail a statement end, and whether it has a period.
+    /// Returns the end of a statement's trailing period and comments, and whether it has a period.
     pub fn end_of(&self, statement: Span) -> (usize, bool) {
         let Text(text) = self.text();
         let (mut end, mut has_period) = (statement.end as usize, false);
@@ -201,14 +201,14 @@ impl<'a> Place<'a> {
         }
     }
 
-    /// What goes between the statement that starts here and a new neighbour.
+    /// The whitespace to put between the statement that starts here and a new statement.
     pub fn separator(&self, start: usize) -> String {
         let text = self.text();
         if text.starts_line(start) { format!("\n{}", text.indent(start)) } else { " ".to_owned() }
     }
 }
 
-/// The classes of the exceptions that the message takes while it evaluates this block of its own.
+/// The exception classes that the message catches while it evaluates `block`.
 pub fn classes_guarding<'a>(send: &'a Send, block: &Block) -> Vec<&'a Expr> {
     let is = |expr: &Expr| expr.block().is_some_and(|it| it.span == block.span);
     if sunit::is_assertion(&send.selector) && is(&send.arguments[0]) {

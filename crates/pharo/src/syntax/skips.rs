@@ -48,7 +48,7 @@ pub fn skip(place: &Place, reason: &str) -> Proposal {
     let edits = if value.children().next().is_none() {
         vec![Edit::replace(value.span.range(), skip)]
     } else {
-        // The value may do something, such as clean up.
+        // Keep the returned expression, which may have side effects such as cleaning up.
         let start = place.expr().span.start as usize;
         let caret = &place.text().0[start..];
         let caret = start..start + caret.len() - caret[1..].trim_start().len();
@@ -77,7 +77,7 @@ pub fn delete(place: &Place) -> Result<Edit, String> {
     Ok(Edit::replace(whole, comments.collect::<String>()))
 }
 
-/// The condition stays where it is, so it is still evaluated once.
+/// Adds the opposite branch with a skip, so that the condition is still evaluated only once.
 pub fn skip_otherwise(place: &Place, reason: &str) -> Proposal {
     let send = place.expr().send().ok_or("it is no message")?;
     let other = match send.selector.as_str() {

@@ -60,7 +60,7 @@ impl Places for TonelFile<'_> {
         unbound.cloned()
     }
 
-    /// Tonel has no room for a comment above a method, so one about a method goes inside it.
+    /// Tonel allows no comment above a method, so a comment about a method goes inside it.
     fn comment_place(&self, offset: usize) -> usize {
         let Some(index) = method_at(&self.outline, offset as u32) else { return offset };
         let mut statements: Vec<Span> = Vec::new();
@@ -86,7 +86,7 @@ fn anonymous() -> NodeKind {
 fn own(place: &Place, at: Span, signal: Signal) -> Node {
     let mut node = Node::new(place.statement().expr().span, NodeKind::Plain);
     match &place.expr().kind {
-        // A value after the `^` is kept when it becomes a skip.
+        // The edit keeps any expression after the `^`, so a value does not prevent a skip.
         ExprKind::Return(_) => node.kind = NodeKind::Return { has_value: false },
         ExprKind::Send(send) => {
             let control = Control::of(send);
@@ -103,7 +103,7 @@ fn own(place: &Place, at: Span, signal: Signal) -> Node {
     node
 }
 
-/// If the place is a block, the statement that it is written in, by what that does with the block.
+/// If the place is a block, describes its statement by how it uses the block, such as a loop.
 fn of_block(place: &Place, signal: Signal) -> Option<Node> {
     let block = place.expr().block()?;
     let mut node = Node::new(place.statement().expr().span, NodeKind::Plain);
@@ -129,7 +129,7 @@ fn of_block(place: &Place, signal: Signal) -> Option<Node> {
     Some(node)
 }
 
-/// `guarded` is the block that the message watches, if the place is in that block.
+/// Describes a message as a `try`. `guarded` is its protected block, if the place is inside it.
 fn attempt(place: &Place, send: &Send, guarded: Option<&Block>, signal: Signal) -> Try {
     let control = Control::of(send);
     let handler = |span: Span, classes: Option<&Expr>, block: Option<&Block>| Handler {
@@ -168,7 +168,7 @@ fn attempt(place: &Place, send: &Send, guarded: Option<&Block>, signal: Signal) 
     }
 }
 
-/// When the block after this keyword runs, in Smalltalk where that is plain.
+/// The condition under which the block after `keyword` runs, in Smalltalk where possible.
 fn condition(place: &Place, send: &Send, keyword: &str) -> String {
     let receiver = place.words(send.receiver.span);
     let is_binary = send.receiver.send().is_some_and(|it| !it.arguments.is_empty());

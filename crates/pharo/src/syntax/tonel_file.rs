@@ -14,7 +14,7 @@ pub struct TonelFile<'a> {
     pub context: FileContext<'a>,
     pub outline: Outline,
     pub names: Names<'a>,
-    /// Each method's body, which is parsed when a finding in it is repaired.
+    /// Each method's body, parsed on first use.
     bodies: Vec<OnceCell<Result<Body, String>>>,
 }
 
@@ -25,7 +25,7 @@ impl<'a> TonelFile<'a> {
         Ok(Self { context, outline, names: Names::new(context.text), bodies })
     }
 
-    /// The position and the body of the method that holds this offset.
+    /// The index and body of the method that holds this offset.
     pub fn method(&self, offset: u32) -> Result<(usize, &Body), String> {
         let index = method_at(&self.outline, offset).ok_or("it is in no method")?;
         let (text, span) = (self.context.text.0, self.outline.methods[index].body);

@@ -51,7 +51,7 @@ fn moves(raising: &Expr, moved: &[Expr], owner: &Place) -> [Edit; 2] {
     ]
 }
 
-/// Takes failures out of the handler, and leaves it all else that it caught.
+/// Changes the handlers to `Exception - TestFailure`, so that they still catch everything else.
 pub fn let_past(place: &Place) -> Proposal {
     let mut catchers = place.handled_classes();
     catchers.retain(|classes| sunit::catches(classes) != Catches::Other);
@@ -77,7 +77,7 @@ pub fn rename(context: FileContext, method: &Method, names: &Names) -> Proposal 
     Ok(Repair::new(format!("rename it to `{selector}`"), [edit]).adding_test(selector))
 }
 
-/// It is `None` unless the block is a statement of its own, which nothing else can run.
+/// Appends `value` to a block. Returns `None` unless the block is a statement that nothing uses.
 pub fn evaluate(place: &Place) -> Option<Proposal> {
     let (block, statement) = (place.expr().block()?, place.statement());
     let is_dropped = statement.expr().span == place.expr().span && !statement.gives_a_value();

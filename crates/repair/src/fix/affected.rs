@@ -17,12 +17,12 @@ pub fn touches(run: &Run, test: &Test, paths: &BTreeSet<String>) -> bool {
         || files.into_iter().any(|file| paths.contains(&run.model.files[file as usize].path))
 }
 
-/// Whether a test ran code that no probe saw, which may have been any.
+/// Whether a test ran code that no probe saw, so that any edit could affect it.
 pub fn is_opaque(test: &Test) -> bool {
     test.unwatched_child || (test.is_green() && test.bodies.is_empty())
 }
 
-/// Whether the change is to code that runs on behalf of tests which the trace cannot name.
+/// Whether the change edits shared code, such as a fixture, that no single test accounts for.
 pub fn reaches_any_test(run: &Run, change: &Change) -> bool {
     let is_unowned = |point| run.trace.unowned.contains(&(change.target.file, point));
     change.target.is_in_shared_fixture || change.target.entry.is_some_and(is_unowned)

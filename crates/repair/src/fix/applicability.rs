@@ -1,10 +1,10 @@
-//! Which findings `fix` takes on, and which only `fix --wake` does. The rule is every language's.
+//! Decides, for all languages, which findings `fix` repairs and which need `fix --wake`.
 
 use greenrot_core::model::{Function, FunctionId, Helpers, Step, StepKind};
 use greenrot_core::verdict::{Applicability, Blocker, Finding, Kind, Reason};
 use greenrot_harness::run::Run;
 
-/// The level that the project gives a kind plays no part.
+/// The finding's configured level does not affect the answer.
 pub fn applicability_of(finding: &Finding, run: &Run, helpers: &Helpers) -> Option<Applicability> {
     match finding.reason {
         Reason::ConstantFalse | Reason::EarlyReturn => Some(Applicability::Fix),

@@ -29,11 +29,11 @@ pub enum Attempt {
 }
 
 pub struct Success {
-    /// The whole suite as it is with the changes.
+    /// The results of the whole suite with the changes applied.
     pub run: Run,
-    /// Every test ran, and none is taken over from an earlier run.
+    /// Whether every test was rerun, so that no result comes from an earlier run.
     pub is_whole: bool,
-    /// One for each change.
+    /// The effect of each change, in order.
     pub effects: Vec<Effect>,
 }
 
@@ -43,15 +43,15 @@ pub struct Breakage {
     pub errors: Vec<CompileError>,
     /// What the command printed.
     pub output: Rc<str>,
-    /// One for each change.
+    /// The effect of each change, in order.
     pub effects: Vec<Effect>,
 }
 
 impl Session<'_> {
-    /// `before` is the run that the changes were planned on.
+    /// Applies the changes and reruns their tests. `before` is the run they were planned on.
     pub(super) fn try_out(&mut self, before: &Run, changes: &[&Change]) -> Result<Attempt> {
         let rerun = self.rerun_for(before, changes);
-        // The plan has seen only the first form of each repair parse.
+        // Planning checked only that each repair's first form parses, so a fallback may not.
         let Ok((texts, placements)) = self.texts_with(before, changes) else {
             let (regressions, effects) =
                 (vec![Regression::DoesNotCompile], vec![Effect::default(); changes.len()]);
@@ -106,8 +106,8 @@ impl Session<'_> {
         self.try_out(before, changes)
     }
 
-    /// Runs every test with the edits that were kept. `None` unless that bears out `expected`,
-    /// which narrowed reruns have made of `first`.
+    /// Reruns the whole suite with the kept edits. Returns `None` if a test does worse than in
+    /// `expected`, which is the `first` run updated with the partial reruns.
     pub(super) fn confirm(&mut self, first: &Run, expected: &Run) -> Result<Option<Run>> {
         self.options.whole_suite = true;
         let rerun = self.rerun_for(expected, &[]);
@@ -117,15 +117,15 @@ impl Session<'_> {
         Ok(holds.then(|| conclude(first, after, &rerun)))
     }
 
-    /// A filter on classes can bring in tests that the user's own command leaves out.
+    /// Whether the rerun's class filter brought in tests that the user's own command leaves out.
     fn has_foreign_tests(&self, before: &Run, after: &Run, effects: &[Effect]) -> bool {
         let expected: BTreeSet<_> = effects.iter().flat_map(|effect| &effect.tests).collect();
         let mut new = after.trace.tests.iter().filter(|it| find_test(before, &key(it)).is_none());
         new.any(|test| !expected.contains(&key(test)) && !touches(after, test, &self.stale))
     }
 
-    /// The texts of all edited files: those of earlier rounds, and these changes on top. It also
-    /// gives where each change is in them.
+    /// Applies the changes on top of earlier rounds' edits. Returns the text of every edited file,
+    /// and where each change ended up.
     pub(super) fn texts_with(
         &self,
         before: &Run,
@@ -147,8 +147,8 @@ impl Session<'_> {
         Ok((texts, placements))
     }
 
-    /// No edit is blamed for what happens without it: a test may need the ones that were left
-    /// out, or the code under test may have changed since the run.
+    /// Reruns the tests without the new edits, so that no edit is blamed for an unrelated failure.
+    /// A test may depend on tests that were left out, or the code under test may have changed.
     fn holds_without_edits(&mut self, before: &Run, rerun: &Selection) -> Result<bool> {
         self.workspace.write(&self.texts)?;
         let control = self.run_all(before, rerun, "without the edits, to compare")?;
@@ -199,7 +199,7 @@ impl Session<'_> {
         rerun
     }
 
-    /// Runs the wanted tests. Where the command stops at a red one, it is run again for the rest.
+    /// Runs the wanted tests. If the command stops at a failure, it is run again for the rest.
     fn run_all(&self, before: &Run, rerun: &Selection, purpose: &str) -> Result<Run> {
         let mut run = self.run_once(rerun, purpose)?;
         if run.trace.tests.iter().any(|test| has_died(before, test)) {
@@ -253,7 +253,7 @@ impl Session<'_> {
     }
 }
 
-/// Makes the run say of the command what a run of all of it would.
+/// Sets the run's `failure` and `partial` to what running the full command would have given.
 fn conclude(before: &Run, mut run: Run, rerun: &Selection) -> Run {
     let turned_red = turned_red(before, &run).next().is_some();
     let earlier = before.failure.clone().filter(|_| !rerun.left_out.is_empty() || turned_red);
@@ -263,7 +263,7 @@ fn conclude(before: &Run, mut run: Run, rerun: &Selection) -> Run {
     run
 }
 
-/// That may be an edit's doing, or that of whoever killed a worker. Only the first happens twice.
+/// Whether the test's process died, unlike before. A retry tells a bad edit from an outside kill.
 fn has_died(before: &Run, test: &Test) -> bool {
     let is_unfinished = |test: &Test| test.outcomes.contains_key(&Outcome::Unfinished);
     is_unfinished(test) && !find_test(before, &key(test)).is_some_and(is_unfinished)

@@ -1,4 +1,4 @@
-//! Bisects a round's changes to find those that do regression, or do nothing.
+//! Bisects a round's changes to find the ones that break tests or have no effect.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -15,7 +15,7 @@ use super::regressions::{Regression, Subject, line_to_quote, ran_an_older_build}
 use super::session::Session;
 use super::test_keys::find_test;
 
-/// How many more runs may test the guesses that an earlier failure in their tests has hidden.
+/// The most extra runs spent on guessed repairs that an earlier failure in their test has hidden.
 const MOST_RUNS_FOR_GUESSES: usize = 3;
 
 const STILL_DORMANT: &str = "the test still passes, and the assertion still does not count";
@@ -23,7 +23,7 @@ const STILL_DORMANT: &str = "the test still passes, and the assertion still does
 pub struct Round {
     pub kept: Vec<Change>,
     pub rolled_back: Vec<(Change, Rejection)>,
-    /// The trial of the kept changes, if there are any.
+    /// The successful rerun with the kept changes, if any were kept.
     pub success: Option<Box<Success>>,
 }
 
@@ -36,17 +36,17 @@ pub struct Rejection {
 pub enum Fault {
     /// The tests did not compile, or could not be collected.
     Unbuilt,
-    /// Its own test fails, and at no assertion.
+    /// The change's own test raises an error, rather than failing an assertion.
     Raises,
     Harmful,
     Useless,
     Untested,
 }
 
-/// By the positions of their changes in the round.
+/// Rejections, keyed by the position of the change in the round.
 type Rejections = BTreeMap<usize, Rejection>;
 
-/// A change that is on trial, with its position in the round.
+/// A change that is being tested, with its position in the round.
 #[derive(Clone, Copy)]
 struct Tried<'a> {
     position: usize,
@@ -55,7 +55,7 @@ struct Tried<'a> {
 }
 
 impl Session<'_> {
-    /// Tries all the changes at once, and splits any group that does regression until one is to blame.
+    /// Tries all changes at once, and splits any group that breaks tests to find the culprit.
     pub(super) fn bisect(&mut self, before: &Run, mut changes: Vec<Change>) -> Result<Round> {
         let (mut kept, mut rejected, mut last) = (Vec::new(), Rejections::new(), None);
         let mut groups = vec![BTreeSet::from_iter(0..changes.len())];
@@ -64,7 +64,7 @@ impl Session<'_> {
             if group.is_empty() {
                 continue;
             }
-            // In the order of the plan, as insertions at one place keep theirs.
+            // Keep the plan's order, because it decides the order of insertions at one place.
             let mut positions: Vec<_> = kept.iter().chain(&group).copied().collect();
             positions.sort_unstable();
             let trial = match harmful.get(&positions) {
@@ -117,8 +117,8 @@ impl Session<'_> {
         Ok(round)
     }
 
-    /// An edit that no test ran may do regression, and one that leaves its finding as it was would be
-    /// made again by every `fix`.
+    /// Rejects changes that were not tested or had no effect. An untested edit might break a test,
+    /// and an edit that leaves its finding in place would be repeated by every `fix`.
     fn without_effect(&self, before: &Run, after: &Run, tried: &[Tried]) -> Rejections {
         let tally = |run: &Run| {
             let mut times: BTreeMap<Identity, usize> = BTreeMap::new();
@@ -152,7 +152,7 @@ impl Session<'_> {
         tried.iter().filter_map(reject).collect()
     }
 
-    /// `None` unless all of a change's tests are broken without it.
+    /// Explains why a change cannot be tested, if all of its tests are broken even without it.
     fn why_untestable(&self, effect: &Effect) -> Option<String> {
         let regressions = effect.tests.iter().map(|it| self.broken.get(&Subject::Test(it.clone())));
         Some(match regressions.collect::<Option<Vec<_>>>()?.first()? {
@@ -163,8 +163,8 @@ impl Session<'_> {
         })
     }
 
-    /// Runs these changes without the others, whose failures have kept them from running. A guess
-    /// that no run has borne out gives way to its fallback.
+    /// Reruns the `hidden` guesses without the other changes, whose failures kept them from
+    /// running. A guess that no run confirms is rejected, so that its fallback is tried.
     fn test_guesses(
         &mut self,
         before: &Run,
@@ -197,7 +197,7 @@ fn select<'a>(changes: &'a [Change], positions: &[usize]) -> Vec<&'a Change> {
     positions.iter().map(|position| &changes[*position]).collect()
 }
 
-/// Those of a trial's changes that are in the group, and so not kept yet.
+/// The applied changes that are in `group`, which leaves out those that were already kept.
 fn on_trial<'a>(
     changes: &'a [Change],
     positions: &[usize],
@@ -208,7 +208,7 @@ fn on_trial<'a>(
     own.map(|(&position, effect)| Tried { position, change: &changes[position], effect }).collect()
 }
 
-/// A message that goes on the lines below a reason.
+/// Formats a message to go on the lines below a reason.
 fn below(message: Option<&String>) -> String {
     message.map(|it| format!("\n{it}")).unwrap_or_default()
 }
@@ -220,7 +220,7 @@ impl Tried<'_> {
 }
 
 impl Change {
-    /// Takes the repair's next form, if it has one that may be free of this fault.
+    /// Switches to the repair's fallback if that may avoid this fault. Returns whether it did.
     fn fall_back(&mut self, fault: Fault) -> bool {
         let misfits = matches!(fault, Fault::Useless | Fault::Raises) && self.repair.is_guard;
         let next = self.repair.fallback.take_if(|_| fault == Fault::Unbuilt || misfits);
@@ -235,7 +235,7 @@ impl Breakage {
         })
     }
 
-    /// For each of these changes' files, the compiler's errors by their lines.
+    /// The compiler's errors in the changed files, by path and line.
     fn compile_errors<'a>(&self, tried: &[Tried<'a>]) -> BTreeMap<&'a str, BTreeMap<u32, &String>> {
         let paths: BTreeSet<_> = tried.iter().map(|it| &*it.change.target.identity.path).collect();
         let errors = |path: &str| {
@@ -245,8 +245,8 @@ impl Breakage {
         paths.into_iter().map(|path| (path, errors(path))).collect()
     }
 
-    /// The changes that need no more runs to be blamed: the only one, one whose own line does not
-    /// compile, and the only one of a test that now raises.
+    /// Finds the changes that can be blamed without another run: the only change in the group, a
+    /// change whose own line does not compile, or the only change to a test that now raises.
     fn culprits(&self, tried: &[Tried]) -> Rejections {
         let errors = self.compile_errors(tried);
         let mut owners: BTreeMap<_, Vec<&Tried>> = BTreeMap::new();
@@ -279,7 +279,7 @@ impl Breakage {
         rejections
     }
 
-    /// Two groups: the changes that the breakage most plainly points at and the others, or halves.
+    /// Splits the changes into the likeliest culprits and the rest, or else into halves.
     fn split(&self, before: &Run, tried: &[Tried]) -> [BTreeSet<usize>; 2] {
         let errors = self.compile_errors(tried);
         let harmed: Vec<_> = (self.regressions.iter())

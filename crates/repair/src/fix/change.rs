@@ -10,13 +10,13 @@ use super::test_keys::{Key, key};
 use crate::index::FileIndex;
 use crate::repair::Repair;
 
-/// What tells a finding from others, even after edits have moved it.
+/// Identifies a finding across runs, even after edits have moved it.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Identity {
     pub path: String,
     pub reason: Reason,
     function: String,
-    /// The words of its cause and its sites.
+    /// The source of the finding's cause and sites, with whitespace normalised.
     code: String,
 }
 
@@ -40,14 +40,14 @@ pub struct Target {
     pub file: u32,
     pub line: u32,
     pub tests: Vec<Key>,
-    /// The outermost function around the cause, or else the cause.
+    /// The outermost function around the cause, or the cause itself if there is none.
     pub scope: Span,
-    /// The entry of that function.
+    /// The entry point of the `scope` function.
     pub entry: Option<Point>,
     pub is_in_shared_fixture: bool,
-    /// The code whose checks do not count.
+    /// The code whose checks never ran, or could not fail the test.
     pub dormant: Vec<Span>,
-    /// Some of those checks are in helpers, outside `scope`.
+    /// Whether some of the dormant checks are in helpers, outside `scope`.
     pub calls_helpers: bool,
 }
 
@@ -56,7 +56,7 @@ impl Target {
         let (file, cause) = (&run.model.files[finding.at.file as usize], finding.at.span);
         let holder = index.outermost.around(cause);
         let scope = holder.map_or(cause, |it| it.span);
-        // A `fail` is no site, and is woken all the same with the code around it.
+        // A `fail` call is not a site, so the code around it counts as dormant too.
         let around = match finding.blocker {
             Some(Blocker::Jump) => Some(Span { start: cause.end, end: scope.end }),
             Some(Blocker::Function) => {
@@ -84,7 +84,7 @@ pub struct Change {
     /// `None` for a TODO comment.
     pub applicability: Option<Applicability>,
     pub repair: Repair,
-    /// The other findings for which the repair is the very same.
+    /// Other findings that the same edits repair.
     pub also_fixes: Vec<Identity>,
 }
 
@@ -97,7 +97,7 @@ impl Change {
     }
 }
 
-/// Each finding as a target, in their order.
+/// Makes a target for each finding, in order.
 pub fn targets(run: &Run, findings: &[Finding]) -> Vec<Target> {
     let mut files = BTreeMap::new();
     let target = |finding: &Finding| {

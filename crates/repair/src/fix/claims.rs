@@ -1,4 +1,4 @@
-//! The parts of a file that a round's repairs have laid claim to.
+//! Tracks which parts of a file a round's repairs edit, so that no two repairs conflict.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -8,17 +8,17 @@ use crate::text::Text;
 
 #[derive(Default)]
 pub struct Claims {
-    /// The end of each replaced range, by its start.
+    /// Maps the start of each replaced range to its end.
     replaced: BTreeMap<usize, usize>,
     insertions: BTreeSet<usize>,
-    /// The lines whose indentation changes, by their starts.
+    /// The start offsets of lines whose indentation changes.
     shifted: BTreeSet<usize>,
-    /// The lines whose indentation new lines go by.
+    /// The start offsets of lines whose indentation an edit depends on.
     relied_on: BTreeSet<usize>,
 }
 
 impl Claims {
-    /// Claims what any form of the repair needs, unless another repair has some of it.
+    /// Claims the ranges of the repair and its fallbacks. Returns false if any is already taken.
     pub fn take(&mut self, text: Text, repair: &Repair) -> bool {
         let mut own = Self::default();
         // An edit that is out of range is refused when the file is rewritten.
@@ -40,7 +40,7 @@ impl Claims {
         is_free
     }
 
-    /// An insertion at either end of a replaced range is clear of it.
+    /// An insertion at either end of a replaced range does not overlap it.
     fn overlaps(&self, edit: &Edit) -> bool {
         let (start, end) = (edit.range.start, edit.range.end);
         self.replaced.range(..end).next_back().is_some_and(|(_, other_end)| start < *other_end)
@@ -60,7 +60,7 @@ impl Claims {
             self.insertions.insert(start);
             return;
         }
-        // The forms of one repair may overlap each other.
+        // A repair and its fallbacks may overlap each other, so merge their ranges.
         while let Some((&other_start, &other_end)) = self.replaced.range(..end).next_back()
             && start < other_end
         {

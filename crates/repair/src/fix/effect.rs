@@ -1,4 +1,4 @@
-//! What a rerun shows of each change: its tests, and whether what it woke is what failed.
+//! Works out from a rerun which tests each change affects, and whether a woken assertion failed.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
@@ -15,23 +15,23 @@ use crate::index::FileIndex;
 
 #[derive(Debug, Default, Clone)]
 pub struct Effect {
-    /// The tests that it is meant to affect: its finding's, or those that it brought to light.
+    /// The tests that the change should affect: its finding's tests, or the ones it makes run.
     pub tests: Vec<Key>,
-    /// Those of them that fail at an assertion which it woke or added.
+    /// The subset of `tests` that fail at an assertion which the change woke or added.
     pub exposed: Vec<Key>,
     pub guard: Guard,
     pub placement: Placement,
 }
 
-/// What became of the check that a repair with `is_guard` adds.
+/// The outcome of the check that a repair with `is_guard` adds.
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
 pub enum Guard {
-    /// It failed, or the assertions that it stands for ran. Other repairs have this too.
+    /// The guard failed, or the guarded assertions ran. Repairs with no guard get this too.
     #[default]
     Works,
-    /// The test passed it, or passed without it, and the assertions still did not run.
+    /// The guard did not fail the test, although the guarded assertions still did not run.
     Misses,
-    /// The test failed before it got there.
+    /// The test failed before it reached the guard.
     Unreached,
 }
 
@@ -79,7 +79,7 @@ pub fn of_all(
     changes.iter().zip(placements).map(effect).collect()
 }
 
-/// Those of the edited file, unless all are inherited from another one.
+/// Keeps the tests defined in the edited file, or all of them if they are all inherited.
 fn own_tests<'a>(named: &[&'a Test], path: &str) -> Vec<&'a Test> {
     let is_in_file = |test: &&Test| test.path.as_ref().is_none_or(|own| own == path);
     let any_in_file = named.iter().any(is_in_file);

@@ -1,4 +1,4 @@
-//! What it takes to undo edits that were never tested, even when `fix` itself is gone.
+//! A journal on disk, from which untested edits can be undone even if `fix` was killed.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -27,7 +27,7 @@ struct Index {
     files: BTreeMap<String, Vec<String>>,
 }
 
-/// A file that holds edits of a `fix` which has not finished.
+/// A file that still holds edits from an unfinished `fix`.
 pub struct Edited {
     pub path: String,
     pub original_hash: String,
@@ -39,7 +39,7 @@ impl Journal {
         Self { root: root.to_owned(), folder: StateFolder::of(root).unfinished_fix() }
     }
 
-    /// Notes each file's path, original bytes and versions, before any of those is written.
+    /// Records each file's path, original bytes and version hashes. Call it before writing them.
     pub(super) fn record<'a>(
         &self,
         files: impl Iterator<Item = (&'a str, &'a [u8], &'a [String])>,
@@ -56,7 +56,7 @@ impl Journal {
         write_durably(&self.folder.join(INDEX), &serde_json::to_vec(&index)?)
     }
 
-    /// A file that someone else has changed since is theirs, and not among these.
+    /// Lists the files that still hold our edits, except any that someone has changed since.
     pub fn edited(&self) -> Result<Vec<Edited>> {
         let path = self.folder.join(INDEX);
         let Ok(index) = fs::read(&path) else { return Ok(Vec::new()) };
@@ -75,7 +75,7 @@ impl Journal {
         Ok(edited.collect())
     }
 
-    /// Puts back the chosen files, and gives their paths. The journal stays until all are back.
+    /// Restores the chosen files and returns their paths. The journal is kept if that fails.
     pub fn undo(&self, is_chosen: impl Fn(&Edited) -> bool) -> Result<Vec<String>> {
         let files: Vec<_> = self.edited()?.into_iter().filter(is_chosen).collect();
         let restore = |file: &Edited| {
@@ -88,10 +88,10 @@ impl Journal {
         Ok(files.into_iter().map(|file| file.path).collect())
     }
 
-    /// Lets the files stay as they now are.
+    /// Deletes the journal, which makes the edits permanent.
     pub(super) fn close(&self) -> Result<()> {
         if self.folder.exists() {
-            // The index goes first, so that a kill keeps all of the edits or none.
+            // Remove the index first, so that being killed here keeps all of the edits or none.
             fs::remove_file(self.folder.join(INDEX)).ok();
             fs::remove_dir_all(&self.folder)
                 .with_context(|| format!("cannot remove `{}`", self.folder.display()))?;

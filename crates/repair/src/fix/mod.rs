@@ -1,4 +1,4 @@
-//! Edits rotten tests, reruns them, and rolls back what does regression. No language is named here.
+//! Edits rotten tests in any language, reruns them, and rolls back the edits that break tests.
 
 mod affected;
 mod applicability;

@@ -15,7 +15,7 @@ use crate::repair::{Proposal, Repair};
 use crate::syntax::{FileContext, Languages, ParsedFile};
 use crate::text::Text;
 
-/// For each finding, its edit if it has one. Only files with a finding that may have one are parsed.
+/// The repair on offer for each finding, if any. Only files with a repairable finding are parsed.
 pub fn offers(languages: Languages, run: &Run, findings: &[Finding]) -> Vec<Option<Offer>> {
     let offer = |advice: Advice| {
         let (applicability, proposal) = advice.proposal?;
@@ -28,11 +28,11 @@ pub fn offers(languages: Languages, run: &Run, findings: &[Finding]) -> Vec<Opti
 pub(super) struct Advice {
     /// `None` for a finding that only a person can repair.
     pub proposal: Option<(Applicability, Proposal)>,
-    /// Where a comment about it can stand, if its file was parsed.
+    /// Where a comment about the finding can go, if its file was parsed.
     pub comment_place: Option<usize>,
 }
 
-/// `parse_all`: every finding is to have its `comment_place`.
+/// With `parse_all`, every file with a finding is parsed, to give each finding a `comment_place`.
 pub(super) fn advise(
     languages: Languages,
     run: &Run,
@@ -87,7 +87,7 @@ pub(super) fn advise(
     advice
 }
 
-/// A comment inside code that a repair rewrites moves to the line above the statement.
+/// Moves any comment that a repair would overwrite to the line above the statement.
 fn keep_comments(file: &File, parsed: &dyn ParsedFile, mut repair: Repair) -> Repair {
     let text = Text(&file.text);
     let is_copied = |comment: &str| {

@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
-/// There is no `diff --git` line: with one, `git apply` takes paths to start at the repository's
-/// root, and silently skips every file of a project that lies deeper.
+/// Omits the `diff --git` line. With it, `git apply` resolves paths from the repository's root, and
+/// silently skips every file of a project in a subfolder.
 pub fn of_file(path: &str, old: &[u8], new: &[u8]) -> Vec<u8> {
     let mut options = diffy::DiffOptions::new();
     options.set_original_filename(format!("a/{path}")).set_modified_filename(format!("b/{path}"));

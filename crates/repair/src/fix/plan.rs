@@ -23,26 +23,26 @@ use crate::text::Text;
 #[derive(Debug, Default, Clone, Copy)]
 pub struct Options {
     pub wake: bool,
-    /// The lowest level at which a finding that is left gets a comment.
+    /// The lowest level at which an unrepaired finding gets a TODO comment.
     pub todo: Option<Level>,
     pub whole_suite: bool,
 }
 
 #[derive(Debug, Default)]
 pub struct Plan {
-    /// In the order of the findings, with the comments last.
+    /// The changes in the order of the findings. In each file, the TODO comments come last.
     pub changes: Vec<Change>,
-    /// Each with the reason why.
+    /// The findings that get no edit, each with the reason.
     pub left_alone: Vec<(Target, String)>,
-    /// These have an edit that has to wait for another one at the same place.
+    /// The findings whose edit has to wait for another edit, usually at the same place.
     pub waiting: Vec<Target>,
-    /// How many findings `--wake` would edit, where it was not asked for.
+    /// How many more findings `--wake` would edit, if it was not given.
     pub asleep: usize,
     /// How many other warnings are of a kind that has no edit.
     pub without_edit: usize,
 }
 
-/// The changes that were rolled back.
+/// The changes that were rolled back, and are not tried again.
 pub type GivenUp = BTreeSet<(Identity, Option<Applicability>)>;
 
 impl Plan {
@@ -115,7 +115,7 @@ impl Plan {
                 },
                 None => {}
             }
-            // A finding about what no probe saw may have no code to stand above.
+            // A finding about unwatched code may have an empty span, with no line to comment on.
             let wanted = options.todo.is_some_and(|level| finding.level >= level)
                 && !finding.at.span.range().is_empty()
                 && !has_failed(None);
@@ -135,12 +135,12 @@ impl Plan {
         self.admit(languages, file, changes);
     }
 
-    /// Keeps the changes that go together, and leave a file that parses.
+    /// Keeps the changes that do not conflict with each other, and after which the file parses.
     fn admit(&mut self, languages: Languages, file: &File, changes: Vec<Change>) {
         let (mut admitted, mut claims) = (Vec::<Change>::new(), Claims::default());
         let mut positions: FxHashMap<Vec<Edit>, usize> = FxHashMap::default();
         for change in changes {
-            // One edit may repair several findings, as one `fail` does all the handlers of a `try`.
+            // One edit may repair several findings: one `fail` covers all handlers of a `try`.
             if let Some(&same) = positions.get(&change.repair.edits) {
                 admitted[same].absorb(change.target);
             } else if claims.take(Text(&file.text), &change.repair) {
@@ -167,7 +167,7 @@ impl Plan {
     }
 }
 
-/// Has each form of a repair take its finding's TODO comment away.
+/// Makes a repair and each of its fallbacks also delete the finding's TODO comment.
 fn with_removal(mut repair: Repair, removal: Option<&Edit>) -> Repair {
     let own = removal.filter(|removal| !repair.edits.iter().any(|it| it.overlaps(removal)));
     repair.edits.extend(own.cloned());
@@ -175,7 +175,7 @@ fn with_removal(mut repair: Repair, removal: Option<&Edit>) -> Repair {
     repair
 }
 
-/// For a finding with no applicability, which the user may have expected `--wake` to edit.
+/// Explains why `--wake` has no edit for a finding that the user may expect it to edit.
 fn why_not_woken(finding: &Finding) -> Option<&'static str> {
     if can_be_woken(finding) {
         Some("the run does not show that it is a mistake, so an edit could turn a sound test red")
@@ -186,8 +186,8 @@ fn why_not_woken(finding: &Finding) -> Option<&'static str> {
     }
 }
 
-/// Whether what raised is a check, in tests whose swallowed failure another edit lets through.
-/// That edit mends this finding too.
+/// Whether the line that raised is a check whose swallowed failure another edit lets through. That
+/// edit repairs this finding too.
 fn follows_a_failure(index: &FileIndex, finding: &Finding, unmuted: &BTreeSet<u32>) -> bool {
     let may_fail = |step: &Step| {
         matches!(step.kind, StepKind::Assertion(_) | StepKind::Fail | StepKind::Call { .. })

@@ -1,4 +1,4 @@
-//! What a rerun shows that the edits broke.
+//! Compares a rerun with the run before it, to find what the edits broke.
 
 use std::collections::BTreeSet;
 
@@ -17,11 +17,11 @@ pub enum Subject {
 
 #[derive(Debug, Clone)]
 pub enum Regression {
-    /// A test has turned red, and not at an assertion that was woken.
+    /// A test now fails, and not at an assertion that an edit woke.
     Fails {
         test: Key,
         message: Option<String>,
-        /// What failed is no assertion at all.
+        /// Whether the test raised an error, rather than failing an assertion.
         is_error: bool,
     },
     IsSkipped {
@@ -30,7 +30,7 @@ pub enum Regression {
     IsMissing {
         test: Key,
     },
-    /// How the command failed, where it used to succeed and no test accounts for that.
+    /// The command used to succeed and now fails in this way, although no test failed.
     CommandFails(String),
     /// The compiler refused an edited file.
     DoesNotCompile,
@@ -47,7 +47,7 @@ impl Regression {
     }
 }
 
-/// `wanted`: the ids of the tests of `before` that were to run again.
+/// Lists what got worse. `wanted` holds the ids of the tests that should have been rerun.
 pub fn regressions(
     before: &Run,
     after: &Run,
@@ -95,14 +95,14 @@ pub fn regressions(
     regressions
 }
 
-/// Whether the file's tests ran, but not from its present text: the command does not compile it.
+/// Whether the file's tests ran from a stale build, because the command does not compile it.
 pub fn ran_an_older_build(before: &Run, after: &Run, path: &str) -> bool {
     let is_unobserved = |run: &Run| run.trace.unobserved.values().any(|it| it.contains(path));
     is_unobserved(after) && !is_unobserved(before)
 }
 
-/// The first line of a command's output that speaks of an error, preferably in this file. It is
-/// only quoted to the user.
+/// The first line of the output that mentions an error, preferably in this file. The line is only
+/// shown to the user, and decides nothing.
 pub fn line_to_quote<'a>(output: &'a str, path: &str) -> Option<&'a str> {
     let is_a_rule = |line: &str| line.starts_with(['=', '_', '!']);
     let lines =

@@ -1,4 +1,4 @@
-//! Keeps the project's test and coverage reports from taking the results of a rerun.
+//! Saves and restores the project's test and coverage reports, which reruns would overwrite.
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
@@ -13,20 +13,20 @@ use ignore::{DirEntry, WalkBuilder};
 
 use crate::syntax::Languages;
 
-/// Folders that hold other people's files, and many of them.
+/// Large folders of files that are not the project's own, which are not searched for reports.
 const FOREIGN: [&str; 5] = [".git", ".hg", ".m2", "node_modules", "site-packages"];
 
-/// How a JUnit, Cobertura or Clover report shows, whatever its name.
+/// The root elements that identify a JUnit, Cobertura or Clover report, whatever its file name.
 const ROOT_ELEMENTS: [&str; 2] = ["<testsuite", "<coverage"];
 
 /// Copies of the reports as they were before the first rerun.
 pub struct ReportFiles {
     root: PathBuf,
-    /// The names that the tools of each language give their reports.
+    /// Patterns for the file names that each language's tools give their reports.
     globs: GlobSet,
-    /// The reports that the test command names, which may be anywhere.
+    /// Reports outside the project that the test command names.
     named: Vec<PathBuf>,
-    /// Each report's copy, and when the report was written.
+    /// Maps each report to its backup copy and its modification time.
     saved: BTreeMap<PathBuf, (PathBuf, SystemTime)>,
     _folder: Scratch,
 }
@@ -77,7 +77,7 @@ impl ReportFiles {
     }
 }
 
-/// Each report in the project or among the `named`, with when it was written.
+/// Finds the reports in the project and in `named`, with their modification times.
 fn reports(root: &Path, globs: &GlobSet, named: &[PathBuf]) -> BTreeMap<PathBuf, SystemTime> {
     let is_own = |entry: &DirEntry| !FOREIGN.iter().any(|name| entry.file_name() == *name);
     let entries = WalkBuilder::new(root).standard_filters(false).filter_entry(is_own).build();

@@ -1,4 +1,4 @@
-//! A file's text after its changes, with the imports that they need and without those they orphan.
+//! Applies changes to a file's text, adds the imports they need, and drops those they orphan.
 
 use std::collections::BTreeSet;
 use std::ops::{Range, RangeInclusive};
@@ -13,17 +13,17 @@ use crate::syntax::Languages;
 /// Where a change is in the new text.
 #[derive(Debug, Default, Clone)]
 pub struct Placement {
-    /// The code that it wrote or moved.
+    /// The code that the change wrote or moved.
     pub written: Vec<Range<usize>>,
-    /// Its target's `dormant` code.
+    /// The new ranges of the target's `dormant` code.
     pub dormant: Vec<Range<usize>>,
-    /// Its target's `scope`.
+    /// The new range of the target's `scope`.
     pub scope: Range<usize>,
     pub written_lines: Vec<RangeInclusive<u32>>,
     pub scope_lines: Range<u32>,
 }
 
-/// Gives the new text, and a placement for each change.
+/// Returns the new text, and a placement for each change.
 pub fn rewrite<'a>(
     languages: Languages,
     file: &File,
@@ -49,7 +49,7 @@ pub fn rewrite<'a>(
     while !imports.is_empty() {
         text = amend(&text, &syntax.add_imports(&text, &mut imports))?;
     }
-    // An import that was unused before may be there for its effect, or for other modules.
+    // Keep imports that were already unused: they may be side effects or re-exports.
     let used_before = syntax.outline(&file.text)?.used;
     loop {
         let now = syntax.outline(&text).map_err(|why| format!("after its edit, {why}"))?;
@@ -65,7 +65,7 @@ pub fn rewrite<'a>(
 }
 
 impl Placement {
-    /// `written` goes on from the range of the change's first edit.
+    /// `written` must be at the change's first edit. One range is consumed for each edit.
     fn of<'a>(
         change: &Change,
         moves: &Moves,

@@ -15,21 +15,21 @@ use super::summary::Summary;
 use super::test_keys::{find_test, key};
 use super::workspace::CHANGED;
 
-/// An edit can lay bare another finding, as when a test that never ran has an empty loop.
+/// An edit can reveal another finding, as when a test that never ran has an empty loop.
 const MOST_ROUNDS: usize = 20;
 
 /// How the rounds of edits ended.
 struct Rounds {
-    /// The whole suite as it is with the edits, if any are kept.
+    /// The results of the whole suite with the edits, if any were kept.
     run: Option<Run>,
-    /// Every test has run with them.
+    /// Whether every test was rerun with the edits.
     is_whole: bool,
-    /// What is left.
+    /// The last plan, which lists the findings that remain.
     plan: Plan,
 }
 
 impl Session<'_> {
-    /// The first round's edits as a patch. Nothing is written, and no test runs.
+    /// Returns the first round's edits as a patch. Nothing is written, and no test runs.
     pub fn preview(mut self) -> Result<(Vec<u8>, Summary)> {
         let run = Loaded::read(&self.state.last_run())?.run;
         let plan = self.plan(&run, &GivenUp::new());
@@ -43,14 +43,14 @@ impl Session<'_> {
         Ok((patch, summary))
     }
 
-    /// Edits and tests. If that cannot be finished, every file is put back as it was.
+    /// Edits the files and reruns the tests. On an error, every file is restored.
     ///
     /// The caller holds the project's lock.
     pub fn fix(mut self) -> Result<Summary> {
         let mut run = Loaded::read_as_it_is(&self.state.last_run())?.run;
         self.command = self.state.command_of(&run);
         run.hide_secrets();
-        // Edits that a later check has seen are part of the project now.
+        // Undo an unfinished fix, except for edits that a later `check` has already seen.
         let is_unseen = |edited: &Edited| {
             run.model
                 .files
@@ -84,7 +84,7 @@ impl Session<'_> {
         }
     }
 
-    /// Also gives the whole suite as it is with the edits, if any are kept.
+    /// Also returns the results of the whole suite with the edits, if any were kept.
     fn edit_and_confirm(&mut self, first: &Run) -> Result<(Summary, Option<Run>)> {
         let (mut summary, mut given_up) = (Summary::default(), GivenUp::new());
         let mut rounds = self.rounds(first, &mut summary, &mut given_up)?;
@@ -135,7 +135,7 @@ impl Session<'_> {
             self.workspace.write(&self.texts)?;
             let has_changed_code = round.kept.iter().any(|change| change.applicability.is_some());
             for (change, rejection) in round.rolled_back {
-                // The round's other edits may have given it an effect, which a second fix would find.
+                // The change may work after this round's other edits, so try it again.
                 if rejection.fault == Fault::Useless && has_changed_code {
                     plan.waiting.push(change.target);
                     continue;
@@ -162,7 +162,7 @@ impl Session<'_> {
         plan.changes.retain(|change| {
             let file = &run.model.files[change.target.file as usize];
             if !self.refused.contains_key(&file.path) {
-                // A rerun has seen what the user wrote since, but the user has seen no report of it.
+                // Do not edit a stale file: the user has seen no report of its new text.
                 let held = if self.stale.contains(&file.path) {
                     Err(CHANGED)
                 } else {

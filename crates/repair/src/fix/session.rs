@@ -20,18 +20,18 @@ pub struct Session<'a> {
     pub(super) findings_of: &'a dyn Fn(&Run) -> Vec<Finding>,
     pub(super) say: &'a dyn Fn(&str),
     pub(super) workspace: Workspace,
-    /// The edited files, as the finished rounds have left them.
+    /// The text of each edited file after the finished rounds.
     pub(super) texts: Texts,
     /// The files that someone has changed since the run.
     pub(super) stale: BTreeSet<String>,
-    /// What is known to break with no edit at all, or rests on a stale file.
+    /// Tests (or the command) that break even without edits, or that depend on a stale file.
     pub(super) unreliable: BTreeSet<Subject>,
-    /// How each breaks that was seen to.
+    /// How each subject broke in a run without edits.
     pub(super) broken: BTreeMap<Subject, Regression>,
-    /// What has been run with no edit.
+    /// The subjects that have already been run without edits, for comparison.
     pub(super) compared: BTreeSet<Subject>,
     pub(super) log: PathBuf,
-    /// The last run's command, with its secrets.
+    /// The last run's command, with its secrets unredacted.
     pub(super) command: Vec<String>,
     pub(super) state: StateFolder,
     pub(super) refused: BTreeMap<String, &'static str>,
@@ -39,7 +39,7 @@ pub struct Session<'a> {
 }
 
 impl<'a> Session<'a> {
-    /// `findings_of` judges a run as the project has it configured; `say` tells of progress.
+    /// `findings_of` judges a run under the project's configuration, and `say` prints progress.
     pub fn new(
         languages: Languages,
         project: &'a Project,

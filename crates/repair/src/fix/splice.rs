@@ -1,4 +1,4 @@
-//! Joins a narrowed rerun to the run before it, so that the result is of the whole suite.
+//! Merges a partial rerun with the previous run, to give results for the whole suite.
 
 use std::collections::BTreeSet;
 
@@ -6,8 +6,8 @@ use greenrot_core::model::{File, FunctionId, Model, Point, Span, StepKind};
 use greenrot_core::trace::{Test, Uncollected};
 use greenrot_harness::run::Run;
 
-/// Adds to `new` what `old` knows of the tests that were left out. `None` if one of them ran code
-/// that is no longer the same, so that only a run of the whole suite can tell.
+/// Copies the results of the left-out tests from `old` to `new`. Returns `None` if one of them ran
+/// code that has since changed, in which case the whole suite must be rerun.
 pub fn splice(old: &Run, mut new: Run, left_out: &BTreeSet<String>) -> Option<Run> {
     let ran: BTreeSet<_> = new.trace.tests.iter().map(|test| test.id.clone()).collect();
     let is_carried = |id: &String| left_out.contains(id) && !ran.contains(id);
@@ -48,7 +48,7 @@ pub fn splice(old: &Run, mut new: Run, left_out: &BTreeSet<String>) -> Option<Ru
     Some(new)
 }
 
-/// What no probe could watch stays a finding, unless the rerun watched its file after all.
+/// Carries over the old run's blind spots, except in changed files that the rerun watched.
 fn carry_blind_spots(old: &Run, Run { model, trace, .. }: &mut Run) {
     let watched: BTreeSet<_> =
         trace.watched.keys().map(|file| &model.files[*file as usize].path).collect();
@@ -70,8 +70,8 @@ fn carry_blind_spots(old: &Run, Run { model, trace, .. }: &mut Run) {
     model.files.extend(stand_ins.cloned());
 }
 
-/// A front end may learn of a file while it runs, such as which overload a call means. So a
-/// file that only `other` watched is taken as `other` has it.
+/// Copies from `other` the model of each file that only `other` watched. A run can refine a file's
+/// model, for example by showing which overload a call resolves to.
 pub fn adopt_unwatched_files(run: &mut Run, other: &Run) {
     let paths = run.model.positions();
     let position = |file: u32| paths.get(&*other.model.files[file as usize].path).copied();
@@ -116,7 +116,7 @@ fn carry(test: &Test, moved: impl Fn(u32) -> Option<u32>) -> Option<Test> {
     Some(test)
 }
 
-/// The same bytes can get other points, where an edit elsewhere has made a function a helper.
+/// Compares points as well as bytes: an edit elsewhere can make a function a helper, adding points.
 fn is_same(old: &File, new: &File) -> bool {
     old.hash == new.hash && old.points == new.points && points(old) == points(new)
 }

@@ -16,14 +16,14 @@ const MOST_MESSAGE_LINES: usize = 6;
 
 #[derive(Default)]
 pub struct Summary {
-    /// Each with the tests that it is meant to affect.
+    /// The kept changes, each with the tests that it should affect.
     pub(super) kept: Vec<(Change, Vec<Key>)>,
     pub(super) rolled_back: Vec<(Change, String)>,
-    /// Those tests, as they ended up.
+    /// The final results of the tests in `kept`.
     pub(super) tests: BTreeMap<Key, Test>,
-    /// Those of them whose outcome says nothing of the edits.
+    /// The tests whose outcome says nothing about the edits, as when they fail without them too.
     pub(super) unreliable: BTreeSet<Key>,
-    /// How many edits a patch holds.
+    /// The number of edits in the previewed patch.
     pub(super) previewed: usize,
     pub(super) left_alone: Vec<(Target, String)>,
     pub(super) asleep: usize,
@@ -37,7 +37,7 @@ pub struct Summary {
 }
 
 impl Summary {
-    /// A test that has turned red has no findings, so no later plan will account for these.
+    /// Records the findings of tests that now fail, which later plans will no longer include.
     pub(super) fn remember_findings_of_red_tests(&mut self, plan: &Plan, after: &Run) {
         let is_gone = |target: &Target| {
             let mut tests = target.tests.iter().map(|key| find_test(after, key));
@@ -50,7 +50,7 @@ impl Summary {
         self.left_alone.extend(all.filter(|(target, _)| is_gone(target)));
     }
 
-    /// Takes in what the last plan had no edit for.
+    /// Adds the findings that the last plan left unrepaired.
     pub(super) fn conclude(&mut self, plan: Plan, refused: BTreeMap<String, &'static str>) {
         let why = "its edit has to follow another one there; run `greenrot fix` after that";
         let waiting = plan.waiting.into_iter().map(|target| (target, why.to_owned()));
@@ -65,7 +65,7 @@ impl Summary {
         self.woken_tests().iter().any(|test| red_cases(test) > 0)
     }
 
-    /// It holds colour codes, for the writer to keep or strip.
+    /// The text holds ANSI colour codes, which the writer may keep or strip.
     pub fn render(&self) -> String {
         let mut out = String::new();
         for (change, _) in &self.kept {

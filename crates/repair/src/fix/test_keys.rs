@@ -4,7 +4,7 @@ use greenrot_core::trace::Test;
 use greenrot_core::trace::record::Outcome;
 use greenrot_harness::run::Run;
 
-/// `Test::key`, to keep from one run to the next.
+/// An owned `Test::key`, which identifies a test across runs.
 pub type Key = (String, Option<String>);
 
 pub fn key(test: &Test) -> Key {
@@ -12,7 +12,7 @@ pub fn key(test: &Test) -> Key {
     (id.to_owned(), path.map(String::from))
 }
 
-/// A test that no probe could watch may have lost its path, and is then known by its id.
+/// Finds a test by id and path, or by id alone, since an unwatched test may have no path.
 pub fn find_test<'a>(run: &'a Run, (id, path): &Key) -> Option<&'a Test> {
     let namesakes = run.trace.tests_with_id(id);
     let exact = namesakes.iter().find(|test| test.path == *path);

@@ -1,4 +1,4 @@
-//! The TODO comments that `fix --todo` writes, and that a later repair takes away.
+//! The TODO comments that `fix --todo` writes, and that a later repair removes.
 
 use std::ops::Range;
 
@@ -8,16 +8,16 @@ use crate::edit::Edit;
 use crate::syntax::Syntax;
 use crate::text::Text;
 
-/// The comment for a finding whose statement starts at `place`, unless it has one.
+/// Inserts a TODO comment above the statement at `place`, unless the finding already has one.
 pub fn add(syntax: &dyn Syntax, text: Text, place: usize, finding: &Finding) -> Option<Edit> {
     if find(syntax, text, place, finding).is_some() {
         return None;
     }
-    // The words must fit in any encoding, and a compiler may read escapes even inside a comment.
+    // Use plain ASCII, which fits any encoding, and no `\`: javac reads escapes in comments.
     let is_safe = |c: &char| (' '..='~').contains(c) && *c != '\\';
     let words = format!("{}: {}", mark(finding), wording::cause_label(finding));
     let comment = syntax.comment(&words.chars().filter(is_safe).collect::<String>());
-    // A directive such as `greenrot: allow` speaks of the line below it, and has to stay there.
+    // Insert above any `greenrot: allow` directive, which applies to the line right below it.
     let directives = comments_above(syntax, text, place);
     let top = directives.take_while(|line| text.0[line.clone()].contains("greenrot:")).last();
     Some(text.insert_above(top.map_or(place, |line| line.start), text.indent(place), &comment))

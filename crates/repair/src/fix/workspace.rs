@@ -24,7 +24,7 @@ struct Held {
     text: String,
     bytes: Vec<u8>,
     encoding: Encoding,
-    /// The hash of each version that the disk has had, the present one last.
+    /// The hash of each version that has been on disk, with the current one last.
     versions: Vec<String>,
 }
 
@@ -35,14 +35,14 @@ impl Workspace {
         Self { root: root.to_owned(), journal: Journal::of(root), files: BTreeMap::new() }
     }
 
-    /// The files of the model whose bytes on disk are no longer those that it was made from.
+    /// The files that have changed on disk since the model was built.
     pub fn changed(&self, model: &Model) -> BTreeSet<String> {
         let changed =
             model.files.iter().filter(|file| self.hash(&file.path).as_ref() != Some(&file.hash));
         changed.filter(|file| file.problem.is_none()).map(|file| file.path.clone()).collect()
     }
 
-    /// Remembers a file as it is, before its first edit. An error says why it cannot be edited.
+    /// Remembers a file's contents before its first edit. An error says why it cannot be edited.
     pub fn hold(
         &mut self,
         file: &File,
@@ -66,7 +66,7 @@ impl Workspace {
         self.files.iter().map(|(path, held)| (path.clone(), held.text.clone())).collect()
     }
 
-    /// A held file's original bytes, and those of its new text.
+    /// Returns a held file's original bytes, and `text` in that file's encoding.
     pub fn bytes(&self, path: &str, text: &str) -> Result<(&[u8], Vec<u8>)> {
         let held = &self.files[path];
         let new = held.encoding.encode(text, &held.bytes);
@@ -76,7 +76,7 @@ impl Workspace {
         ))
     }
 
-    /// Gives these files these texts, and every other held file its original one.
+    /// Writes `texts` to disk, and restores every other held file to its original.
     pub fn write(&mut self, texts: &Texts) -> Result<()> {
         let mut writes = Vec::new();
         for (path, held) in &self.files {

@@ -15,7 +15,7 @@ pub struct Case<'a> {
     pub terms: Terms,
 }
 
-/// A statement or function, then each one around it. It is never empty.
+/// A statement or function, followed by those that enclose it. The list is never empty.
 pub struct Ancestry(pub Vec<Node>);
 
 impl Case<'_> {
@@ -31,7 +31,7 @@ impl Case<'_> {
         self.finding.sites.iter().any(|site| span.contains(site.span))
     }
 
-    /// In the test around a place: the statement that holds the place, and the last statement.
+    /// Returns the test's top-level statement that holds the place, and its last statement.
     pub fn ends_of_test(self, ancestry: &Ancestry) -> Result<(Span, Span), String> {
         let levels = ancestry.0.windows(2).rfind(|pair| pair[1].as_function().is_some());
         let Some([first, test]) = levels else {

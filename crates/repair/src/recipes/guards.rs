@@ -1,4 +1,4 @@
-//! A test is made to fail unless its loop, its handler or its callback runs.
+//! Recipes that make a test fail unless its loop, handler or callback runs.
 
 use itertools::Itertools;
 
@@ -76,7 +76,7 @@ pub fn no_exception(case: Case) -> Proposal {
     case.file.flag(&Flag { set_in, clear_before: whole, check_after: whole, message, summary })
 }
 
-/// An assertion about the items reads better than a flag, which stands by in case it does not fit.
+/// Prefers asserting that there are items, which reads better, and keeps the flag as a fallback.
 fn prefer_a_check_above(case: Case, ancestry: &Ancestry, flag: Proposal) -> Proposal {
     let stands_alone = outer_loop_or_catcher(ancestry).is_none();
     match stands_alone.then(|| case.file.assert_has_items(case.finding.at.span)) {
@@ -85,8 +85,8 @@ fn prefer_a_check_above(case: Case, ancestry: &Ancestry, flag: Proposal) -> Prop
     }
 }
 
-/// A check has to stand outside this statement. One round of an inner loop is all that the
-/// assertions need, and no handler may swallow the check.
+/// The outermost loop or catching `try` around the place. A guard goes outside it, because an inner
+/// loop only has to run once, and no handler may swallow the guard's failure.
 fn outer_loop_or_catcher(ancestry: &Ancestry) -> Option<&Node> {
     ancestry.around().filter(|node| node.is_loop() || node.catching().is_some()).last()
 }

@@ -1,4 +1,4 @@
-//! Assertions move out from behind the line that raises.
+//! The recipe that moves assertions out from behind a line that raises.
 
 use greenrot_core::model::Span;
 use itertools::Itertools;
@@ -27,7 +27,7 @@ pub fn after_exception(case: Case) -> Proposal {
     case.file.move_after(&runs, catcher, &summary)
 }
 
-/// The statement that ends the exception.
+/// Finds the statement that catches the exception.
 fn catcher(case: Case, ancestry: &Ancestry) -> Option<Span> {
     let (definition, function) = ancestry.functions().next()?;
     let around = |fits: fn(&Try) -> bool| {
@@ -36,15 +36,15 @@ fn catcher(case: Case, ancestry: &Ancestry) -> Option<Span> {
             .filter(|it| it.as_try().is_some_and(|it| it.guards_place && fits(it)));
         guards.find(|node| case.holds_a_site(node.span)).map(|node| node.span)
     };
-    // A context manager of any name can end an exception, and in a test one must have if nothing else did.
+    // Any context manager can suppress an exception, so in a plain test assume that one did.
     let is_bare_test = !function.is_wrapped && case.context.is_test_of(case.finding, definition);
     around(|attempt| !attempt.handlers.is_empty())
         .or_else(|| around(|attempt| attempt.form != TryForm::Statement).filter(|_| is_bare_test))
         .or(function.catcher)
 }
 
-/// The statements that an exception skips on its way to the catcher, as runs of neighbours.
-/// The first run starts with `first`, if that is to move as well.
+/// The statements that an exception skips on its way to `catcher`, grouped into adjacent runs. If
+/// `first` is given, it moves too, and starts the first run.
 pub fn stranded(
     case: Case,
     ancestry: &Ancestry,

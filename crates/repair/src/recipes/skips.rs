@@ -1,4 +1,4 @@
-//! A test that quietly checks nothing is made to say so, by skipping.
+//! Recipes that turn a test which silently checks nothing into an explicit skip.
 
 use itertools::Itertools;
 
@@ -25,14 +25,14 @@ pub fn early_return(case: Case) -> Proposal {
     }
 }
 
-/// The whole test stands under one condition about its environment.
+/// Adds a skip to a test whose whole body is under one condition on the environment.
 pub fn whole_test(case: Case) -> Proposal {
     let ancestry = case.ancestry(Signal::Skip)?;
     let condition = ancestry.first().condition.as_ref().ok_or(refusal::NO_IF)?;
     case.file.skip_otherwise(case.finding.at.span, &format!("needs {condition}"))
 }
 
-/// A `return` under no condition gives no reason to skip, so it is deleted.
+/// Deletes an unconditional `return`, which gives no reason for a skip.
 fn remove_stray(case: Case, ancestry: &Ancestry) -> Proposal {
     if ancestry.around().filter_map(Node::as_try).any(|attempt| !attempt.handlers.is_empty()) {
         let why = "the `return` is reached when nothing is raised, which may mean that the test has passed";

@@ -1,4 +1,4 @@
-//! A failure that was swallowed is let through to the runner.
+//! The recipe that lets a swallowed failure reach the test runner.
 
 use greenrot_core::model::names::words;
 use greenrot_core::model::{Catches, Span};
@@ -18,7 +18,7 @@ pub fn let_through(case: Case) -> Proposal {
     let mentions = helper.map_or(Vec::new(), |(_, helper)| mentions_in_tests(case, &helper.name));
     let callers = mentions.into_iter().filter_map(|at| case.ancestry_of(at, signal));
     let mut proposals = callers.filter_map(|caller| past_handler(case, &caller));
-    // Past a handler of another thread, the failure would still end with that thread.
+    // On another thread, getting past a handler is not enough: the failure ends with the thread.
     if finding.reason == Reason::Caught
         && let Some(proposal) = past_handler(case, &own).or_else(|| proposals.next())
     {
@@ -30,7 +30,7 @@ pub fn let_through(case: Case) -> Proposal {
             _ => "it is not written inside the test, which has no way to get at its failure".into(),
         });
     }
-    // Code that the test does not show swallows it, so the test has to raise it again.
+    // Code outside the test swallows the failure, so the test has to raise it again.
     let (first, last) = case.ends_of_test(&own)?;
     file.raise_at_end(finding, first, last)
 }
@@ -49,7 +49,7 @@ fn mentions_in_tests(case: Case, name: &str) -> Vec<Span> {
     mentions.filter(is_code).collect()
 }
 
-/// It is `None` if no handler in the place's function catches the failure.
+/// Gets the failure past its handler. Returns `None` if no handler in this function catches it.
 fn past_handler(case: Case, ancestry: &Ancestry) -> Option<Proposal> {
     let Case { finding, file, context, .. } = case;
     let (catcher, handler) = ancestry.around().find_map(|it| Some((it, it.catching()?)))?;
@@ -77,7 +77,7 @@ fn out_of_expectation(case: Case, ancestry: &Ancestry, catcher: Span) -> Proposa
     let statement = ancestry.first().span;
     let runs = stranded(case, ancestry, catcher, Some(statement))?;
     let summary = "move the assertion out of the block that swallows its failure";
-    // The failure may be all that satisfied the expectation.
+    // The swallowed failure may have been the only exception that met the expectation.
     let also_wakes = Some(catcher.range().start..statement.range().start);
     Ok(Repair { also_wakes, ..case.file.move_after(&runs, catcher, summary)? })
 }

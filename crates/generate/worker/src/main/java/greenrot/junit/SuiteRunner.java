@@ -66,8 +66,8 @@ public final class SuiteRunner implements TestExecutionListener {
     long patience = TimeUnit.MILLISECONDS.toNanos(request.getLong());
     order.removeAll(Channel.strings(request));
     Channel.silenceStandardStreams();
-    // JUnit reads a whole class for each request. Our own tests have no set-up to run anew, so
-    // several can share one.
+    // JUnit rescans a whole class for each request, so batch our own tests, which need no fresh
+    // class-level set-up.
     boolean areOurs = order.stream().allMatch(it -> it.matches(".*(Generated|Change)Test#.*"));
     int size = areOurs ? Math.max(1, order.size() / BATCHES) : 1;
     List<List<String>> batches = new ArrayList<>();
@@ -112,14 +112,14 @@ public final class SuiteRunner implements TestExecutionListener {
     return LauncherDiscoveryRequestBuilder.request().selectors(selectors).build();
   }
 
-  /** By `class#method`. The cases of a parameterized test go together. */
+  /** Finds the tests, keyed by `class#method`. A parameterized test's cases share one key. */
   private Map<String, List<DiscoverySelector>> discover(String folder) {
     Set<Path> roots = Collections.singleton(Paths.get(folder));
     return new TreeMap<>(
         testsIn(launcher.discover(request(DiscoverySelectors.selectClasspathRoots(roots)))));
   }
 
-  /** In the order in which JUnit would run them. */
+  /** Lists the plan's tests in the order in which JUnit would run them. */
   private static Map<String, List<DiscoverySelector>> testsIn(TestPlan plan) {
     Map<String, List<DiscoverySelector>> tests = new LinkedHashMap<>();
     for (TestIdentifier root : plan.getRoots()) {
@@ -156,7 +156,7 @@ public final class SuiteRunner implements TestExecutionListener {
     }
   }
 
-  /** The start of a later test of the batch ends those before it. */
+  /** When a test starts, reports the earlier tests of its batch, which must have finished. */
   @Override
   public void executionStarted(TestIdentifier test) {
     while (pending.contains(nameOf(test)) && !pending.peek().equals(nameOf(test))) {
@@ -194,7 +194,7 @@ public final class SuiteRunner implements TestExecutionListener {
         "message", isAssertion ? failure.getMessage() : failure.toString());
   }
 
-  /** An initialiser that throws is behaviour, though the JVM reports it as a LinkageError. */
+  /** A static initialiser that throws is not a link error, though the JVM reports it so. */
   private static boolean isLinkError(Throwable error) {
     return error instanceof LinkageError
         && !(error instanceof ExceptionInInitializerError)

@@ -46,7 +46,7 @@ public final class Worker {
   public static void main(String[] arguments) throws InterruptedException, IOException {
     Worker worker = new Worker();
     Channel.silenceStandardStreams();
-    // A group of its own tells the threads that a test starts from the JVM's.
+    // A separate thread group tells the threads that a test starts from the JVM's own.
     Thread thread = new Thread(new ThreadGroup("tests"), worker::serve, "main", STACK_BYTES);
     thread.start();
     Watchdog.watch(thread, () -> worker.executor);

@@ -26,7 +26,7 @@ public final class Access {
     home = packageOf(suite);
   }
 
-  /** Whether it is the test class or one of its fixtures. */
+  /** Whether the type is the test class or one of its fixtures. */
   public boolean isFixture(Class<?> type) {
     return (type.getName() + "$").startsWith(suite + "$");
   }
@@ -63,7 +63,7 @@ public final class Access {
     return !member.isSynthetic() && allows(member.getModifiers(), member.getDeclaringClass());
   }
 
-  /** The type itself, or the nearest class above it that a test may name. */
+  /** The type itself, or its nearest superclass that a test may name. */
   public Class<?> nearest(Class<?> type) {
     while (type != null && !canName(type)) {
       type = type.getSuperclass();
@@ -110,7 +110,7 @@ public final class Access {
     return new ArrayList<>(bySignature.values());
   }
 
-  /** A bridge with no such partner only makes an inherited method public. */
+  /** Whether a bridge delegates to an overload, rather than exposing an inherited method. */
   private static boolean standsForAnother(Method bridge, Method[] declared) {
     return Stream.of(declared)
         .anyMatch(

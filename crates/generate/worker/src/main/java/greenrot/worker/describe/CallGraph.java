@@ -25,7 +25,7 @@ import org.objectweb.asm.tree.InvokeDynamicInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 
-/** Who may call whom, in the folder or jar that holds the class under test. */
+/** The call graph of the folder or jar that holds the class under test. */
 final class CallGraph {
   private static final int MOST_CLASSES = 3000;
   private static final int FARTHEST = 7;
@@ -53,7 +53,7 @@ final class CallGraph {
 
   final Map<String, ClassNode> classes = new TreeMap<>();
 
-  /** By the name and descriptor that is called, then by the class that it is called through. */
+  /** Callers, keyed by the callee's name and descriptor, then by the class named in the call. */
   private final Map<String, Map<String, List<Site>>> callers = new HashMap<>();
 
   private final Map<String, Set<String>> used = new HashMap<>();
@@ -110,7 +110,7 @@ final class CallGraph {
             || node.interfaces.stream().anyMatch(it -> isBelow(it, ancestor)));
   }
 
-  /** The methods whose calls may run this one. */
+  /** The methods that may call this one. */
   List<Site> callersOf(String owner, String name, String descriptor) {
     List<Site> found = new ArrayList<>();
     callers
@@ -125,7 +125,7 @@ final class CallGraph {
     return found;
   }
 
-  /** Each method that may lead into these classes, with the fewest calls on the way. */
+  /** Maps each method that may reach these classes to its distance from them, in calls. */
   Map<Site, Integer> leadingTo(Collection<String> targets) {
     Map<Site, Integer> distances = new LinkedHashMap<>();
     for (String name : targets) {

@@ -33,19 +33,19 @@ import java.util.stream.Stream;
 final class Catalogue {
   /** Why tests may use a member. */
   enum Role {
-    /** The class under test declares it. */
+    /** The class under test declares the member. */
     TARGET,
-    /** A hidden class inside the class under test overrides it. */
+    /** A private or anonymous class inside the class under test overrides the member. */
     OVERRIDDEN,
-    /** It is a public way into the class under test, from outside it. */
+    /** The member is a public method of another class that leads to the class under test. */
     ENTRY,
-    /** It belongs to another class of the user's. */
+    /** The member belongs to another of the user's classes. */
     HELPER,
-    /** It is the JDK's or a fixture's way to make an input. */
+    /** The member belongs to the JDK or a fixture, and makes an input. */
     MAKER
   }
 
-  /** The search can write these with no help, so they are always there. `api.rs` names them. */
+  /** Classes that the search builds by itself. `types.rs` depends on this order. */
   private static final Class<?>[] BUILT_IN = {
     Object.class,
     String.class,
@@ -112,7 +112,7 @@ final class Catalogue {
     }
   }
 
-  /** False if it is there already, or if it takes a type that a test cannot name. */
+  /** Adds a member. Returns false if it is known, or takes a type that a test cannot name. */
   boolean add(Class<?> owner, Member member, Role role) {
     Executable code = member instanceof Executable ? (Executable) member : null;
     Class<?>[] erased = code == null ? new Class<?>[0] : code.getParameterTypes();
@@ -193,7 +193,7 @@ final class Catalogue {
     return described;
   }
 
-  /** A method's variable may have the name of one of its class's. */
+  /** Appends a prime to a method's type variable, which may shadow one of its class. */
   private static String nameOf(TypeVariable<?> variable) {
     return variable.getName() + (variable.getGenericDeclaration() instanceof Class ? "" : "'");
   }

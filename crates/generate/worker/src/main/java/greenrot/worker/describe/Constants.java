@@ -30,7 +30,7 @@ final class Constants {
   private final Set<Long> reals = new TreeSet<>();
   private final Set<String> texts = new TreeSet<>();
 
-  /** From casts, `instanceof` and class literals. */
+  /** The types named in casts, `instanceof` and class literals. */
   final Set<String> types = new TreeSet<>();
 
   /** The characters and short strings that the code compares against. */
@@ -66,7 +66,7 @@ final class Constants {
     }
   }
 
-  /** A replacement, flags or a limit may stand between the expression and its call. */
+  /** Looks two instructions back, as a replacement, flags or a limit may follow the regex. */
   private void addPatterns(AbstractInsnNode call) {
     AbstractInsnNode operand = call.getPrevious();
     for (int left = 2; left > 0 && operand != null; operand = operand.getPrevious()) {

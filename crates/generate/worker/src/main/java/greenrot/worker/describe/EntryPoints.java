@@ -21,7 +21,7 @@ final class EntryPoints {
 
   private EntryPoints() {}
 
-  /** Those of the few classes that have the most ways in, and the shortest. */
+  /** Returns the entry points of the few classes with the most and shortest call paths. */
   static List<Executable> find(
       CallGraph graph, Target target, Function<String, Class<?>> nameable) {
     Map<String, List<MethodNode>> ways = new TreeMap<>();

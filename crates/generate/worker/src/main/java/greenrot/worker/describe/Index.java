@@ -18,7 +18,7 @@ import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 
-/** Who extends whom and who makes what, across the classpath, with no class loaded. */
+/** Indexes the subtypes and factories of each type on the classpath, without loading classes. */
 public final class Index {
   private final Map<String, List<String>> children = new HashMap<>();
   private final Map<String, Set<String>> makers = new HashMap<>();
@@ -28,7 +28,7 @@ public final class Index {
       try {
         add(each.getKey(), new ClassReader(path.bytes(each.getValue(), each.getKey())));
       } catch (RuntimeException unreadable) {
-        // One damaged class in some jar is no reason to stop; it just is not used as an input.
+        // Skip a damaged class in some jar. It just is not used as an input.
         continue;
       }
     }
@@ -67,7 +67,7 @@ public final class Index {
     reader.accept(visitor, ClassReader.SKIP_CODE | ClassReader.SKIP_DEBUG);
   }
 
-  /** Direct and indirect ones. */
+  /** The direct and indirect subtypes of a class. */
   Set<String> subtypesOf(String name) {
     Set<String> found = new TreeSet<>();
     Deque<String> open = new ArrayDeque<>(Collections.singleton(name));

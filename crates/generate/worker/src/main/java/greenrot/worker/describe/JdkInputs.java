@@ -74,7 +74,7 @@ final class JdkInputs {
         + "(" + String.join(",", types) + ")";
   }
 
-  /** The listed members that give this type; failing those, what a value class itself offers. */
+  /** The listed members that return this type, or else a value class's own factories. */
   List<Member> makersOf(Class<?> type) {
     List<Member> found = new ArrayList<>();
     for (Member member : listed) {

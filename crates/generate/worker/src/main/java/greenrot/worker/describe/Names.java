@@ -17,7 +17,7 @@ import org.objectweb.asm.tree.ClassNode;
 public final class Names {
   private Names() {}
 
-  /** For each name its classes, with their entries; and every class, if one has none. */
+  /** Returns each name's classes. If a name is unknown, it also lists all classes, for a hint. */
   public static Object resolve(ClassPath path, List<String> wanted) {
     Map<String, File> all = path.classes();
     List<Object> answers = new ArrayList<>();
@@ -51,7 +51,7 @@ public final class Names {
         && node.methods.stream().anyMatch(method -> Target.isWritten(node, method));
   }
 
-  /** Puts first the names that start most like this one. */
+  /** Sorts first the names that share the longest prefix with `target`. */
   static Comparator<String> nearestTo(String target) {
     return Comparator.comparing(
         name -> {

@@ -30,7 +30,7 @@ final class Planner {
   private static final int MOST_ANNOTATIONS = 6;
   private static final int OF_EACH_KIND = 2;
 
-  /** Interfaces, abstract, generic and plain classes, and an enum. */
+  /** A sample of JDK types: interfaces, abstract, generic and plain classes, and an enum. */
   private static final List<Class<?>> JDK_TYPES =
       Arrays.asList(
           List.class,
@@ -51,7 +51,7 @@ final class Planner {
           Character.class,
           java.util.concurrent.TimeUnit.class);
 
-  /** For parameters of type Class, Type or Object. */
+  /** The types to try for parameters of type Class, Type or Object. */
   final Set<Class<?>> specificTypes = new LinkedHashSet<>();
 
   private final Target target;
@@ -68,7 +68,7 @@ final class Planner {
     stubs = new Stubs(fixtures);
   }
 
-  /** `needed` has the types that tests must make, each with its steps from the class under test. */
+  /** `needed` maps each type that tests must make to its distance from the class under test. */
   void plan(Map<Class<?>, Integer> needed, Predicate<Class<?>> jdkMakes, boolean withLambdas) {
     List<Class<?>> types = new ArrayList<>(needed.keySet());
     types.sort(Comparator.<Class<?>, Integer>comparing(needed::get).thenComparing(Class::getName));
@@ -95,7 +95,7 @@ final class Planner {
         || AnnotatedElement.class.isAssignableFrom(type);
   }
 
-  /** The JDK's interfaces of data have real implementations, which show more than a stub. */
+  /** Does not stub JDK data interfaces such as List, whose real implementations show more. */
   private static boolean wantsStub(Class<?> type, Predicate<Class<?>> jdkMakes) {
     return SubjectLoader.isUsers(type)
         || type.getName().startsWith("java.util.function.")
@@ -143,7 +143,7 @@ final class Planner {
                 annotated.add(type, needed.contains(type) || needed.contains(Annotation.class)));
   }
 
-  /** For an annotation's element of type Class: its bound, or what the code that reads it names. */
+  /** Values for an annotation's Class element: its bound, or classes that its readers use. */
   private List<String> classesFor(Method element) {
     Class<?> bound = Annotated.boundOf(element);
     Set<Class<?>> named = new LinkedHashSet<>();

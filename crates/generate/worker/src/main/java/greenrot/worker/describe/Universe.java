@@ -71,7 +71,7 @@ public final class Universe {
     planner = new Planner(target, graph, this::nameable, fixtures);
   }
 
-  /** Explores, and gives the fixtures to compile. `mined` names types that existing tests use. */
+  /** Explores, and returns the fixtures to compile. `mined` has the existing tests' types. */
   public Object plan(boolean withLambdas, List<String> mined) {
     targetId = addTarget(own);
     for (Executable entry : EntryPoints.find(graph, target, this::nameable)) {
@@ -109,7 +109,7 @@ public final class Universe {
         others.addAll(path.node(name));
       }
     }
-    // What a class is given as text is often taken apart by the classes that it uses.
+    // Take tokens from the classes that it uses too, since they often parse its text inputs.
     Constants near = new Constants();
     graph.usedBy(target.woven.keySet(), MOST_READ_FOR_TOKENS).forEach(near::addAll);
     graph.usedBy(entryClasses, MOST_READ_FOR_TOKENS).forEach(near::addAll);
@@ -140,7 +140,7 @@ public final class Universe {
         target.probes.describeRoutines());
   }
 
-  /** Gives those that are meant for reflection, whose members' names become literals. */
+  /** Adds the fixtures' makers, and returns the ids of the fixtures meant for reflection. */
   private List<Integer> addFixtures(Constants constants) {
     List<Integer> subjects = new ArrayList<>();
     List<Member> makers = new ArrayList<>();
@@ -169,7 +169,7 @@ public final class Universe {
     return subjects;
   }
 
-  /** What a method under test gives may show what it is only when it is used. */
+  /** Includes the types that methods under test return, so that tests can use the results. */
   private void includeResults() {
     for (Class<?> result : results) {
       if (SubjectLoader.isUsers(result)
@@ -187,7 +187,7 @@ public final class Universe {
     }
   }
 
-  /** The class, if it loads with all that it declares and a test can name it; else null. */
+  /** Returns the class if it loads with all its members and a test can name it, or else null. */
   private Class<?> nameable(String name) {
     try {
       Class<?> type = load(name);
@@ -237,7 +237,7 @@ public final class Universe {
     }
   }
 
-  /** An anonymous or private class is reached through the methods of the types above it. */
+  /** Makes an anonymous or private class callable through its supertypes' methods. */
   private void exposeOverrides(Class<?> hidden) {
     for (Class<?> parent : Access.lineage(hidden)) {
       if (!access.canName(parent)) {
@@ -316,7 +316,7 @@ public final class Universe {
     }
   }
 
-  /** The few that a test can name and whose names share the most with the class under test. */
+  /** The few non-anonymous classes whose names are closest to that of the class under test. */
   private List<String> nearest(Set<String> names) {
     List<String> sorted = new ArrayList<>(names);
     sorted.removeIf(name -> name.matches(".*\\$\\d.*"));
@@ -343,7 +343,7 @@ public final class Universe {
     for (Member member : members) {
       Class<?> declarer = member.getDeclaringClass();
       boolean isOwn = target.woven.containsKey(Type.getInternalName(declarer));
-      // Of what is inherited from the JDK, only collections have anything that a test should call.
+      // Among methods inherited from the JDK, only those of collections are worth calling.
       boolean isWorthCalling =
           SubjectLoader.isUsers(declarer)
               || declarer.getName().matches("java\\.util\\.Abstract\\w+");

@@ -32,7 +32,7 @@ public final class Agent {
     }
   }
 
-  /** Snapshots read the JDK's collections. Code under test gets no more access than it had. */
+  /** Opens JDK packages to the worker, so snapshots can read them. User code gains no access. */
   private static void openToWorker(Instrumentation jvm) throws ReflectiveOperationException {
     Method moduleOf;
     try {

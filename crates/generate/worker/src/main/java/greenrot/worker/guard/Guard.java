@@ -23,8 +23,8 @@ public final class Guard {
   }
 
   /**
-   * Stands for other people's files in the temporary folder. A test that empties that folder would
-   * be harmless here, and ruinous once it runs without us.
+   * A decoy that stands for other people's files in the temporary folder. It exposes a test that
+   * empties that folder, which is harmless here but destructive outside the sandbox.
    */
   private static final String BYSTANDER = "not-yours";
 
@@ -41,7 +41,7 @@ public final class Guard {
     armed = true;
   }
 
-  /** What was stopped since the last call, even if the code caught the error; or null. */
+  /** Returns the action denied since the last call, even if the error was caught, or null. */
   public static String takeDenied() {
     String action = denied;
     denied = null;
@@ -78,7 +78,7 @@ public final class Guard {
     }
   }
 
-  /** The same whether or not the guard is on. */
+  /** Like `deny`, but throws even when the guard is off. */
   static void refuse(String action) {
     denied = action;
     throw new Denied(action);
@@ -90,7 +90,7 @@ public final class Guard {
     }
   }
 
-  /** Lets a change to this file, path or name pass only inside the scratch folder. */
+  /** Denies a write to this file, path or name unless it is inside the scratch folder. */
   public static void write(Object file) {
     if (!armed || file == null) {
       return;
@@ -104,7 +104,7 @@ public final class Guard {
     littered = true;
   }
 
-  /** Making the scratch folder, which exists, changes nothing; `createDirectories` tries it. */
+  /** Allows "creating" the existing scratch folder, which `createDirectories` tries to do. */
   public static void makeFolder(Object folder) {
     if (armed && folder != null && !isScratch(folder.toString(), true)) {
       write(folder);
@@ -134,7 +134,7 @@ public final class Guard {
     }
   }
 
-  /** No link can be made under the guard, so a path's text says where it leads. */
+  /** Compares paths as text, which is enough because the guard forbids creating links. */
   private static boolean isScratch(String name, boolean orItself) {
     try {
       Path path = Paths.get(name);

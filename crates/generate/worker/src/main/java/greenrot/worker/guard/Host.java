@@ -9,8 +9,8 @@ import java.nio.file.Paths;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /**
- * Keeps this machine out of the tests, which get committed. The worker starts without the user's
- * variables, name and home; this class covers files, and what the JVM knows of itself.
+ * Keeps details of this machine out of the tests, which get committed. The worker starts without
+ * the user's variables, name and home; this class covers files and system properties.
  */
 public final class Host {
   private static final String[] FOLDERS = {"java.home", "java.io.tmpdir", "user.dir", "user.home"};
@@ -41,7 +41,7 @@ public final class Host {
     armed = true;
   }
 
-  /** Code under test may read below this folder, and no test may name where it is. */
+  /** Lets code under test read this folder, and keeps its path out of assertions. */
   public static void admit(File folder) {
     Path path = folder.toPath().toAbsolutePath().normalize();
     READABLE.addIfAbsent(path);
@@ -68,12 +68,12 @@ public final class Host {
     }
   }
 
-  /** Runs before a call that tells the machine's name, its addresses or its user. */
+  /** Runs before a call that reveals the machine's name, its addresses or its user. */
   public static void look() {
     Guard.refuse("look at this machine");
   }
 
-  /** A jar's manifest may name more jars, and a missing file has nothing to tell. */
+  /** Allows jars, which a manifest may refer to, and missing files, which reveal nothing. */
   private static boolean isPrivate(String name) {
     try {
       Path path = Paths.get(name).toAbsolutePath().normalize();

@@ -32,8 +32,8 @@ import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.VarInsnNode;
 
 /**
- * Puts the guard inside the JDK, where every route to a file, socket or process ends: reflection,
- * method references and libraries included. It also hands the JDK's clocks to {@link World}.
+ * Weaves the guard into the JDK itself, to cover every route to a file, socket or process, even
+ * reflection and libraries. It also redirects the JDK's clocks to {@link World}.
  */
 final class JdkWeaver implements ClassFileTransformer, Opcodes {
   private static final String NETWORK = "use the network";
@@ -46,7 +46,7 @@ final class JdkWeaver implements ClassFileTransformer, Opcodes {
           "java/time/Clock",
           "java/time/Clock$SystemClock");
 
-  /** For each class, and each method name in it, the code that runs first. */
+  /** The check to insert at the start of each method, keyed by class and method name. */
   private final Map<String, Map<String, Supplier<InsnList>>> checks = new HashMap<>();
 
   private final Set<String> woven = Collections.synchronizedSet(new HashSet<>());
@@ -238,7 +238,7 @@ final class JdkWeaver implements ClassFileTransformer, Opcodes {
       woven.add(name);
       return result;
     } catch (RuntimeException error) {
-      // The JVM would swallow it, and run on unguarded.
+      // Save the error: the JVM would swallow it and go on unguarded.
       failure = error;
       return null;
     }

@@ -6,12 +6,12 @@ import java.net.URLClassLoader;
 import java.security.CodeSource;
 import java.util.Map;
 
-/** Loads the user's classes, woven. A new loader gives them all new static state. */
+/** Loads and instruments the user's classes. A new loader gives them fresh static state. */
 public final class SubjectLoader extends URLClassLoader {
   private final ClassPath path;
   private final Map<String, byte[]> woven;
 
-  /** `woven` starts with the classes under test, and keeps the others for later loaders. */
+  /** `woven` holds the instrumented classes under test, and caches others for later loaders. */
   public SubjectLoader(ClassPath path, Map<String, byte[]> woven) {
     super(path.urls(), ClassLoader.getSystemClassLoader().getParent());
     this.path = path;

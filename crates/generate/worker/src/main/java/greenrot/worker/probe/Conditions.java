@@ -4,7 +4,7 @@ import java.util.List;
 
 /** Follows each compound decision as it runs, and records the `mcdc` goals that its path meets. */
 public final class Conditions {
-  /** A point on the paths through one decision: its next condition, or a way out. */
+  /** A node in the tree of paths through one decision: its next condition, or an exit. */
   public static final class Step {
     private int probe = -1;
     private Step[] next;
@@ -26,7 +26,7 @@ public final class Conditions {
     }
   }
 
-  /** A condition may call code with decisions of its own, so several can be under way. */
+  /** A stack of unfinished decisions, since a condition may call code with its own. */
   private static final Step[] OPEN = new Step[64];
 
   private static int depth;
@@ -56,7 +56,7 @@ public final class Conditions {
     depth = 0;
   }
 
-  /** A jump has run, at these distances from jumping and from falling through. */
+  /** Records a jump, given its branch distances to jumping and to falling through. */
   static void decided(int probe, double toJump, double toFall) {
     if (!isCondition[probe]) {
       return;
@@ -78,7 +78,7 @@ public final class Conditions {
     for (int goal : step.met) {
       Trace.record(goal, 0);
     }
-    // What masks them is most often the last condition.
+    // Use the last condition's distance, since it is usually what masks the others.
     for (int goal : step.masked) {
       Trace.record(goal, Math.max(toJump, toFall));
     }

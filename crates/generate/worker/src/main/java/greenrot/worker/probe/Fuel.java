@@ -1,7 +1,7 @@
 package greenrot.worker.probe;
 
 /**
- * Bounds a test by the steps that it takes, not by time, so that a loop without end stops within
+ * Bounds a test by the steps that it takes, not by time, so that an infinite loop stops within
  * milliseconds and at the same place on every machine.
  */
 public final class Fuel {
@@ -36,7 +36,7 @@ public final class Fuel {
     return left < 0;
   }
 
-  /** A class is initialised once, so that must not count against the test that comes first. */
+  /** Pauses the count during class initialisation, so the first test does not pay for it. */
   static void suspend() {
     saved = left;
     left = STEPS_TO_INITIALISE;
@@ -52,13 +52,13 @@ public final class Fuel {
     }
   }
 
-  /** The start of a method that is not under test. */
+  /** Runs at the start of a method that is not under test. */
   public static void enter() {
     Trace.awaited = null;
     step();
   }
 
-  /** A text that the JDK has made, or is about to copy. */
+  /** Charges fuel for a string that the JDK has built, or is about to copy. */
   public static void copy(Object text) {
     if (text instanceof String) {
       allocate(((String) text).length());

@@ -10,8 +10,8 @@ import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 
 /**
- * How far a call on a string or a collection is from returning true. Each hook runs before the real
- * call, with its operands, and calls no code of the user's.
+ * Branch distances for calls on strings and collections: how far a call is from returning true.
+ * Each hook runs before the real call, with its operands, and calls none of the user's code.
  */
 public final class Gradients {
   private static final int MOST_ELEMENTS = 64;
@@ -21,7 +21,7 @@ public final class Gradients {
 
   private Gradients() {}
 
-  /** The difference in length, plus a share for each position that differs, aligned left. */
+  /** A string distance: the difference in length, plus up to 1 for each differing position. */
   private static double between(String left, String right) {
     double sum = Math.abs(left.length() - right.length());
     for (int i = Math.min(LONGEST, Math.min(left.length(), right.length())) - 1; i >= 0; i--) {
@@ -49,7 +49,7 @@ public final class Gradients {
     return value != null && value.getClass().getClassLoader() == null;
   }
 
-  /** Starts a hook on two strings; false if there is nothing to measure. */
+  /** Starts a hook on two strings. Returns false if there is nothing to measure. */
   private static boolean begin(Object text, Object other) {
     if (Trace.isOff()) {
       return false;
@@ -118,7 +118,7 @@ public final class Gradients {
     matches(text, regex);
   }
 
-  /** Falls as the prefix that could still become a match grows, and as the rest shrinks. */
+  /** The distance shrinks as more of the text is a prefix of some possible match. */
   public static void matches(Object text, Object regex) {
     if (!begin(text, regex) || ((String) text).length() > MOST_ELEMENTS) {
       return;
@@ -153,7 +153,7 @@ public final class Gradients {
             : isPlain(value) ? elements(value).size() : 1;
   }
 
-  /** Wrappers and views could lead to the user's own collections, so only these are read. */
+  /** Whether this is a plain JDK collection. Wrappers and views could run the user's code. */
   static boolean isPlain(Object value) {
     if (!isJdks(value) || !(value instanceof Collection || value instanceof Map)) {
       return false;
@@ -177,7 +177,7 @@ public final class Gradients {
     return least;
   }
 
-  /** For a collection's elements, or a map's keys. */
+  /** Measures the distance to a collection's nearest element, or a map's nearest key. */
   public static void contains(Object container, Object wanted) {
     if (!Trace.isOff()) {
       Seeds.any(wanted);

@@ -1,6 +1,6 @@
 package greenrot.worker.probe;
 
-/** For each mutant of an instruction, how far it is from giving another value than the original. */
+/** Infection distances: how far each mutant is from computing a different value. */
 public final class Infections {
   /** The operators come in this order: + - * / %, then the three shifts, then and, or, xor. */
   public static final int SHIFTS = 5;
@@ -10,7 +10,7 @@ public final class Infections {
 
   private Infections() {}
 
-  /** Mutants that differ whenever they run, such as a changed constant. */
+  /** Records mutants that differ whenever they run, such as a changed constant. */
   public static void always(int id, int count) {
     if (!Trace.isOff()) {
       for (int i = 0; i < count; i++) {
@@ -21,7 +21,7 @@ public final class Infections {
 
   /**
    * Each of a comparison's three mutants differs from it in one case: less, equal or greater. The
-   * branch's probe has just left the difference.
+   * branch's probe has just stored the operands' difference in `Trace.gap`.
    */
   public static void comparison(int id) {
     if (!Trace.isOff()) {

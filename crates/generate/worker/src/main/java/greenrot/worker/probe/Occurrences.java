@@ -4,8 +4,8 @@ import java.util.regex.Matcher;
 import java.util.regex.PatternSyntaxException;
 
 /**
- * The `pattern` goals of a call that replaces or splits, on which no branch depends: that its
- * pattern occurs, and that it does so in a longer text, where its place matters.
+ * The two `pattern` goals of a call that replaces or splits: the pattern occurs, and it occurs
+ * inside a longer text. Branch coverage misses these, as no branch depends on them.
  */
 public final class Occurrences {
   public static final int GOALS = 2;

@@ -22,7 +22,7 @@ public final class Outputs {
     this.getters = getters;
   }
 
-  /** The primitive type that this type is or wraps; else itself. */
+  /** Returns the primitive that a wrapper type wraps, and any other type unchanged. */
   static Type unboxed(Type type) {
     List<String> boxes =
         Arrays.asList(

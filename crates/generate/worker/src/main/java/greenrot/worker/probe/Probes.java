@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 
-/** The probes of the class under test. Every worker numbers them alike. */
+/** The probes of the class under test. Every worker numbers them the same way. */
 public final class Probes {
   /** A method or constructor of the class under test, or of a class inside it. */
   public static final class Routine {
@@ -17,7 +17,7 @@ public final class Probes {
     public String name;
     public String descriptor;
 
-    /** Whether its `direct-branch` goals count only when the test itself calls it. */
+    /** Whether the routine's `direct-branch` goals count only when the test itself calls it. */
     public boolean needsDirectCall;
 
     public int entry;
@@ -29,21 +29,21 @@ public final class Probes {
     public Outputs outputs;
     public SpecialValues specials;
 
-    /** Differs between two versions if their code does. */
+    /** A hash of the bytecode, which shows whether two versions differ. */
     public int fingerprint;
   }
 
-  /** Something that a test can meet. With no criterion it only guides the search. */
+  /** A condition that a test can meet. A probe with no criterion only guides the search. */
   public static final class Probe {
     public Routine routine;
     public String criterion;
     public boolean isOutcome;
     boolean isBranch;
 
-    /** For an outcome, the probe that it meets under a call of an entry point; or -1. */
+    /** For an outcome, its twin that counts only in a call of an entry point, or -1. */
     public int viaEntry = -1;
 
-    /** The outcomes, or the method's entry, that decide whether it is reached. */
+    /** The branch outcomes, or the method entry, on which this probe is control dependent. */
     public final Set<Integer> parents = new TreeSet<>();
   }
 
@@ -70,7 +70,7 @@ public final class Probes {
     return all.size() - 1;
   }
 
-  /** Adds an outcome and its direct twin. */
+  /** Adds a branch outcome, and its `direct-branch` twin with the next id. */
   public int addOutcome(Routine routine, boolean isGoal) {
     int id = add(routine, isGoal ? "branch" : "", Collections.emptySet());
     add(routine, isGoal ? "direct-branch" : "", Collections.emptySet());

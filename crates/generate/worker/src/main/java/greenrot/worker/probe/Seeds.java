@@ -35,7 +35,7 @@ public final class Seeds {
     }
   }
 
-  /** Writes each value behind its tag, then a zero, and forgets them. */
+  /** Writes each value after its type tag, ends the list with a zero, and clears the sample. */
   public static void drainTo(ByteBuffer out) {
     for (int i = 0; i < SLOTS; i++) {
       if (NUMBERS[i] != 0) {

@@ -14,7 +14,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** The state that can be reached from an object, kept so that it can be put back in place. */
+/** A copy of the state reachable from an object, which can be restored in place. */
 public final class Snapshot {
   private static final int MOST_OBJECTS = 20_000;
 
@@ -42,7 +42,7 @@ public final class Snapshot {
 
   private final List<ThreadLocal<?>> threadLocals = new ArrayList<>();
 
-  /** Those that another snapshot keeps. */
+  /** Objects to skip, because another snapshot already holds them. */
   private final Set<Object> kept;
 
   public Snapshot(Object root) {
@@ -63,7 +63,7 @@ public final class Snapshot {
     }
   }
 
-  /** A snapshot of what the object leads to, less what this one has. */
+  /** Takes a snapshot of `root` that leaves out the objects which this one holds. */
   public Snapshot beyond(Object root) {
     return new Snapshot(root, seen);
   }
@@ -108,7 +108,7 @@ public final class Snapshot {
     return fields.toArray(new Field[0]);
   }
 
-  /** The JDK's maps make their views on first use, which changes nothing that can be seen. */
+  /** The JDK's maps cache views such as `keySet` on first use, which is not a real change. */
   private static boolean isCachedView(Field field) {
     return !SubjectLoader.isUsers(field.getDeclaringClass())
         && Arrays.asList("entrySet", "keySet", "values").contains(field.getName())

@@ -10,7 +10,7 @@ import java.util.Objects;
 import java.util.function.Predicate;
 import org.objectweb.asm.Type;
 
-/** The `special-value` goals of one method: to return, given each special value of a parameter. */
+/** The `special-value` goals of one method: returning normally for inputs such as null or 0. */
 public final class SpecialValues {
   private final List<List<Predicate<Object>>> byParameter = new ArrayList<>();
   private final int first;
@@ -73,12 +73,12 @@ public final class SpecialValues {
             : ((Collection<?>) value).isEmpty());
   }
 
-  /** The goals that a call with these inputs would meet. A receiver may come before the arguments. */
+  /** The goals that a call with these inputs would meet. The first input may be a receiver. */
   public List<Integer> goalsOf(Object[] inputs) {
     List<Integer> goals = new ArrayList<>(0);
     int id = first;
     int at = inputs.length - byParameter.size();
-    // An overload of the same name may have been entered first.
+    // There may be too few inputs, if an overload of the same name was entered first.
     for (List<Predicate<Object>> kinds : at < 0 ? byParameter.subList(0, 0) : byParameter) {
       for (Predicate<Object> kind : kinds) {
         if (kind.test(inputs[at])) {

@@ -13,8 +13,8 @@ import java.util.Map;
 import java.util.Properties;
 
 /**
- * Puts static state back after each test. A field, and all that it leads to, is saved before its
- * first use; only the fields that a test used are compared afterwards.
+ * Restores static state after each test. A field, with everything reachable from it, is saved
+ * before its first use, and only the fields that a test used are compared afterwards.
  */
 public final class Statics {
   private static final class Slot {
@@ -97,7 +97,7 @@ public final class Statics {
   public static void use(int id) {
     Slot slot = slots[id];
     if (initialising > 0) {
-      // What an initialiser does is there to stay, so it must become part of the saved state.
+      // A static initialiser's writes are permanent, so they must become part of the saved state.
       if (slot.used) {
         tangled |= putBack(slot);
         slot.used = false;
@@ -165,14 +165,14 @@ public final class Statics {
     boolean changed = false;
     boolean isShallow = properties == null;
     List<Object> fields = new ArrayList<>(0);
-    // Last first: where two fields share an object, the older snapshot has its first state.
+    // Restore in reverse: if two fields share an object, the older snapshot has its first state.
     for (int i = USED.size() - 1; i >= 0; i--) {
       Slot slot = USED.get(i);
       boolean isSaved = slot.field != null && slot.snapshot != null;
       boolean wasSet = isSaved && Snapshot.putBack(slot.field, null, slot.value);
       boolean wasAltered = isSaved && slot.snapshot.restore();
       boolean hasLocals = slot.snapshot != null && slot.snapshot.clearThreadLocals();
-      // A written test can empty a thread-local variable that a static field holds itself.
+      // A written test can clear a ThreadLocal only if a static field holds it directly.
       boolean isLocal = isSaved && slot.value instanceof ThreadLocal;
       if (wasSet || wasAltered || isLocal) {
         fields.add(Arrays.asList(slot.field.getDeclaringClass().getName(), slot.name));
@@ -199,7 +199,7 @@ public final class Statics {
     return changed;
   }
 
-  /** Whether it is a collection or a map of the JDK's, with nothing in it that could change. */
+  /** Whether this is a JDK collection or map that holds only immutable values. */
   private static boolean holdsOnlyValues(Object container) {
     if (!Gradients.isPlain(container)) {
       return false;
@@ -212,14 +212,14 @@ public final class Statics {
   }
 
   /**
-   * The classes and names of the fields that the last reset put back; or null, if their values and
-   * elements were not all that had changed.
+   * The class and name of each field that the last reset restored. It is null if anything changed
+   * beyond the fields' own values and elements.
    */
   public static List<Object> changedFields() {
     return changedFields;
   }
 
-  /** Whether an initialiser failed, or met changed state, so that only a new loader will do. */
+  /** Whether an initialiser failed or saw changed state, so the classes must be reloaded. */
   public static boolean isTangled() {
     return tangled;
   }

@@ -4,12 +4,11 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 
 /**
- * What one test did in the class under test: for each probe that it reached, the least distance
- * from meeting it. A branch outcome or a method's entry has two probes; the second counts only
- * under the rule of direct calls.
+ * Records, for each probe that a test reached, its smallest distance from being met. A branch
+ * outcome or a method entry has two probes; the second is for `direct-branch`.
  */
 public final class Trace {
-  /** The thread whose steps count; null while nothing does. */
+  /** The thread that is being traced, or null while tracing is off. */
   static Thread owner;
 
   /** The name of the method that the test is calling, until some method is entered. */
@@ -61,7 +60,7 @@ public final class Trace {
     called = -1;
   }
 
-  /** Stops tracing, and gives the method under test that the test itself called, or null. */
+  /** Stops tracing, and returns the method under test that the test itself called, or null. */
   public static Probes.Routine endCall() {
     owner = null;
     awaited = null;
@@ -73,7 +72,7 @@ public final class Trace {
     return wasEntered;
   }
 
-  /** Writes the distances, and forgets them. The top bit marks a probe reached more than once. */
+  /** Writes and clears the distances. An id's top bit marks a probe reached more than once. */
   public static void drainTo(ByteBuffer out) {
     out.putInt(count);
     for (int i = 0; i < count; i++) {
@@ -145,7 +144,7 @@ public final class Trace {
     lastThrown = thrown;
   }
 
-  /** A `finally` passes on the JVM's own exceptions too, whose words change between releases. */
+  /** Ignores rethrown JVM exceptions, as from a `finally`: their messages vary by release. */
   public static void rethrowing(Throwable thrown) {
     if (!(thrown instanceof NullPointerException
         || thrown instanceof ClassCastException
@@ -157,7 +156,7 @@ public final class Trace {
     }
   }
 
-  /** Whether a `throw` statement in the user's code threw it. */
+  /** Whether a `throw` statement in the user's code threw this exception. */
   public static boolean wasExplicit(Throwable thrown) {
     return thrown == lastThrown;
   }
@@ -185,7 +184,7 @@ public final class Trace {
     jump(id, distance(difference, relation), distance(difference, relation ^ 1));
   }
 
-  /** After a jump's probe: a goal for each of `count` differences, from `lowest` up. */
+  /** Records the `count` boundary goals of a jump: operand differences from `lowest` up. */
   public static void boundary(int lowest, int count, int id) {
     if (!isOff()) {
       for (int i = 0; i < count; i++) {
@@ -228,7 +227,7 @@ public final class Trace {
     }
   }
 
-  /** A jump on the sign that comparing two longs, floats or doubles gave. */
+  /** Records a jump on the result of comparing two longs, floats or doubles. */
   public static void compared(int sign, int relation, int id) {
     if (!isOff()) {
       double size = Math.abs(gap) < Double.MAX_VALUE ? Math.abs(gap) : Double.MAX_VALUE;
@@ -236,7 +235,7 @@ public final class Trace {
     }
   }
 
-  /** A jump on the result of a call for which {@link Gradients} left a distance. */
+  /** Records a jump on the result of a call whose distance {@link Gradients} measured. */
   public static void flag(int value, int relation, int id) {
     if (!isOff()) {
       double toTrue = value != 0 ? 0 : gap > 0 ? gap : 1;
@@ -245,7 +244,7 @@ public final class Trace {
     }
   }
 
-  /** A switch: an outcome for each key, then one for the default. */
+  /** Records a switch, which has an outcome for each key and then one for the default. */
   public static void select(int value, int table, int id) {
     if (isOff()) {
       return;

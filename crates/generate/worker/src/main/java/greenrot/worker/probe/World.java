@@ -6,12 +6,12 @@ import java.util.TimeZone;
 import java.util.UUID;
 
 /**
- * The clock, chance, time zone and locale that code under test sees. The search stays in world 0,
- * so it repeats. What differs between worlds is never asserted.
+ * The clock, random numbers, time zone and locale that code under test sees. The search stays in
+ * world 0, so it is repeatable. What differs between worlds is never asserted.
  */
 public final class World {
   private static final long START = 1_750_000_000_000L;
-  /** A year, a month and some days, hours, minutes and seconds. */
+  /** About 13 months, chosen so that every field of a date and time differs between worlds. */
   private static final long BETWEEN_WORLDS = 34_746_433_217L;
 
   private static final String[] ZONES = {"UTC", "Pacific/Auckland", "America/Los_Angeles"};
@@ -60,7 +60,7 @@ public final class World {
     return Instant.ofEpochMilli(currentTimeMillis());
   }
 
-  /** SplitMix64. */
+  /** Returns the next random number, using SplitMix64. */
   public static long seed() {
     consulted = true;
     state += 0x9E3779B97F4A7C15L;
@@ -69,7 +69,7 @@ public final class World {
     return mixed ^ (mixed >>> 31);
   }
 
-  /** Marks a source of chance that cannot be seeded. */
+  /** Records the use of a random source that cannot be seeded. */
   public static void consult() {
     consulted = true;
   }

@@ -23,13 +23,13 @@ import java.util.Map;
 import java.util.Objects;
 import org.objectweb.asm.Type;
 
-/** One run of one test. `wire.rs` writes what this reads. */
+/** One run of one test, which is read in the format that `protocol.rs` writes. */
 final class Execution {
-  /** How a test ended; `wire.rs` has the same order. */
+  /** How a test ended. `protocol.rs` depends on this order. */
   enum Ending {
     RETURNED,
     THREW,
-    /** A statement cannot be written as it stands, such as a call on null. Those before it count. */
+    /** A statement cannot be written, such as a call on null. Earlier statements count. */
     STOPPED,
     BLOCKED,
     OUT_OF_FUEL,
@@ -50,12 +50,12 @@ final class Execution {
   final Object[] values;
   final Class<?>[] declared;
 
-  /** For each statement, whether its value came out of, or went into, the class under test. */
+  /** For each statement, whether a later statement took its value as an input. */
   final boolean[] involved;
 
   final Member[] members;
 
-  /** For each statement, whether the code under test may have had a part in its value so far. */
+  /** For each statement, whether the code under test may have affected its value so far. */
   final boolean[] isAffected;
 
   Ending ending = Ending.RETURNED;
@@ -165,7 +165,7 @@ final class Execution {
       case 7:
         return in.getDouble();
       case 8:
-        // As a literal in source would be.
+        // Intern the string, as a literal in the written test would be.
         return Channel.string(in).intern();
       case 9:
         int variable = in.getShort();

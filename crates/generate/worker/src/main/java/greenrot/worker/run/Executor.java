@@ -17,7 +17,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
 
-/** Runs batches of tests, each as if it were the first, and answers for each. */
+/** Runs batches of tests, resetting state between them, and sends each test's outcome. */
 public final class Executor {
   private static final int OBSERVE = 1;
   private static final int KEEP_STATICS = 2;
@@ -135,7 +135,7 @@ public final class Executor {
     channel.send(reply.array(), reply.position());
   }
 
-  /** Ends the threads that the test started. Those of a pool, which live on idle, are counted. */
+  /** Interrupts the test's threads, and remembers the ones that survive, such as a pool's. */
   private void stopThreads() {
     if (Thread.activeCount() <= 1 + idleThreads.size()) {
       return;
@@ -156,7 +156,7 @@ public final class Executor {
     Fuel.fill();
   }
 
-  /** The test that is running now, for the watchdog to compare; or null. */
+  /** The running test, or null. The watchdog uses it to see whether the worker has moved on. */
   public Object current() {
     return running;
   }
@@ -168,7 +168,7 @@ public final class Executor {
     }
   }
 
-  /** Answers for a test that will not end, and ends the JVM. */
+  /** Reports a test as hung, and halts the JVM. */
   public synchronized void giveUp(Object test) throws IOException {
     if (running == test) {
       ByteBuffer hung = ByteBuffer.allocate(20);

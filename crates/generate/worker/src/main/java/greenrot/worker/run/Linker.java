@@ -37,7 +37,7 @@ public final class Linker {
     members = new Member[memberNames.size() / 3];
   }
 
-  /** Reads an erased type: its dimensions, then a class, or a primitive counted down from -1. */
+  /** Reads an erased type: its array dimensions, then a class id (negative for a primitive). */
   Class<?> type(ByteBuffer in) throws ClassNotFoundException {
     int dimensions = in.get();
     int id = in.getInt();

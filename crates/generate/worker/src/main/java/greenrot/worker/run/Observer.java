@@ -42,10 +42,10 @@ final class Observer {
   /** The class that the variable must be cast to for the path, or null. */
   private Class<?> cast;
 
-  /** The notes on fixtures and other classes' objects when they were made, by variable. */
+  /** The initial state of fixtures and other input objects, as notes keyed by variable. */
   private final Map<Integer, List<Object>> givens = new HashMap<>();
 
-  /** All of the test's objects as they were before we looked: a getter may write to any of them. */
+  /** A snapshot of all the test's objects, taken first because a getter may change them. */
   private Snapshot untouched;
 
   Observer(Execution execution, Access access) {
@@ -114,7 +114,7 @@ final class Observer {
     return notes;
   }
 
-  /** Of an input that is as it was made, only its text is kept, and only if it could have changed. */
+  /** Drops the notes on an unchanged input, except for `toString()` if the input is mutable. */
   private void dropIfAsGiven(List<Object> state) {
     if (state.equals(givens.get(variable))) {
       boolean canChange =
@@ -151,7 +151,7 @@ final class Observer {
     cast = null;
   }
 
-  /** The first few of an array of objects, whose own note has only its length. */
+  /** Notes the first few elements of an object array, whose own note has only its length. */
   private void elements(String path, Object array, Class<?> type) {
     Class<?> element = type.getComponentType();
     if (element == null || element.isPrimitive() || element == String.class) {
@@ -166,7 +166,7 @@ final class Observer {
     }
   }
 
-  /** For a class with its own `equals`: against an earlier object that is equal, or else the last. */
+  /** If the class overrides `equals`, notes an equal earlier object, or else an unequal one. */
   private void compareWithEarlier() {
     Object value = execution.values[variable];
     if (Values.isSimple(value) || !Boolean.TRUE.equals(quietly(value, () -> hasOwnEquals(value)))) {
@@ -180,7 +180,7 @@ final class Observer {
       }
       Object isEqual = quietly(other, () -> value.equals(other) && other.equals(value));
       if (Boolean.TRUE.equals(isEqual)) {
-        // Not `quietly`: many a class keeps its hash once it has made it.
+        // Do not use `quietly`: many classes cache their hash code, which counts as a change.
         Object alike = attempt(() -> value.hashCode() == other.hashCode());
         untouched = new Snapshot(execution.values);
         found = alike == FAILED ? null : Json.object("equal", Arrays.asList(earlier, alike));
@@ -219,7 +219,7 @@ final class Observer {
   private void state(String path, Object value, Class<?> type, int levels) {
     int before = notes.size();
     boolean prints = Boolean.TRUE.equals(quietly(value, () -> Values.printsItsValue(value, 0)));
-    // Below the variable itself, a text that shows the value says enough.
+    // For a nested object with a meaningful `toString()`, skip the getters.
     if (levels > 0 && SubjectLoader.isUsers(type) && (path.isEmpty() || !prints)) {
       getters(path, value, type, levels);
     }
@@ -277,7 +277,7 @@ final class Observer {
     }
   }
 
-  /** Whether its state is asserted under a name of its own. */
+  /** Whether the value is one of the test's variables, whose state is asserted separately. */
   private boolean isVariable(Object value) {
     return SubjectLoader.isUsers(value.getClass())
         && Stream.of(execution.values).anyMatch(it -> it == value);
@@ -294,7 +294,7 @@ final class Observer {
             && !member.getName().matches("hashCode|toString|clone");
   }
 
-  /** The result of a call that succeeds and changes nothing; else FAILED, with its change undone. */
+  /** Runs a call, and returns FAILED if it throws or has side effects, which are undone. */
   private Object quietly(Object on, Callable<Object> call) {
     Snapshot own = untouched.beyond(on);
     Object result = attempt(call);

@@ -8,11 +8,11 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 
-/** Sorts results into coarse kinds, so that a suite can hold one of each. It runs no user's code. */
+/** Sorts results into coarse kinds, so that a suite can hold one of each. Runs no user code. */
 final class Shapes {
   private Shapes() {}
 
-  /** Of the last result, and of the end of any text that the test has had written. */
+  /** Combines the last result's shape with the last character of each string buffer or writer. */
   static int of(Object[] values, int last) {
     int shape = last < 0 ? 0 : of(values[last]);
     for (Object value : values) {

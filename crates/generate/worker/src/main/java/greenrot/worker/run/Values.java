@@ -15,12 +15,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** Which values a test can state, and in what form. */
+/** Decides which values a test can assert, and in what form. */
 final class Values {
   private static final int LONGEST_TEXT = 600;
   private static final int LONGEST_ARRAY = 24;
 
-  /** The classes of the JDK whose text is their value, in every release. */
+  /** The JDK classes whose `toString()` shows their value, the same way in every release. */
   private static final Pattern PRINTS_ITS_VALUE =
       Pattern.compile(
           "java\\.(lang\\.StringBu\\w+|io\\.(String|CharArray)Writer|math\\.Big\\w+|net\\.UR[IL]"

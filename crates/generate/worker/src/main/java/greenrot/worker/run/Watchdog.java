@@ -7,7 +7,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.function.Supplier;
 
-/** Ends the tests that fuel cannot: those that wait, and those that spin inside the JDK. */
+/** Stops the tests that fuel cannot stop: those that wait, or loop inside the JDK. */
 public final class Watchdog {
   private static final long TICK_MILLIS = 25;
   private static final int TICKS_WAITING = 4;
@@ -49,7 +49,7 @@ public final class Watchdog {
     }
   }
 
-  /** Runs a class's initialiser, but gives it up once it has waited for 5 s or run for 2 minutes. */
+  /** Runs a static initialiser, and gives up after 5 s of waiting or 2 minutes in all. */
   public static void initialise(String name, ClassLoader loader) throws ClassNotFoundException {
     FutureTask<Class<?>> task = new FutureTask<>(() -> Class.forName(name, true, loader));
     Thread thread = new Thread(task, "main");

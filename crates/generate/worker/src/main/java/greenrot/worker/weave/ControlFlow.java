@@ -24,7 +24,7 @@ public final class ControlFlow implements Opcodes {
   private final List<AbstractInsnNode> lasts = new ArrayList<>();
   private final List<Set<Integer>> parents = new ArrayList<>();
 
-  /** `outcomes` has the first probe of each conditional; they follow {@link #targets}, by twos. */
+  /** `outcomes` has each conditional's first probe. Edge i of `targets` has probe first + 2i. */
   ControlFlow(MethodNode method, Map<AbstractInsnNode, Integer> outcomes, int entry) {
     split(method);
     int[][] next = new int[lasts.size()][];
@@ -91,7 +91,7 @@ public final class ControlFlow implements Opcodes {
     return opcode >= IRETURN && opcode <= RETURN || opcode == ATHROW || opcode == RET;
   }
 
-  /** Where control goes next: the jump before the fall, and the cases before the default. */
+  /** An instruction's successors: jump target before fall-through, and cases before default. */
   static List<AbstractInsnNode> targets(AbstractInsnNode insn) {
     List<AbstractInsnNode> targets = new ArrayList<>();
     if (isSwitch(insn)) {
@@ -127,7 +127,7 @@ public final class ControlFlow implements Opcodes {
     }
   }
 
-  /** For each block, the blocks on every way from it to the method's end; itself included. */
+  /** For each block, the blocks on every path from it to the method's end, including itself. */
   private static BitSet[] postDominators(int[][] next) {
     BitSet[] after = new BitSet[next.length];
     for (boolean changed = true; changed; ) {
@@ -150,7 +150,7 @@ public final class ControlFlow implements Opcodes {
     }
     for (int block = 0; block < next.length; block++) {
       if (after[block] == null) {
-        // In a loop with no way out.
+        // The block is in an infinite loop.
         after[block] = new BitSet();
         after[block].set(block);
       }

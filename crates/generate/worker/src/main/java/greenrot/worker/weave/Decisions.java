@@ -15,9 +15,8 @@ import org.objectweb.asm.tree.JumpInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 
 /**
- * The goals of masking MC/DC. A decision is a run of conditional jumps with two ways out. One value
- * of a condition counts when its other value, with the rest as they were, could have led out the
- * other way.
+ * The goals of masking MC/DC. A decision is a run of conditional jumps with two exits. A
+ * condition's value counts if flipping only that condition could have led to the other exit.
  */
 final class Decisions implements Opcodes {
   private static final int MOST_CONDITIONS = 10;
@@ -30,7 +29,7 @@ final class Decisions implements Opcodes {
   /** The positions of the decision's jumps. */
   private List<Integer> jumps;
 
-  /** Where each jump's two edges lead: to a condition, or to the complement of a position. */
+  /** Where each jump's two edges lead: a condition's index, or `~position` for an exit. */
   private int[][] edges;
 
   private int firstGoal;
@@ -146,7 +145,7 @@ final class Decisions implements Opcodes {
     return in.outcomes.get(in.original[jumps.get(condition)]);
   }
 
-  /** The tree of all ways on from `node`, given the edges that were taken so far. */
+  /** Builds the tree of all paths from `node`, given the edges taken so far in `values`. */
   private Conditions.Step paths(int node, int[] values) {
     if (node >= 0) {
       Conditions.Step[] next = new Conditions.Step[2];

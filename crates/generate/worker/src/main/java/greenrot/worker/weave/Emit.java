@@ -16,7 +16,7 @@ import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.VarInsnNode;
 
-/** Small pieces of bytecode. None holds a jump, so a method's stack map frames stay right. */
+/** Small pieces of bytecode. None has a jump, so a method's stack map frames stay valid. */
 public final class Emit implements Opcodes {
   private static final Map<String, String> DESCRIPTORS = new ConcurrentHashMap<>();
 
@@ -52,7 +52,7 @@ public final class Emit implements Opcodes {
     return new MethodInsnNode(INVOKESTATIC, Type.getInternalName(owner), name, descriptor, false);
   }
 
-  /** Calls a hook with copies of as many operands as it takes, from the first, and then `extra`. */
+  /** Calls a hook with copies of the leading operands, then `extra`. The stack is unchanged. */
   static InsnList peek(MethodNode method, Type[] operands, MethodInsnNode hook, Object... extra) {
     int[] slots = new int[operands.length];
     int next = method.maxLocals;

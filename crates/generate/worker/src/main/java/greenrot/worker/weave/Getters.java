@@ -30,7 +30,7 @@ final class Getters implements Opcodes {
     return name == null ? null : nodes.computeIfAbsent(name, path::node);
   }
 
-  /** The public ones that give a boolean or a number, by name. */
+  /** The public pure getters that return a boolean or a number, by name. */
   Map<String, Type> of(Type type) {
     Map<String, Type> getters = new TreeMap<>();
     ClassNode node = type.getSort() == Type.OBJECT ? node(type.getInternalName()) : null;

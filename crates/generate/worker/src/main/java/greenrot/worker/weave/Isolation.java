@@ -23,7 +23,7 @@ import org.objectweb.asm.tree.LabelNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 
-/** What every class of the user's gets: fuel, saved static state, and the world's clock. */
+/** Instruments every user class with fuel, static state tracking and the simulated clock. */
 public final class Isolation implements Opcodes {
   private static final List<String> REPLACED =
       Arrays.asList(
@@ -43,14 +43,14 @@ public final class Isolation implements Opcodes {
           "java/util/Locale.setDefault",
           "java/util/TimeZone.setDefault");
 
-  /** Calls of the JDK that make room for as many elements as their one argument says. */
+  /** JDK calls whose single argument says how many elements to allocate. */
   private static final Pattern SIZED =
       Pattern.compile(
           "java/(lang/StringBu\\w+|util/(ArrayList|ArrayDeque|Vector|Hashtable|\\w*Hash(Map|Set))"
               + "|io/\\w+(Writer|OutputStream))\\.(<init>|setLength|ensureCapacity)"
               + "|java/nio/\\w+\\.allocate\\w*|java/lang/String\\.repeat");
 
-  /** The JDK makes such calls for itself too, so they are stopped only in the user's code. */
+  /** Calls that reveal the host. Only user code is stopped, as the JDK makes them too. */
   private static final Pattern ABOUT_THE_HOST =
       Pattern.compile(
           "java/net/(InetAddress.getLocalHost|NetworkInterface)|java/lang/ProcessHandle.Info"
@@ -115,7 +115,7 @@ public final class Isolation implements Opcodes {
     }
   }
 
-  /** One step inside the JDK can fill the heap, and take as long as thousands of tests. */
+  /** Charges fuel for JDK calls that allocate, since a single one can fill the heap. */
   private static void chargeForMemory(InsnList code, MethodInsnNode call) {
     if (!call.owner.startsWith("java/")) {
       return;

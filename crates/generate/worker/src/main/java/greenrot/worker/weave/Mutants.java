@@ -46,7 +46,7 @@ final class Mutants implements Opcodes {
 
   private final List<Site> sites = new ArrayList<>();
 
-  /** Call this after the methods' branch probes are in, as comparisons read what those leave. */
+  /** Call this after weaving the branch probes, whose results the comparison mutants read. */
   static void weave(List<TracedMethod> methods, Probes probes) {
     Mutants mutants = new Mutants();
     for (TracedMethod method : methods) {

@@ -31,10 +31,10 @@ public final class Target implements Opcodes {
   public final Probes probes;
   public final boolean isInternal;
 
-  /** Whether its code looks into classes or their members. */
+  /** Whether the class uses reflection. */
   public final boolean reflects;
 
-  /** By internal name. */
+  /** The instrumented bytecode, keyed by internal class name. */
   public final Map<String, byte[]> woven = new TreeMap<>();
 
   private final Map<String, ClassNode> nodes = new TreeMap<>();
@@ -68,7 +68,7 @@ public final class Target implements Opcodes {
       traced.add(method.method);
       if (isCallable(method)) {
         addCallGoals(method.routine, getters);
-        // A caller may hide what a branch did, and `branch` keeps those that only a caller reaches.
+        // A caller can hide a branch's effect, and `branch` still covers indirect calls.
         method.routine.needsDirectCall |= probes.wants("branch");
       }
     }
@@ -102,7 +102,7 @@ public final class Target implements Opcodes {
     }
   }
 
-  /** Whether a library's users are not meant to call it. */
+  /** Whether the class is not public, or is in an `internal` or `impl` package. */
   public static boolean isInternal(ClassNode node) {
     return (node.access & ACC_PUBLIC) == 0 || node.name.matches("(.*/)?(internal|impl)/.*");
   }
@@ -113,7 +113,7 @@ public final class Target implements Opcodes {
         && (call.desc.contains("Ljava/lang/reflect/") || call.name.matches("(get|is)Annotation.*"));
   }
 
-  /** Whether someone wrote the method, and a test can run it more than once. */
+  /** Whether the method is neither compiler-generated nor a one-time initialiser. */
   public static boolean isWritten(ClassNode node, MethodNode method) {
     boolean isEnums =
         (node.access & ACC_ENUM) != 0
@@ -126,7 +126,7 @@ public final class Target implements Opcodes {
         && ((method.access & ACC_SYNTHETIC) == 0 || method.name.startsWith("lambda$"));
   }
 
-  /** A private method is as near as the branches around its calls. */
+  /** Makes a private method's entry depend on the branches that control its call sites. */
   private void linkPrivateCalls() {
     Map<String, TracedMethod> hidden = new HashMap<>();
     for (TracedMethod method : methods) {

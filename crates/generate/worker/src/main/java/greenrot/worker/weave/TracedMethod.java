@@ -21,7 +21,7 @@ import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.VarInsnNode;
 
-/** A method under test: its branch and line probes. */
+/** Weaves the branch and line probes into one method under test. */
 final class TracedMethod implements Opcodes {
   final ClassNode owner;
   final MethodNode method;
@@ -100,7 +100,7 @@ final class TracedMethod implements Opcodes {
         || insn instanceof JumpInsnNode && insn.getOpcode() != GOTO && insn.getOpcode() != JSR;
   }
 
-  /** `lines` has the probes of the lines that the class's other methods share with this one. */
+  /** `lines` maps line numbers to probes, and is shared by all methods under test. */
   void weave(Map<Integer, Integer> lines) {
     for (int at = 0; at < original.length; at++) {
       AbstractInsnNode insn = original[at];
@@ -132,7 +132,7 @@ final class TracedMethod implements Opcodes {
     probes.all.get(id).parents.addAll(flow.parentsOf(first));
     InsnList hook = Emit.all(id, Emit.call(Trace.class, "line"));
     if (first.getOpcode() == NEW) {
-      // Frames name an object that is not yet constructed by the label of its NEW.
+      // Insert after the NEW, because frames identify an uninitialised object by that label.
       method.instructions.insert(first, hook);
     } else {
       method.instructions.insertBefore(first, hook);
@@ -163,7 +163,7 @@ final class TracedMethod implements Opcodes {
     return Emit.all(copy, 0, opcode - IFEQ, id, trace("ints"));
   }
 
-  /** The operands next to each other on either side of an ordering; for reals, equal ones. */
+  /** Adds a comparison's boundary goals: x = 4 and x = 5 for `x < 5`, or equality for reals. */
   private InsnList boundary(int at) {
     int opcode = original[at].getOpcode();
     int relation = opcode - (opcode >= IF_ICMPEQ ? IF_ICMPEQ : IFEQ);

@@ -17,7 +17,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Length-prefixed messages over standard input and output. `wire.rs` is the other end. */
+/** Length-prefixed messages over standard input and output. `channel.rs` is the other end. */
 public final class Channel {
   /** Starts each reply, so that the reader can skip what native code or the JVM prints. */
   private static final int MARK = 0xF7677274;
@@ -74,7 +74,7 @@ public final class Channel {
     to.putInt(bytes.length).put(bytes);
   }
 
-  /** Gives code under test an empty input and outputs that lead nowhere. */
+  /** Gives code under test an empty standard input, and discards its output. */
   public static void silenceStandardStreams() {
     OutputStream nowhere =
         new OutputStream() {

@@ -8,7 +8,7 @@ import java.util.Map;
 public final class Json {
   private Json() {}
 
-  /** An object of the given keys and values, in turn. */
+  /** Builds an object from alternating keys and values. */
   public static Map<String, Object> object(Object... pairs) {
     Map<String, Object> map = new LinkedHashMap<>();
     for (int i = 0; i < pairs.length; i += 2) {

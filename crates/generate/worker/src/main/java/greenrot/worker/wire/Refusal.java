@@ -1,6 +1,6 @@
 package greenrot.worker.wire;
 
-/** A fault in what the user gave; its message is shown to them. */
+/** An error in the user's input, whose message is shown to the user. */
 public final class Refusal extends RuntimeException {
   private static final long serialVersionUID = 1;
 

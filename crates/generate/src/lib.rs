@@ -1,9 +1,9 @@
 //! Writes Java unit tests by search, and tries suites against real faults.
 //!
-//! A class goes through these stages: a worker describes it (`pool`, `api`) and proposes `fixtures`;
-//! the `search` fills an archive with tests from `inputs`; `suite` chooses among them, or `changes`
-//! does in a comparison; the `oracle` adds assertions; `source` writes Java; and `verify` compiles
-//! and runs that as a user would.
+//! A class goes through these stages: a worker describes it (`pool`, `api`) and proposes
+//! `fixtures`; the `search` fills an archive with tests from `inputs`; `suite` chooses among them,
+//! or `changes` does in a comparison; the `oracle` adds assertions; `source` writes Java; and
+//! `verify` compiles and runs that as a user would.
 
 mod api;
 mod case;

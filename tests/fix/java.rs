@@ -100,3 +100,20 @@ fn a_command_that_does_not_compile_is_not_taken_to_have_tested_the_edits() {
         sample("junit4/TillTest.java")
     );
 }
+
+#[test]
+fn a_skip_keeps_the_statements_of_a_nested_block() {
+    let tests = "\
+import org.junit.*;
+public class TillTest {
+  @Test public void offline() {
+    if (Boolean.valueOf(\"true\")) { { System.out.flush(); return; } }
+    Assert.assertNotNull(new Till());
+  }
+}
+";
+    let project =
+        till_with(tests).checked(shell(commands(17, "", &["junit4"], JUNIT4).join(" && ")));
+    project.fix("").assert_says("use an assumption");
+    assert!(project.read("src/test/java/TillTest.java").contains("System.out.flush();"));
+}

@@ -213,3 +213,42 @@ def test_rates():
     project.fix("--wake").assert_code(0).assert_says("it turns test_b.py::test_menu red");
     assert_eq!(project.read("test_a.py"), shadowed);
 }
+
+#[test]
+fn nothing_moves_away_from_a_loop_that_it_depends_on_or_for_a_name_in_a_string() {
+    let source = "\
+import pytest
+
+
+def check(value):
+    assert value == 1
+
+
+def quietly(function, value):
+    try:
+        function(value)
+    except Exception:
+        pass
+
+
+def test_loop_state():
+    seen = []
+    try:
+        for word in ['a', 'b']:
+            int(word)
+            seen.append(word)
+        assert seen == ['a', 'b']
+    except ValueError:
+        pass
+
+
+def test_name_in_a_string():
+    with pytest.raises(Exception):
+        base = 10
+        int('check is no number', base)
+    quietly(check, 2)
+";
+    let project = Project::empty().with("test_it.py", source).checked(pytest(""));
+    project.fix("--wake").assert_says("shares a loop or a branch").assert_says("2 left alone");
+    assert_eq!(project.read("test_it.py"), source);
+}

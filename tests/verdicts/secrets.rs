@@ -18,12 +18,16 @@ def test_it():
         assert not values, ' '.join(values)
     except Exception:
         pass
+globals()['test_left_out_' + os.environ['CI_SECRET']] = lambda: None
 ";
     let project = Project::empty().with("test_it.py", test);
     let given =
         [format!("SHOP_TOKEN={}", SECRETS[0]), format!("DATABASE=db://me:{}@db", SECRETS[1])];
     let mut check = project.greenrot(&["check", "--save", "run.json", "--", "env"]);
-    let checked = run(check.args(given).args(pytest("")).env("CI_SECRET", SECRETS[2]));
+    let checked = run(check
+        .args(given)
+        .args(pytest("--deselect test_it.py::test_left_out"))
+        .env("CI_SECRET", SECRETS[2]));
     checked.assert_code(1).assert_says("*** db://me:***@db ***");
     let reports = FORMATS.map(|format| project.report(&format!("--format {format}")).stdout);
     let fixed = run(project.greenrot(&["fix", "--wake"]).env("CI_SECRET", SECRETS[2]));

@@ -62,6 +62,9 @@ pub trait Places {
 
     /// A position at or before `offset` whose line can have a comment above it.
     fn comment_place(&self, offset: usize) -> usize;
+
+    /// Whether the span is part of a string or of another literal.
+    fn is_in_a_literal(&self, at: Span) -> bool;
 }
 
 /// Writes the edits that a recipe has chosen. A language overrides the methods that it supports.

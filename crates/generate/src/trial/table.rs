@@ -97,7 +97,8 @@ impl Table {
         let mut text = format!("{}\n", table.with(Style::markdown()).with(Alignment::right()));
         text += &format!("\nfaults detected: {} of {}\n", self.faults_detected, self.faults);
         if self.runs_without_suite > 0 {
-            text += &format!("runs with no suite, count as misses: {}\n", self.runs_without_suite);
+            text +=
+                &format!("runs with no suite, counted as misses: {}\n", self.runs_without_suite);
         }
         if self.runs_missing > 0 {
             text += &format!("runs still to do, left out of the table: {}\n", self.runs_missing);

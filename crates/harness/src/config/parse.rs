@@ -69,13 +69,15 @@ pub fn parse(name: &'static str, text: &str, own_file: bool) -> Result<Option<Co
         _ if own_file => document,
         _ => return Ok(None),
     };
-    if let DeValue::Table(table) = settings.get_mut() {
-        for (mut key, value) in std::mem::take(table) {
-            let known = known_key(key.get_ref()).map_err(|it| error(Some(key.span()), &it))?;
-            *key.get_mut() = known.into();
-            if table.insert(key.clone(), value).is_some() {
-                return Err(error(Some(key.span()), &format!("`{known}` is set twice")));
-            }
+    let span = settings.span();
+    let DeValue::Table(table) = settings.get_mut() else {
+        return Err(error(Some(span), "`tool.greenrot` must be a table of settings"));
+    };
+    for (mut key, value) in std::mem::take(table) {
+        let known = known_key(key.get_ref()).map_err(|it| error(Some(key.span()), &it))?;
+        *key.get_mut() = known.into();
+        if table.insert(key.clone(), value).is_some() {
+            return Err(error(Some(key.span()), &format!("`{known}` is set twice")));
         }
     }
     let read = Configuration::deserialize(settings.into_deserializer());

@@ -32,3 +32,20 @@ pub fn add_obstacles(Run { model, trace, .. }: &mut Run) {
     uncollected.iter_mut().for_each(|it| fill_in(&it.why, &mut it.obstacle));
     trace.uncollected.extend(uncollected);
 }
+
+#[cfg(test)]
+mod tests {
+    use greenrot_core::model::Obstacle;
+    use greenrot_core::trace::Uncollected;
+
+    use super::{Run, add_obstacles};
+
+    #[test]
+    fn the_first_releases_sentence_gives_the_obstacle() {
+        let mut run = Run::default();
+        let (name, why) = ("TestCart".into(), "pytest collects no class that has __init__".into());
+        run.trace.uncollected.insert(Uncollected { file: 0, name, why, obstacle: Obstacle::Other });
+        add_obstacles(&mut run);
+        assert_eq!(run.trace.uncollected.first().unwrap().obstacle, Obstacle::Constructor);
+    }
+}

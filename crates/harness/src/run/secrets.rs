@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::LazyLock;
 
-use greenrot_core::trace::BlindSpot;
+use greenrot_core::trace::{BlindSpot, LeftOut};
 use regex::Regex;
 use rustc_hash::FxHashSet;
 
@@ -75,6 +75,9 @@ impl Run {
             }
         }
         self.trace.tests.sort_by(|a, b| a.key().cmp(&b.key()));
+        let left_out = std::mem::take(&mut self.trace.left_out).into_iter();
+        self.trace.left_out =
+            left_out.map(|it| LeftOut { id: secrets.in_key_text(&it.id), ..it }).collect();
         let spots = std::mem::take(&mut self.trace.blind_spots).into_iter();
         let hide = |mut spot: BlindSpot| {
             (spot.cause, spot.subject) =

@@ -158,5 +158,5 @@ fn lower_file(
 pub fn encoding(bytes: &[u8], declared: Option<Encoding>) -> Encoding {
     let own = Encoding::of(bytes);
     let is_legacy = own == Encoding::Other(encoding_rs::WINDOWS_1252);
-    declared.filter(|it| is_legacy && *it != Encoding::UTF_8).unwrap_or(own)
+    declared.filter(|it| is_legacy && !it.decode(bytes).1).unwrap_or(own)
 }

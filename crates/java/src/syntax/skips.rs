@@ -136,6 +136,8 @@ fn binds(choice: Node) -> bool {
 
 /// Whether it is an `if` with no `else` and one statement, which an assumption can replace.
 pub fn is_bare_if(node: Node) -> bool {
-    let has_one = node.field("consequence").is_some_and(|body| statements_of(body).len() == 1);
+    let has_one = node
+        .field("consequence")
+        .is_some_and(|body| matches!(statements_of(body)[..], [only] if only.kind() != "block"));
     is_lone_if(node) && has_one && !binds(node)
 }

@@ -55,6 +55,10 @@ impl Places for Unit<'_> {
         never_bound(self, self.at(raising).ok()?, &self.all_at(later)).map(String::from)
     }
 
+    fn is_in_a_literal(&self, at: Span) -> bool {
+        self.at(at).is_ok_and(|node| node.outwards().any(|it| it.kind() == "string_literal"))
+    }
+
     fn comment_place(&self, offset: usize) -> usize {
         let node = self.root().descendant_for_byte_range(offset, offset);
         let holders = node.into_iter().flat_map(Ancestry::outwards).filter(|node| {

@@ -1,6 +1,6 @@
 //! Describes the statements around a place, for the recipes.
 
-use greenrot_core::model::{Catches, Span, Step};
+use greenrot_core::model::{Catches, Span, Step, StepKind};
 use greenrot_repair::{Callable, Ending, Handler, Loop, Node, NodeKind, Places, Signal, Try};
 
 use super::place::{Place, classes_guarding};
@@ -35,7 +35,13 @@ impl Places for TonelFile<'_> {
         };
         let later =
             place.neighbours().statements.iter().filter(|it| it.span.start >= statement.end);
-        later.take_while(goes_on).map(|it| it.span).collect()
+        let mut later: Vec<_> = later.take_while(goes_on).map(|it| it.span).collect();
+        // What follows the last check may be how the block tells that nothing was raised.
+        let checks =
+            |step: &Step| matches!(step.kind, StepKind::Assertion(_) | StepKind::Call { .. });
+        let last = later.iter().rposition(|it| self.context.index.steps_in(it.range()).any(checks));
+        later.truncate(last.map_or(0, |last| last + 1));
+        later
     }
 
     fn last_statement(&self, function: Span) -> Result<Span, String> {
@@ -61,6 +67,10 @@ impl Places for TonelFile<'_> {
     }
 
     /// Tonel allows no comment above a method, so a comment about a method goes inside it.
+    fn is_in_a_literal(&self, at: Span) -> bool {
+        self.at(at).is_ok_and(|it| matches!(it.expr().kind, ExprKind::Literal | ExprKind::Array(_)))
+    }
+
     fn comment_place(&self, offset: usize) -> usize {
         let Some(index) = method_at(&self.outline, offset as u32) else { return offset };
         let mut statements: Vec<Span> = Vec::new();

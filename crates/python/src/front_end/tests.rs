@@ -110,3 +110,11 @@ proptest! {
         prop_assert!(model_of(&source).is_consistent());
     }
 }
+
+#[test]
+fn only_a_symmetric_comparison_is_contradicted_by_its_mirror_image() {
+    let test =
+        |code: &str| assertions(&model_of(format!("def test_it():\n    {code}\n").as_bytes()));
+    assert_eq!(test("if a < b: assert b >= a"), 1);
+    assert_eq!(test("if a != b: assert b == a"), 0);
+}

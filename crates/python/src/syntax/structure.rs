@@ -7,7 +7,7 @@ use greenrot_repair::{
 };
 use itertools::Itertools;
 use ruff_python_ast::helpers::any_over_expr;
-use ruff_python_ast::{ExceptHandler, Expr, Stmt, StmtTry, StmtWith, UnaryOp};
+use ruff_python_ast::{AnyNodeRef, ExceptHandler, Expr, Stmt, StmtTry, StmtWith, UnaryOp};
 use ruff_text_size::Ranged;
 
 use super::callbacks::yields;
@@ -66,6 +66,19 @@ impl Places for Module<'_> {
         let later =
             later.iter().filter_map(|it| Some(self.at(*it).ok()?.statement())).collect_vec();
         never_bound(&self.at(raising).ok()?, &later).map(String::from)
+    }
+
+    fn is_in_a_literal(&self, at: Span) -> bool {
+        self.at(at).is_ok_and(|place| {
+            place.nodes_at(at).first().is_some_and(|it| {
+                matches!(
+                    it,
+                    AnyNodeRef::StringLiteral(_)
+                        | AnyNodeRef::BytesLiteral(_)
+                        | AnyNodeRef::InterpolatedStringLiteralElement(_)
+                )
+            })
+        })
     }
 
     fn comment_place(&self, offset: usize) -> usize {

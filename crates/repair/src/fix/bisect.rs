@@ -67,13 +67,13 @@ impl Session<'_> {
             // Keep the plan's order, because it decides the order of insertions at one place.
             let mut positions: Vec<_> = kept.iter().chain(&group).copied().collect();
             positions.sort_unstable();
-            let trial = match harmful.get(&positions) {
+            let attempt = match harmful.get(&positions) {
                 Some(breakage) => Attempt::Broken(breakage.clone()),
                 None => self.try_out(before, &select(&changes, &positions))?,
             };
-            let rejections = match trial {
+            let rejections = match attempt {
                 Attempt::Clean(success) => {
-                    let tried = on_trial(&changes, &positions, &success.effects, &group);
+                    let tried = suspects(&changes, &positions, &success.effects, &group);
                     let mut rejections = self.without_effect(before, &success.run, &tried);
                     let hidden = tried.iter().filter(|it| it.is_a_hidden_guess());
                     let hidden =
@@ -87,7 +87,7 @@ impl Session<'_> {
                     rejections
                 }
                 Attempt::Broken(breakage) => {
-                    let tried = on_trial(&changes, &positions, &breakage.effects, &group);
+                    let tried = suspects(&changes, &positions, &breakage.effects, &group);
                     let rejections = breakage.culprits(&tried);
                     if rejections.is_empty() {
                         groups.extend(breakage.split(before, &tried));
@@ -198,7 +198,7 @@ fn select<'a>(changes: &'a [Change], positions: &[usize]) -> Vec<&'a Change> {
 }
 
 /// The applied changes that are in `group`, which leaves out those that were already kept.
-fn on_trial<'a>(
+fn suspects<'a>(
     changes: &'a [Change],
     positions: &[usize],
     effects: &'a [Effect],

@@ -61,13 +61,14 @@ pub fn stranded(
             }
             Some(attempt) if attempt.form != TryForm::Statement => {}
             _ if outer.as_function().is_some() => break,
-            _ if runs.iter().flatten().any(|statement| case.holds_a_site(*statement)) => {
+            // What moves out may depend on whatever is stranded in a loop or a branch.
+            _ if !runs.is_empty() => {
                 let [raises, ..] = case.terms.raises;
                 return Err(format!(
                     "the assertion shares a loop or a branch with the line that {raises}"
                 ));
             }
-            _ => runs.clear(),
+            _ => {}
         }
     }
     Ok(runs)

@@ -38,15 +38,16 @@ pub fn let_through(case: Case) -> Proposal {
 /// The places where the finding's tests name a function, other than its definition.
 fn mentions_in_tests(case: Case, name: &str) -> Vec<Span> {
     let file = case.context.file;
-    let is_code = |at: &Span| {
-        let names = file.functions.iter().map(|function| function.name_span);
-        !names.chain(file.comments.iter().copied()).any(|it| it.contains(*at))
+    let is_a_use = |at: &Span| {
+        !file.functions.iter().any(|function| function.name_span.contains(*at))
+            && !file.comments.iter().any(|comment| comment.contains(*at))
+            && !case.file.is_in_a_literal(*at)
     };
     let mentions = case.context.tests_of(case.finding).flat_map(|test| {
         let words = words(&file.text[test.span.range()]).filter(|(_, word)| *word == name);
         words.map(|(at, _)| test.span.range().start + at).map(|at| Span::new(at, at + name.len()))
     });
-    mentions.filter(is_code).collect()
+    mentions.filter(is_a_use).collect()
 }
 
 /// Gets the failure past its handler. Returns `None` if no handler in this function catches it.

@@ -131,8 +131,8 @@ pub fn contradicts(statement: &Stmt, condition: &Expr) -> bool {
     };
     claim.is_some_and(|claim| {
         let found = negated(self::claim(condition));
-        let swapped =
-            found.operator != Some(CmpOp::In) && claim.operands.iter().rev().eq(&found.operands);
+        let swapped = matches!(found.operator, Some(CmpOp::Eq | CmpOp::Is))
+            && claim.operands.iter().rev().eq(&found.operands);
         (claim.operator, claim.holds) == (found.operator, found.holds)
             && (claim.operands == found.operands || swapped)
     })

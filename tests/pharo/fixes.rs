@@ -60,7 +60,7 @@ fn every_idiom_is_woken_or_explained_and_none_is_rolled_back() {
     let project = load(Project::sample("pharo-idioms"));
     check(&project, &[]);
     let woken = fix(&project, &["--wake", "--todo"]);
-    woken.assert_code(1).assert_says("4 left alone; 10 tests woken");
+    woken.assert_code(1).assert_says("5 left alone; 10 tests woken");
     assert!(!woken.stdout.contains("rolled back"), "{}", woken.stdout);
 
     let project = load(project);

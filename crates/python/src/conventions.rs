@@ -21,6 +21,8 @@ const CONFIGURATIONS: [(&str, &str); 8] = [
 
 pub struct Conventions {
     pub configures_pytest: bool,
+    /// pytest turns warnings into errors.
+    pub fails_on_warnings: bool,
     pub test_paths: Vec<String>,
     pub import_paths: Vec<String>,
     files: GlobSet,
@@ -54,6 +56,10 @@ impl Conventions {
         let usual_functions = ["test", "runTest"].map(String::from);
         Self {
             configures_pytest: options.is_some(),
+            fails_on_warnings: words("filterwarnings")
+                .iter()
+                .chain(&words("addopts"))
+                .any(|it| it.trim_start_matches("-W").starts_with("error")),
             test_paths: paths("testpaths"),
             import_paths: paths("pythonpath"),
             files: globs(words("python_files").into_iter().chain(usual_files).map(in_any_folder)),

@@ -22,7 +22,7 @@ pub use recipes::{Case, propose};
 pub use repair::{Proposal, Repair};
 pub use structure::{Callable, Ending, Handler, Loop, Node, NodeKind, Signal, Try, TryForm};
 pub use syntax::{
-    FileContext, Flag, Flagged, Language, Languages, Outline, ParsedFile, Places, Spelling, Syntax,
-    Terms,
+    FileContext, Flag, Flagged, Language, Languages, Outline, ParsedFile, Places, Rewrite,
+    Spelling, Syntax, Terms,
 };
 pub use text::{Text, is_one_of, one_line};

@@ -14,7 +14,7 @@ use crate::edit::Edit;
 use crate::index::FileIndex;
 use crate::overview::Overview;
 use crate::refusal;
-use crate::repair::Proposal;
+use crate::repair::{Proposal, Repair};
 use crate::structure::{Node, Signal};
 use crate::text::Text;
 
@@ -117,6 +117,11 @@ pub trait Spelling {
         Err(refusal::INTENT_UNKNOWN.into())
     }
 
+    /// Rewrites the check at a span, or its `subject`. `None` if the code has no such edit.
+    fn rewrite(&self, _rewrite: Rewrite, _check: Span, _subject: Span) -> Option<Repair> {
+        None
+    }
+
     /// Gives the test whose name is at this span a unique name.
     fn rename(&self, _name: Span) -> Proposal {
         Err(refusal::NO_EDIT.into())
@@ -151,6 +156,35 @@ pub struct Flag<'a> {
     /// The failure message to use if the flag was not set.
     pub message: &'a str,
     pub summary: &'a str,
+}
+
+/// A small edit that makes a check count. The examples are in Python.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Rewrite {
+    /// `cart.is_empty` becomes `cart.is_empty()`.
+    Call,
+    /// `fetch()` becomes `await fetch()`.
+    Await,
+    /// `filter(...)` becomes `list(filter(...))`.
+    Collect,
+    /// `[a == b for ...]` becomes `all([a == b for ...])`.
+    AssertAll,
+    /// `ok or True` becomes `ok`.
+    DropAlternative,
+    /// `a == b` becomes `assert a == b`.
+    AssertCondition,
+    /// `assertTrue(total, 3)` becomes `assertEqual(total, 3)`.
+    CompareWithMessage,
+    /// `assertTrue(total, int)` becomes `assertIsInstance(total, int)`.
+    CheckClass,
+    /// `assertRaises(E, f(1))` becomes `assertRaises(E, f, 1)`.
+    DeferCall,
+    /// A statement in a block that expects an exception gets such a block of its own.
+    ExpectSeparately,
+    /// A block that expects an exception moves inside its loop.
+    ExpectInEachRound,
+    /// An assertion that there are items goes above a claim about all of them.
+    RequireItems,
 }
 
 pub enum Flagged {

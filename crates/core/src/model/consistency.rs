@@ -5,6 +5,7 @@ use anyhow::{Result, ensure};
 use super::ids::{FunctionId, Point};
 use super::source::Span;
 use super::steps::{Block, Step, StepKind};
+use super::suspicion::Suspicion;
 use super::{File, Loss, Model};
 
 /// The deepest nesting of blocks and functions in a model. No front end produces this much.
@@ -58,6 +59,7 @@ impl Model {
                     && function.parent.is_none_or(|parent| (parent as usize) < count)
                     && ancestry.nth(count).is_none()
                     && has(file, function.body.entry)
+                    && function.suspicions.iter().all(|it| suspicion_is_consistent(file, it))
                     && !function.body.any(&|step| !self.step_is_consistent(file, index, step))
             })
             && file.comments.iter().all(|comment| holds(file, *comment))
@@ -107,6 +109,13 @@ fn check_block(file: &File, block: &Block, depth: usize, is_defined: &mut [bool]
         }
     }
     Ok(())
+}
+
+fn suspicion_is_consistent(
+    file: &File,
+    &Suspicion { span, subject, mut proof, .. }: &Suspicion,
+) -> bool {
+    holds(file, span) && holds(file, subject) && proof.points_mut().all(|it| *it < file.points)
 }
 
 fn holds(file: &File, span: Span) -> bool {

@@ -11,6 +11,7 @@ mod outermost;
 mod serialization;
 mod source;
 mod steps;
+mod suspicion;
 
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
@@ -23,6 +24,7 @@ use serialization::exact;
 pub use serialization::is_default;
 pub use source::{LineIndex, Span, content_hash};
 pub use steps::{Arm, Assertion, Block, Catches, Exit, Flaw, Handler, Step, StepKind};
+pub use suspicion::{Proof, Sign, Suspicion};
 
 /// All the test code of a project.
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
@@ -126,6 +128,11 @@ pub struct Function {
     /// a compound statement, the span is either all of it or only its head.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub same_in_all_cases: Vec<Span>,
+    /// It runs in a thread or task whose outcome nothing reads.
+    #[serde(skip_serializing_if = "is_default")]
+    pub detached: bool,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub suspicions: Vec<Suspicion>,
     /// A function whose body has no entry point is not watched, and nothing in it is judged.
     pub body: Block,
 }
@@ -166,6 +173,9 @@ pub struct LostTest {
     /// The indices of the test functions that are lost with it.
     pub functions: Vec<u32>,
     pub loss: Loss,
+    /// It may never have been meant as a test, so the finding is a warning.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub doubtful: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -197,6 +207,12 @@ pub enum Obstacle {
     BaseClass,
     /// The class has a constructor.
     Constructor,
+    /// The name of its file does not fit the runner's pattern.
+    FileName,
+    /// Its file is outside the folders that the runner searches.
+    Path,
+    /// Its list of cases is empty.
+    NoCases,
     #[default]
     #[serde(other)]
     Other,

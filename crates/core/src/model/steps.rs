@@ -90,6 +90,9 @@ pub struct Assertion {
     /// The language's `assert` keyword, which can be disabled. Its point is hit even when it is.
     #[serde(skip_serializing_if = "is_default")]
     pub keyword: bool,
+    /// It fails with something that an ordinary broad handler lets through, as `pytest.raises` does.
+    #[serde(skip_serializing_if = "is_default")]
+    pub passes_handlers: bool,
 }
 
 /// What the source alone shows to be wrong with an assertion.
@@ -137,6 +140,9 @@ pub struct Handler {
     /// The handler's head.
     pub span: Span,
     pub catches: Catches,
+    /// It does no more than log the exception, skip the test or leave.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub ignores: bool,
     pub block: Block,
 }
 
@@ -153,7 +159,20 @@ pub enum Catches {
     Everything,
 }
 
+impl Assertion {
+    pub fn with_flaw(flaw: Option<Flaw>) -> Self {
+        Self { flaw, ..Self::default() }
+    }
+}
+
 impl Block {
+    /// Every step that `visit` sees.
+    pub fn all_steps(&self) -> Vec<&Step> {
+        let mut steps = Vec::new();
+        self.visit(&mut |step| steps.push(step));
+        steps
+    }
+
     /// Calls `visit` on every step, outer before inner, but not on those of nested functions.
     pub fn visit<'a>(&'a self, visit: &mut impl FnMut(&'a Step)) {
         for step in &self.steps {

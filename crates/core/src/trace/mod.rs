@@ -10,7 +10,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use crate::model::{FunctionId, Obstacle, Point, is_default};
+use crate::model::{FunctionId, Obstacle, Point, Sign, is_default};
 pub use read::{ProcessTrace, combine};
 pub use record::Outcome;
 
@@ -95,6 +95,9 @@ pub struct Test {
     /// The assertions that failed in a case that failed.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub failed_at: Vec<Place>,
+    /// The signs that the probe saw in a case that passed, sorted.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub sightings: Vec<Sighting>,
     /// The files in which the `assert` keyword was off whenever this test ran them.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub asserts_disabled: Vec<u32>,
@@ -120,6 +123,16 @@ pub struct Failure {
     pub at: Place,
     pub other_thread: bool,
     pub message: String,
+}
+
+/// What a probe saw when it looked at a value. It never holds the value itself.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Sighting {
+    pub at: Place,
+    pub sign: Sign,
+    /// The name of the value's type, where the evidence gives it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub class: Option<String>,
 }
 
 /// A definition that the runner saw and did not take for a test.
@@ -243,6 +256,7 @@ impl Test {
         unite(&mut self.bodies, &other.bodies);
         unite(&mut self.hits, &other.hits);
         unite(&mut self.failed_at, &other.failed_at);
+        unite(&mut self.sightings, &other.sightings);
         unite(&mut self.failures, &other.failures);
         self.failures.dedup_by_key(|failure| (failure.at, failure.other_thread));
         self.message = self.message.take().into_iter().chain(other.message.clone()).min();

@@ -28,7 +28,9 @@ impl Trace {
             && self.unowned.iter().all(|place| model.has_point(*place))
             && self.tests.iter().all(|test| {
                 let failures = test.failures.iter().map(|failure| &failure.at);
-                let mut places = test.hits.iter().chain(failures).chain(&test.failed_at);
+                let sightings = test.sightings.iter().map(|sighting| &sighting.at);
+                let mut places =
+                    test.hits.iter().chain(failures).chain(sightings).chain(&test.failed_at);
                 test.hits.is_sorted()
                     && places.all(|place| model.has_point(*place))
                     && test.bodies.iter().all(|id| model.has_function(*id))
@@ -43,6 +45,7 @@ impl Test {
         (self.hits.iter_mut().chain(&mut self.failed_at).map(|hit| &mut hit.0))
             .chain(self.bodies.iter_mut().map(|body| &mut body.file))
             .chain(self.failures.iter_mut().map(|failure| &mut failure.at.0))
+            .chain(self.sightings.iter_mut().map(|sighting| &mut sighting.at.0))
             .chain(&mut self.asserts_disabled)
     }
 
@@ -51,6 +54,7 @@ impl Test {
         self.hits.sort_unstable();
         self.bodies.sort_unstable();
         self.failures.sort();
+        self.sightings.sort();
         self.failed_at.sort_unstable();
         self.asserts_disabled.sort_unstable();
     }

@@ -8,8 +8,8 @@ use rustc_hash::FxHashMap;
 use super::bodies::BodyFinder;
 use super::record::{BodyHint, FORMAT, Hit, Outcome, Record};
 use super::{
-    BlindSpot, Failure, LeftOut, Place, Test, Trace, Uncollected, Unwatched, WHOLE_PROJECT, unite,
-    with_id,
+    BlindSpot, Failure, LeftOut, Place, Sighting, Test, Trace, Uncollected, Unwatched,
+    WHOLE_PROJECT, unite, with_id,
 };
 use crate::model::Model;
 
@@ -38,12 +38,14 @@ pub fn combine(processes: Vec<ProcessTrace>) -> Trace {
     for test in &mut tests {
         trace.partial |= test.outcome() == Outcome::Unfinished;
         test.failures.sort();
+        test.sightings.sort();
         if test.outcome() == Outcome::Failed {
             test.failed_at = test.failures.iter().map(|failure| failure.at).collect();
             test.failed_at.dedup();
         }
         if !test.is_green() {
             test.failures.clear();
+            test.sightings.clear();
             test.bodies.clear();
             test.unwatched = None;
         }
@@ -203,6 +205,13 @@ impl ProcessTrace {
                 test.message = message.filter(|_| outcome == Outcome::Failed);
                 test.partly_skipped = partly_skipped;
                 test.unwatched_child = unwatched_child;
+            }
+            Record::Sighting { case, at, sign, class } => {
+                let sighting = self.place(at, model).map(|at| Sighting { at, sign, class });
+                self.cases
+                    .get_mut(&case)
+                    .into_iter()
+                    .for_each(|test| test.sightings.extend(sighting.clone()));
             }
             Record::Partial {} => self.trace.partial = true,
             Record::Uncollected { path, name, why, obstacle } => {

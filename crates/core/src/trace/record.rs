@@ -4,7 +4,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::Obstacle;
+use crate::model::{Obstacle, Sign};
 
 /// The newest version of the format that this release reads.
 pub const FORMAT: u32 = 1;
@@ -56,6 +56,8 @@ pub enum Record {
     },
     /// The site of an earlier `failure` is running again, which withdraws that failure.
     Retry { case: String, at: Hit },
+    /// The probe looked at a value for a suspicion, and saw this sign. `class` names its type.
+    Sighting { case: String, at: Hit, sign: Sign, class: Option<String> },
     End {
         case: String,
         outcome: Outcome,

@@ -8,6 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::call_graph::CallGraph;
 use super::finding::{Site, What};
 use super::missing::MissingTests;
+use super::toothless::Suspicions;
 use crate::model::{Block, Function, FunctionId, Helpers, Model, Point, Role, Step, StepKind};
 use crate::trace::{Place, Test, Trace};
 
@@ -17,6 +18,7 @@ pub struct RunIndex<'a> {
     pub trace: &'a Trace,
     pub helpers: Helpers,
     pub missing: MissingTests,
+    pub suspicions: Suspicions<'a>,
     call_graph: OnceLock<CallGraph>,
     reach_of_missing_tests: OnceLock<FxHashSet<FunctionId>>,
     /// For each point of each file, the function that holds it.
@@ -51,6 +53,7 @@ impl<'a> RunIndex<'a> {
             trace,
             helpers,
             missing: MissingTests::of(model, trace),
+            suspicions: Suspicions::of(model),
             call_graph: OnceLock::new(),
             reach_of_missing_tests: OnceLock::new(),
             owners,

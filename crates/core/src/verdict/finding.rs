@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::{FunctionId, Obstacle, Span};
+use crate::model::{FunctionId, Obstacle, Sign, Span};
 
 /// One cause, with all the sites that it kept from counting and all the tests that it affects.
 #[derive(Debug, Clone, PartialEq)]
@@ -31,6 +31,8 @@ pub struct Finding {
     pub obstacle: Obstacle,
     /// Why no probe watched the code, without the subjects that `detail` may name.
     pub blind_spot: Option<String>,
+    /// The evidence that a check cannot fail, and the code that it is about.
+    pub sign: Option<(Sign, Span)>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -54,6 +56,10 @@ pub enum What {
     Assertion,
     HelperCall,
     AssertionInHelper,
+    /// A statement that is no assertion.
+    Statement,
+    /// A test, at its name.
+    Test,
 }
 
 /// The construct that kept control from reaching a site.
@@ -151,6 +157,14 @@ pub enum Reason {
     Unfinished,
     Disabled,
     Constant,
+    DroppedResult,
+    WrongArgument,
+    BroadRaises,
+    UnreachedCall,
+    Vacuous,
+    MockOnly,
+    NeverExercised,
+    Swallowed,
     OtherThread,
     Caught,
     Shadowed,
@@ -169,7 +183,10 @@ impl Reason {
             EarlyReturn => Kind::MissedSkip,
             OtherBranchAsserted | Environment | BranchNotTaken => Kind::ContextDependent,
             EmptyLoop | NoException | AfterException | NeverCalled => Kind::FullyRotten,
-            AlwaysTrue | Unfinished | Disabled | Constant => Kind::CannotFail,
+            AlwaysTrue | Unfinished | Disabled | Constant | DroppedResult | WrongArgument
+            | BroadRaises | UnreachedCall | Vacuous | MockOnly | NeverExercised | Swallowed => {
+                Kind::CannotFail
+            }
             OtherThread | Caught => Kind::SwallowedFailure,
             Shadowed | NotCollected => Kind::NeverRun,
             Smoke | Empty => Kind::NoAssertion,
@@ -184,6 +201,24 @@ impl Reason {
             Kind::CannotFail if self == Reason::Constant => Level::Note,
             Kind::MissedFail | Kind::MissedSkip | Kind::ContextDependent => Level::Warning,
             _ => Level::Error,
+        }
+    }
+}
+
+impl From<Sign> for Reason {
+    fn from(sign: Sign) -> Self {
+        use Sign::*;
+        match sign {
+            Method | Coroutine | Iterator | MockAttribute | SameValue | Primitive
+            | UnrelatedTypes | NeverNegative | OrTrue | ListOfConditions => Self::AlwaysTrue,
+            DroppedFalse | Dropped => Self::DroppedResult,
+            ExpectedValue | ExpectedClass | NoMessage | NotCallable => Self::WrongArgument,
+            OwnError => Self::BroadRaises,
+            UnreachedCall | FirstRound => Self::UnreachedCall,
+            NoItems => Self::Vacuous,
+            OwnStub | OwnCall | IdleMock => Self::MockOnly,
+            NoProductionCode => Self::NeverExercised,
+            Handled | Detached => Self::Swallowed,
         }
     }
 }
@@ -204,6 +239,7 @@ impl Finding {
             replaced_by: None,
             obstacle: Obstacle::Other,
             blind_spot: None,
+            sign: None,
         }
     }
 

@@ -3,6 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use super::finding::{Blocker, Finding, Level, Location, Reason, Site};
+use super::wording;
+use crate::model::{Model, Sign, Span};
 
 /// A problem that one rule found in one test.
 pub struct Violation {
@@ -12,13 +14,39 @@ pub struct Violation {
     pub blocker: Option<Blocker>,
     pub site: Option<Site>,
     pub detail: Option<String>,
+    pub sign: Option<(Sign, Span)>,
 }
 
 impl Violation {
     /// A violation whose cause is the site itself.
     pub fn at_site(reason: Reason, site: Site) -> Self {
         let at = Location { file: site.function.file, span: site.span };
-        Self { reason, level: reason.level(), at, blocker: None, site: Some(site), detail: None }
+        Self {
+            reason,
+            level: reason.level(),
+            at,
+            blocker: None,
+            site: Some(site),
+            detail: None,
+            sign: None,
+        }
+    }
+
+    /// A violation whose evidence is a sign. `class` is the type that the probe saw, if any.
+    pub fn of_sign(
+        model: &Model,
+        site: Site,
+        (sign, subject): (Sign, Span),
+        class: Option<&str>,
+    ) -> Self {
+        let code = &model.files[site.function.file as usize].text[subject.range()];
+        let detail = Some(wording::evidence(sign, code, class.unwrap_or("an error")));
+        Self {
+            detail,
+            sign: Some((sign, subject)),
+            level: Level::Warning,
+            ..Self::at_site(sign.into(), site)
+        }
     }
 }
 
@@ -33,6 +61,7 @@ pub fn group(violations: Vec<(u32, Violation)>) -> Vec<Finding> {
                 level: violation.level,
                 blocker: violation.blocker,
                 detail: violation.detail,
+                sign: violation.sign,
                 ..Finding::new(violation.reason, violation.at)
             });
         finding.level = finding.level.max(violation.level);

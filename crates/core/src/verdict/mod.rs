@@ -15,7 +15,9 @@ mod not_observed;
 mod not_run;
 mod offer;
 mod on_purpose;
+mod shielded;
 mod swallowed;
+mod toothless;
 pub mod wording;
 
 use rayon::prelude::*;
@@ -74,6 +76,9 @@ fn judge_test(run: &RunIndex, position: u32, test: &Test) -> Judged {
     violations.extend(cannot_fail::violations(&evidence));
     violations.extend(swallowed::violations(&evidence));
     violations.extend(no_assertion::violations(&evidence));
+    violations.extend(toothless::violations(&evidence));
+    violations.extend(shielded::violations(&evidence));
+    toothless::drop_echoes(&mut violations);
     Judged { test: position, violations, doubts }
 }
 

@@ -14,7 +14,15 @@ pub fn violations(evidence: &Evidence) -> Option<Violation> {
     let function = evidence.function(body);
     let reason = if function.empty { Reason::Empty } else { Reason::Smoke };
     let at = Location { file: body.file, span: function.name_span };
-    Some(Violation { reason, level: reason.level(), at, blocker: None, site: None, detail: None })
+    Some(Violation {
+        reason,
+        level: reason.level(),
+        at,
+        blocker: None,
+        site: None,
+        detail: None,
+        sign: None,
+    })
 }
 
 fn may_fail(function: &Function) -> bool {

@@ -1,6 +1,10 @@
 //! What a finding says, in any format.
 
 use super::finding::{Blocker, Finding, Kind, Reason, What};
+use crate::model::Sign;
+
+/// Longer code is not quoted in a label, which stands right beside it.
+const LONGEST_QUOTE: usize = 50;
 
 pub fn title(finding: &Finding) -> String {
     let (subject, its) = match finding.tests.len() {
@@ -24,6 +28,18 @@ pub fn title(finding: &Finding) -> String {
             format!("{subject}, but this assertion is unfinished and checks nothing")
         }
         Reason::Constant => "this assertion is of a constant".into(),
+        Reason::DroppedResult => format!("{subject}, but this result is never asserted"),
+        Reason::WrongArgument => {
+            format!("{subject}, but this assertion has an argument in the wrong place")
+        }
+        Reason::BroadRaises => format!("{subject} on an exception that {its} own code raised"),
+        Reason::UnreachedCall => {
+            format!("{subject}, but never tried all that is expected to raise")
+        }
+        Reason::Vacuous => format!("{subject}, but this assertion looked at no item"),
+        Reason::MockOnly => format!("{subject} by checking {its} own mock"),
+        Reason::NeverExercised => format!("{subject} without using the project's code"),
+        Reason::Swallowed => format!("{subject}, and would also pass if this assertion failed"),
         Reason::OtherThread | Reason::Caught => {
             format!("{subject}, although this assertion failed")
         }
@@ -43,6 +59,7 @@ pub fn title(finding: &Finding) -> String {
 /// The label that is shown beside the cause.
 pub fn cause_label(finding: &Finding) -> &str {
     match (finding.blocker, finding.reason) {
+        _ if finding.sign.is_some() => finding.detail.as_deref().unwrap_or_default(),
         (Some(Blocker::Loop), _) => "this loop ran 0 times",
         (Some(Blocker::Handler), Reason::NoException) => {
             "nothing was raised, so this handler never ran"
@@ -76,14 +93,81 @@ pub fn cause_label(finding: &Finding) -> &str {
 
 /// The label that is shown beside a site, unless the site is itself the cause.
 pub fn site_label(finding: &Finding) -> &'static str {
-    if finding.kind() == Kind::CannotFail { "compiled out" } else { "never ran" }
+    match finding.reason {
+        Reason::Disabled => "compiled out",
+        _ if finding.kind() == Kind::CannotFail => "the same holds here",
+        _ => "never ran",
+    }
+}
+
+/// Why a check cannot fail. `code` is what the sign is about, and `class` is the type that was seen.
+pub fn evidence(sign: Sign, code: &str, class: &str) -> String {
+    let is_short = code.len() <= LONGEST_QUOTE && !code.contains(['\n', '\r']);
+    let it = if is_short { format!("`{code}`") } else { "this".to_owned() };
+    match sign {
+        Sign::Method => format!("{it} is a method, and was never called"),
+        Sign::Coroutine => format!("{it} is a coroutine, and was never awaited"),
+        Sign::Iterator => format!("{it} is a lazy iterator, whose items were never looked at"),
+        Sign::MockAttribute => format!("a mock made {it} up, and what it makes up is always true"),
+        Sign::SameValue => format!("{it} is compared with itself"),
+        Sign::Primitive => format!("{it} is a primitive, which cannot be null"),
+        Sign::UnrelatedTypes => "the two values are of types that are never equal".into(),
+        Sign::NeverNegative => format!("{it} cannot be negative"),
+        Sign::OrTrue => format!("{it} makes the whole condition true"),
+        Sign::ListOfConditions => {
+            "a list with any items is true, even if they are all false".into()
+        }
+        Sign::DroppedFalse => "this was false, and nothing read it".into(),
+        Sign::Dropped => "nothing reads this result".into(),
+        Sign::ExpectedValue | Sign::ExpectedClass | Sign::NoMessage => {
+            format!("{it} is taken for the failure's message, and is compared with nothing")
+        }
+        Sign::NotCallable => {
+            format!("{it} had returned before the check began, and calling its result raised")
+        }
+        Sign::OwnError => format!("this raised `{class}` in the test itself"),
+        Sign::UnreachedCall => "this never began, because the statement before it raised".into(),
+        Sign::FirstRound => "the first round raised, so the other items were never tried".into(),
+        Sign::NoItems => "there were no items, so this is true whatever it asks of them".into(),
+        Sign::OwnStub => format!("{it} gives what the test told it to give"),
+        Sign::OwnCall => format!("the test made the call to {it} itself"),
+        Sign::IdleMock => format!("the mock {it} was never handed to any code"),
+        Sign::NoProductionCode => "the test works this out by itself".into(),
+        Sign::Handled => format!("{it} would ignore its failure"),
+        Sign::Detached => "it runs in a thread or task whose outcome nothing reads".into(),
+    }
 }
 
 pub fn help(finding: &Finding) -> &str {
     if let Some(help) = &finding.help {
         return help;
     }
+    match finding.sign.map(|(sign, _)| sign) {
+        Some(Sign::Method) => return "call it",
+        Some(Sign::Coroutine) => return "await it",
+        Some(Sign::Iterator | Sign::ListOfConditions) => return "assert something about its items",
+        Some(Sign::MockAttribute) => return "use one of the mock's real assertions",
+        Some(Sign::SameValue | Sign::Primitive | Sign::NeverNegative) => {
+            return "compare it with the expected value";
+        }
+        Some(Sign::UnrelatedTypes) => {
+            return "compare values of one type, or put the object whose `equals` is tested first";
+        }
+        Some(Sign::NotCallable) => return "pass the function and its arguments, not its result",
+        Some(Sign::Detached) => return "hand the failure back to the test's thread",
+        _ => {}
+    }
     match finding.reason {
+        Reason::DroppedResult => "assert it",
+        Reason::WrongArgument => "use an assertion that compares the two",
+        Reason::BroadRaises => "correct the test, and expect the exact type of exception",
+        Reason::UnreachedCall => {
+            "expect an exception of each call by itself, and move set-up out of the block"
+        }
+        Reason::Vacuous => "assert that the collection is not empty",
+        Reason::MockOnly => "call the code under test, and check what it does with the mock",
+        Reason::NeverExercised => "call the code under test, or remove the test",
+        Reason::Swallowed => "catch only what the code under test raises",
         Reason::ConstantFalse => "use the framework's `fail`",
         Reason::EarlyReturn => "skip the test instead, so that the runner says it checked nothing",
         Reason::OtherBranchAsserted => "add a case that takes this branch, or remove it",

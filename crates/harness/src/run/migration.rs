@@ -42,7 +42,10 @@ mod tests {
 
     #[test]
     fn the_first_releases_sentence_gives_the_obstacle() {
-        let mut run = Run::default();
+        let mut run: Run = serde_json::from_value(
+            serde_json::json!({"command": [], "model": {"files": []}, "trace": {}}),
+        )
+        .unwrap();
         let (name, why) = ("TestCart".into(), "pytest collects no class that has __init__".into());
         run.trace.uncollected.insert(Uncollected { file: 0, name, why, obstacle: Obstacle::Other });
         add_obstacles(&mut run);

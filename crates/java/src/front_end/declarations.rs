@@ -332,8 +332,8 @@ impl<'s> Reader<'s> {
             is_static: has_modifier(node, "static", source),
             is_private: has_modifier(node, "private", source),
             is_public: has_modifier(node, "public", source),
-            is_commented_out: annotations.is_empty()
-                && node.name(source).starts_with("test")
+            is_commented_out: annotations.iter().all(|it| it == "Override")
+                && list.is_some_and(|it| it.parts().is_empty())
                 && has_commented_out_test(node, source),
             annotations,
             function,

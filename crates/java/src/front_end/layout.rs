@@ -16,6 +16,8 @@ pub struct Layout {
     pub files: Vec<String>,
     /// The encoding that the build declares for its sources.
     pub encoding: Option<Encoding>,
+    /// Some source file of the project is no test code.
+    pub has_production_code: bool,
 }
 
 #[derive(PartialEq)]
@@ -33,7 +35,7 @@ impl Layout {
                 || other_language(path).is_some()
         };
         if !project.files.iter().any(|path| is_source(&path)) {
-            return Self { files: Vec::new(), encoding: None };
+            return Self { files: Vec::new(), encoding: None, has_production_code: false };
         }
         let builds = Builds::of(project);
         let place = |path: &str| match project.in_test_roots(path) {
@@ -45,8 +47,10 @@ impl Layout {
             Place::Unclear => imports_a_framework(&project.read(path).unwrap_or_default()),
             place => place == Place::Tests,
         };
-        let files = project.files.iter().filter(is_source).filter(is_test_code).cloned().collect();
-        Self { files, encoding: builds.encoding }
+        let files: Vec<_> =
+            project.files.iter().filter(is_source).filter(is_test_code).cloned().collect();
+        let has_production_code = project.files.iter().filter(is_source).count() > files.len();
+        Self { files, encoding: builds.encoding, has_production_code }
     }
 }
 

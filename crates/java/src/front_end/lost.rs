@@ -1,5 +1,6 @@
 //! Methods and classes that are written as tests, and that no runner can see.
 
+use greenrot_core::model::names::{is_misspelt_test, is_set_aside};
 use greenrot_core::model::{Loss, LostTest, Obstacle};
 use greenrot_jvm::parser::simple_name;
 use rustc_hash::FxHashSet;
@@ -76,10 +77,13 @@ impl<'a> LostTests<'a> {
                     let (name, name_span) =
                         (format!("{}.{}", class.name, method.name), method.name_span);
                     let (functions, loss) = (vec![function], not_collected(why));
-                    found.push((LostTest { name, name_span, functions, loss }, None));
+                    let doubtful = why == NOT_ANNOTATED
+                        && !is_named_like_a_test(method)
+                        && !self.overrides_a_test(id, method);
+                    found.push((LostTest { name, name_span, functions, loss, doubtful }, None));
                 }
             }
-            for framework in [Framework::JUnit4, Framework::Jupiter] {
+            for framework in [Framework::JUnit4, Framework::Jupiter, Framework::TestNg] {
                 let suspect = self.class_of_tests(id, framework, Loss::Suspected);
                 if !suspect.functions.is_empty()
                     && class.outer.is_none()
@@ -115,6 +119,7 @@ impl<'a> LostTests<'a> {
             name_span,
             functions: tests.iter().filter_map(|it| it.function).collect(),
             loss,
+            doubtful: false,
         }
     }
 
@@ -168,15 +173,40 @@ impl<'a> LostTests<'a> {
                 Some(NOT_NAMED_TEST)
             }
             Some(_) => None,
+            None if self.overrides_a_test(id, method) => Some(NOT_ANNOTATED),
+            None if self.is_misspelt(id, method) => Some(NOT_NAMED_TEST),
             None => self.lacks_annotation(id, class, method).then_some(NOT_ANNOTATED),
         }
     }
 
+    /// Jupiter, unlike JUnit 4, does not hand `@Test` down. An empty override switches a test off.
+    fn overrides_a_test(&self, id: ClassId, method: &Method) -> bool {
+        let is_a_test = |(class, it): &(ClassId, &Method)| {
+            *class != id
+                && it.parameters == method.parameters
+                && self.framework_of(*class, &it.annotations) == Some(Framework::Jupiter)
+        };
+        method.annotations.iter().all(|it| it == "Override")
+            && asserts(method)
+            && self.hierarchy.descendants(id).is_empty()
+            && self.hierarchy.methods(id, &method.name).iter().any(is_a_test)
+    }
+
+    /// JUnit 3 goes by the name alone.
+    fn is_misspelt(&self, id: ClassId, method: &Method) -> bool {
+        let has_the_shape =
+            method.is_public && method.parameters.is_empty() && method.annotations.is_empty();
+        has_the_shape
+            && !method.name.starts_with("test")
+            && is_misspelt_test(&method.name)
+            && asserts(method)
+            && !self.is_called(id, method)
+            && self.is_test_case(id)
+    }
+
     fn lacks_annotation(&self, id: ClassId, class: &Class, method: &Method) -> bool {
-        let is_named_so = method
-            .name
-            .strip_prefix("test")
-            .is_some_and(|rest| !rest.starts_with(char::is_lowercase));
+        let is_named_so =
+            is_named_like_a_test(method) || (asserts(method) && !is_set_aside(&method.name));
         let has_the_shape = method.name != CONSTRUCTOR
             && method.returns == "void"
             && method.parameters.is_empty()
@@ -185,7 +215,7 @@ impl<'a> LostTests<'a> {
         if !is_named_so
             || !has_the_shape
             || !are_inert(&method.annotations)
-            || self.mentioned.contains(method.name.as_str())
+            || self.is_called(id, method)
         {
             return false;
         }
@@ -230,6 +260,20 @@ impl<'a> LostTests<'a> {
         })
     }
 
+    /// Only the class's own file and family can call the method, unless other code makes an instance.
+    fn is_called(&self, id: ClassId, method: &Method) -> bool {
+        let hierarchy = self.hierarchy;
+        let mut family = hierarchy.lineage(id).into_iter().chain(hierarchy.descendants(id));
+        let calls_it = |class: ClassId| {
+            hierarchy.class(class).methods.iter().any(|it| it.mentions.contains(&method.name))
+        };
+        let may_call = |class: ClassId| {
+            self.mentioned.contains(&*hierarchy.class(class).name)
+                || hierarchy.classes_of(class.file).any(calls_it)
+        };
+        self.mentioned.contains(&*method.name) && family.any(may_call)
+    }
+
     fn is_test_case(&self, id: ClassId) -> bool {
         self.hierarchy.inherits(id, |name| name == "junit.framework.TestCase")
     }
@@ -246,6 +290,14 @@ impl<'a> LostTests<'a> {
 /// A factory or a data provider is meant to return something.
 fn is_only_a_test(method: &Method) -> bool {
     !method.annotations.iter().any(|it| ["Factory", "DataProvider"].contains(&simple_name(it)))
+}
+
+fn is_named_like_a_test(method: &Method) -> bool {
+    method.name.strip_prefix("test").is_some_and(|rest| !rest.starts_with(char::is_lowercase))
+}
+
+fn asserts(method: &Method) -> bool {
+    method.mentions.iter().any(|it| it.starts_with("assert") || it == "verify")
 }
 
 fn are_inert(annotations: &[String]) -> bool {

@@ -13,6 +13,7 @@ mod lower;
 pub mod plan;
 mod scope;
 mod sources;
+pub mod suspicions;
 pub mod targets;
 pub mod unread;
 
@@ -42,9 +43,10 @@ impl FrontEnd for Java {
     }
 
     fn read(&self, project: &Project) -> Model {
-        let texts = Text::read_all(project, &Layout::of(project));
+        let layout = Layout::of(project);
+        let texts = Text::read_all(project, &layout);
         let mut sources = Sources::of(&texts, &project.settings.assertions);
-        sources.take_texts(texts);
+        sources.finish(texts, &layout);
         sources.model
     }
 }

@@ -8,7 +8,7 @@ use greenrot_core::model::{File, Point};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-const FORMAT: u32 = 3;
+const FORMAT: u32 = 4;
 
 pub const FUNCTION: &str = "<function>";
 pub const ASSERT: &str = "<assert>";
@@ -37,6 +37,8 @@ pub struct Unit {
     pub anchors: Vec<Anchor>,
     /// Statements that have no anchor. Any code on their lines shows that they began.
     pub marks: Vec<(Point, Lines)>,
+    /// The agent looks at an exception that leaves the function, for the suspicion with this point.
+    pub escape: Option<Point>,
 }
 
 /// A landmark that can be found both in the source and in bytecode, usually a call by its name.
@@ -52,6 +54,10 @@ pub struct Anchor {
     pub spills: bool,
     /// Whether the agent must report which method the call resolves to.
     pub wants_target: bool,
+    /// The agent is to report the static type of each of its arguments.
+    pub wants_operands: bool,
+    /// The agent looks at the call's result, or at what is caught, for the suspicion with this point.
+    pub look: Option<Point>,
     /// Hit when its evaluation begins.
     pub point: Option<Point>,
     /// Hit when its statement begins.
@@ -159,6 +165,7 @@ pub fn encode_units<'a>(file: &File, units: &'a [Unit]) -> Vec<u8> {
         }
         body.optional(function.body.entry);
         body.optional(outermost.body.entry);
+        body.optional(unit.escape);
         body.number(unit.points.start);
         body.number(unit.points.end);
         body.number(unit.anchors.len() as u64);
@@ -208,10 +215,12 @@ impl Output {
     fn anchor(&mut self, anchor: &Anchor) {
         self.number(anchor.lines.0);
         self.number(anchor.lines.1 - anchor.lines.0);
-        let flags = [anchor.finally > 0, anchor.spills, anchor.wants_target];
+        let flags = [anchor.finally > 0, anchor.spills, anchor.wants_target, anchor.wants_operands];
         let flags = (2..).zip(flags).map(|(bit, flag)| u32::from(flag) << bit).sum::<u32>();
-        self.number(anchor.absence as u32 | flags | anchor.finally << 5);
-        for number in [anchor.point, anchor.statement, anchor.call, anchor.site, anchor.function] {
+        self.number(anchor.absence as u32 | flags | anchor.finally << 6);
+        for number in
+            [anchor.point, anchor.statement, anchor.call, anchor.site, anchor.look, anchor.function]
+        {
             self.optional(number);
         }
     }

@@ -83,6 +83,15 @@ impl<'a> Scope<'a> {
         }
     }
 
+    /// Whether these calls begin a check of a library that only checks at the chain's end.
+    pub fn is_an_unfinished_chain(&self, links: &[Node]) -> bool {
+        let names: Vec<_> = links.iter().map(|link| link.name(self.source)).collect();
+        let class = links[0].field("object").map_or("", |it| it.text(self.source));
+        let mut imports = self.context.hierarchy.file(self.class.file).imports.iter();
+        library::chains::unfinished_in(class, &names)
+            .is_some_and(|package| imports.any(|it| it.path.starts_with(package)))
+    }
+
     fn is_chained_check(&self, call: Node) -> bool {
         let imports = self.context.hierarchy.file(self.class.file).imports.iter();
         library::chains::may_know(call.name(self.source)) && {

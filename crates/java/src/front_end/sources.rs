@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::UNIX_EPOCH;
 
-use greenrot_core::model::{File, Model, content_hash};
+use greenrot_core::model::{File, Model, Sign, content_hash};
 use greenrot_harness::project::Project;
 use greenrot_harness::text::Encoding;
 use greenrot_jvm::parser::{comments, parse};
@@ -18,6 +18,7 @@ use super::lost::{Framework, LostTests};
 use super::lower::{OpenCall, lower};
 use super::plan::{self, Part};
 use super::scope::Context;
+use super::suspicions::operands::OpenCheck;
 use super::targets::possible_helpers;
 use super::{collection, unread};
 use crate::NAME;
@@ -34,7 +35,7 @@ pub struct Text {
     pub modified: u64,
 }
 
-/// Everything derived from the texts. The model's files have no text until `take_texts` is called.
+/// Everything derived from the texts. The model's files have no text until `finish` is called.
 #[derive(Serialize, Deserialize)]
 pub struct Sources {
     pub model: Model,
@@ -48,6 +49,7 @@ pub struct Sources {
 #[derive(Default, Serialize, Deserialize)]
 pub struct Open {
     pub calls: Vec<OpenCall>,
+    pub checks: Vec<OpenCheck>,
     /// Tests that may be lost, by name, each with the framework that is needed to run it.
     pub suspects: Vec<(String, Framework)>,
 }
@@ -121,7 +123,13 @@ impl Sources {
         Self { model: Model { files }, hierarchy, parts, open }
     }
 
-    pub fn take_texts(&mut self, texts: Vec<Text>) {
+    /// Adds what the cache does not hold: the texts, and what depends on the files around them.
+    pub fn finish(&mut self, texts: Vec<Text>, layout: &Layout) {
+        if !layout.has_production_code {
+            for function in self.model.files.iter_mut().flat_map(|file| &mut file.functions) {
+                function.suspicions.retain(|it| it.proof.sign() != Some(Sign::NoProductionCode));
+            }
+        }
         for (file, text) in self.model.files.iter_mut().zip(texts) {
             file.text = text.file.text;
         }
@@ -141,7 +149,7 @@ fn lower_file(
     file.shrink_to_fit();
     file.classes = collection::classes(context.hierarchy, index);
     file.comments = comments(tree, text);
-    let mut open = Open { calls: lowered.calls, suspects: Vec::new() };
+    let mut open = Open { calls: lowered.calls, checks: lowered.checks, suspects: Vec::new() };
     for (lost, needs) in lost_tests.lost_tests(index) {
         open.suspects.extend(needs.map(|framework| (lost.name.clone(), framework)));
         file.lost_tests.push(lost);

@@ -25,7 +25,7 @@ fn read(text: &str, configured: &[String]) -> Sources {
     let read = |path: &String| Text::read(&project, path, None);
     let texts: Vec<Text> = project.files.iter().map(read).collect();
     let mut sources = with_deep_stacks(|| Ok(Sources::of(&texts, configured))).unwrap();
-    sources.take_texts(texts);
+    sources.finish(texts, &Layout::of(&project));
     sources
 }
 

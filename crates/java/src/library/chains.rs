@@ -52,3 +52,21 @@ pub fn ends_in_a_check<'a>(chain: &[&str], imports: impl Iterator<Item = &'a str
             && imports.clone().any(|import| fits(row.packages, &format!("{import}.")))
     })
 }
+
+/// A package; the class and the calls that begin a check of it; and the calls that end one.
+#[rustfmt::skip]
+const BEGINNINGS: &[(&str, &str, Patterns, Patterns)] = &[
+    ("reactor.test", "StepVerifier", &["create", "withVirtualTime"], &["verify*"]),
+    ("nl.jqno.equalsverifier", "EqualsVerifier", &["forClass*", "simple"], &["verify", "report"]),
+    ("org.awaitility", "Awaitility", &["await"], &["until*"]),
+];
+
+/// The package of the library, if these calls on `class` begin one of its checks and never end it.
+pub fn unfinished_in(class: &str, chain: &[&str]) -> Option<&'static str> {
+    let row = BEGINNINGS.iter().find(|(_, own, starts, _)| {
+        // Only `await` is commonly imported statically.
+        (class == *own || (class.is_empty() && chain.len() > 1 && chain[0] == "await"))
+            && fits(starts, chain[0])
+    });
+    row.filter(|(.., ends)| !chain.iter().any(|it| fits(ends, it))).map(|it| it.0)
+}

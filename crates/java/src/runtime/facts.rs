@@ -8,6 +8,7 @@ use greenrot_core::trace::record::Record;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Deserialize;
 
+use crate::front_end::suspicions::operands::OperandType;
 use crate::front_end::{Framework, Sources, targets, unread};
 
 const VINTAGE_ENGINE: &str = "org/junit/vintage/engine/VintageTestEngine.class";
@@ -39,6 +40,14 @@ enum Fact {
     },
     /// The instruction at this point calls a method of this class, with this descriptor.
     Call { file: u32, point: Point, class: String, descriptor: String },
+    /// The static type of one argument of the call at this point.
+    Operand {
+        file: u32,
+        point: Point,
+        position: usize,
+        #[serde(flatten)]
+        static_type: OperandType,
+    },
 }
 
 #[derive(Default)]
@@ -46,6 +55,8 @@ pub struct Facts {
     pub processes: Vec<Process>,
     /// The class and the descriptor that the instruction at a file's point names.
     calls: FxHashMap<(u32, Point), (String, String)>,
+    /// By file, point and position among the arguments.
+    operands: FxHashMap<(u32, Point, usize), OperandType>,
     /// The files that were compiled for a Java older than 8.
     without_lambdas: FxHashSet<u32>,
 }
@@ -77,6 +88,9 @@ impl Facts {
         // A process that was killed may have left half a line.
         for fact in text.lines().filter_map(|line| serde_json::from_str(line).ok()) {
             match fact {
+                Fact::Operand { file, point, position, static_type } => {
+                    self.operands.insert((file, point, position), static_type);
+                }
                 Fact::Ran { framework } => process.frameworks.push(framework),
                 Fact::Has { resource } => process.resources.push(resource),
                 Fact::Loaded { file, before_java_8 } => {
@@ -144,6 +158,11 @@ impl Facts {
                     }
                 });
             }
+            for check in &open.checks {
+                let suspicion =
+                    check.settle(|position| self.operands.get(&(file, check.point, position)));
+                model.functions[check.function as usize].suspicions.extend(suspicion);
+            }
         }
     }
 
@@ -178,13 +197,17 @@ impl Facts {
 
     /// An `unobserved` record for each Java file that was loaded, and that could not be read.
     pub fn unread(&self, sources: &Sources) -> Vec<Record> {
-        let is_loaded = |file: &u32| self.processes.iter().any(|it| it.files.contains(file));
-        let loaded = (0..).zip(&sources.model.files).filter(|(file, _)| is_loaded(file));
+        let loaded = (0..).zip(&sources.model.files).filter(|(file, _)| self.was_loaded(*file));
         let record = |(_, File { path, problem, .. }): (u32, &File)| {
             let cause = problem.as_ref().filter(|_| unread::other_language(path).is_none())?;
             Some(Record::unobserved(path, cause, Some(unread::HELP)))
         };
         loaded.filter_map(record).collect()
+    }
+
+    /// Whether some JVM loaded a class of this file.
+    pub fn was_loaded(&self, file: u32) -> bool {
+        self.processes.iter().any(|it| it.files.contains(&file))
     }
 }
 

@@ -49,7 +49,7 @@ pub fn start_reading(
             // Failing to cache only makes the next run slower.
             cache_entry.store(&sources).ok();
         }
-        sources.take_texts(texts);
+        sources.finish(texts, &layout);
         Ok(sources)
     })
 }

@@ -5,6 +5,7 @@ mod facts;
 mod handover;
 mod selection;
 mod source_cache;
+mod surefire;
 mod tool;
 
 use std::collections::BTreeSet;
@@ -53,6 +54,9 @@ impl Runtime for Java {
             selection::narrow(&chosen, &folder, launch)?;
         }
         tool.inject(&agent::option(&launch.folders.cache, &folder)?, &folder, launch)?;
+        let goes_by_names = tool == Tool::Build(BuildTool::Maven)
+            && launch.selection.is_none()
+            && surefire::uses_default_patterns(project, &command);
         let reading = handover::start_reading(project, layout, tool, &folder, &launch.folders)?;
         Ok(Box::new(move || {
             let (mut sources, facts) = (reading.wait()?, Facts::read(&folder)?);
@@ -60,6 +64,9 @@ impl Runtime for Java {
             facts.note_features(&mut sources);
             let mut records = facts.uncollected(&sources);
             records.extend(facts.unread(&sources));
+            if goes_by_names {
+                records.extend(surefire::uncollected(&facts, &sources));
+            }
             let hint = why_no_tests(&facts, &sources).unwrap_or(tool.why_no_tests(&command).into());
             Ok(Finished { model: sources.model, records, hint, unprobed: Vec::new() })
         }))

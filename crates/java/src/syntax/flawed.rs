@@ -35,6 +35,22 @@ pub fn unfinished(unit: &Unit, site: Node) -> Proposal {
     {
         return repair;
     }
+    let ending = match links[links.len() - 1].name(source) {
+        "assertThatCode" => Some("doesNotThrowAnyException"),
+        name if name == "expectComplete"
+            || name.starts_with("expectError")
+            || name == "forClass" =>
+        {
+            Some("verify")
+        }
+        _ => None,
+    };
+    if let Some(ending) = ending {
+        return Ok(Repair::new(
+            format!("finish it with `{ending}`"),
+            [Edit::insert(site.end_byte(), format!(".{ending}()"))],
+        ));
+    }
     let subject = links
         .iter()
         .rfind(|it| ["assertThat", "that", "then", "verify"].contains(&it.name(source)));
@@ -135,7 +151,7 @@ pub fn disabled(unit: &Unit, finding: &Finding) -> Proposal {
     Ok(writer.finish(Repair::new("use the framework's assertion, which needs no -ea", edits)))
 }
 
-fn is_a_condition(unit: &Unit, expr: Node) -> bool {
+pub fn is_a_condition(unit: &Unit, expr: Node) -> bool {
     let operator = expr.field("operator").map_or("", |operator| operator.kind());
     let is_a_predicate = |start: &&str| {
         expr.name(unit.source)

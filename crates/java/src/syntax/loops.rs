@@ -53,7 +53,13 @@ fn of_callback(unit: &Unit, callback: Node) -> Option<Repair> {
     let variable = callback.field("parameters").and_then(|it| parameters(it, source).pop());
     let variable = variable.map(|(name, _)| name);
     match call.name(source) {
-        "allSatisfy" if links.iter().all(|link| link.name(source) != "isNotEmpty") => {
+        "allMatch"
+            if !links[0].name(source).starts_with("assert") && links[0].name(source) != "then" =>
+        {
+            let items = without_views(unit, call.field("object")?);
+            in_turn(is_repeatable(unit, items).then(|| on_items(unit, statement, items, variable))?)
+        }
+        "allSatisfy" | "allMatch" if links.iter().all(|link| link.name(source) != "isNotEmpty") => {
             let (receiver, name) = (call.field("object")?, call.field("name")?);
             let gap = &source[receiver.end_byte()..name.start_byte()];
             let edit = Edit::insert(name.start_byte(), format!("isNotEmpty(){gap}"));

@@ -1,6 +1,7 @@
 //! Repairs that make a runner collect a test that it misses.
 
 use greenrot_core::model::Obstacle;
+use greenrot_core::model::names::{first_word, is_misspelt_test};
 use greenrot_jvm::parser::{NodeExt, annotations, simple_name};
 use greenrot_repair::names::capitalized;
 use greenrot_repair::{Edit, Repair};
@@ -36,7 +37,8 @@ pub fn remove_obstacle(unit: &Unit, name: Node, obstacle: Obstacle) -> Option<Re
             ))
         }
         Obstacle::Name => {
-            let wish = format!("test{}", capitalized(test));
+            let slip = if is_misspelt_test(test) { first_word(test) } else { "" };
+            let wish = format!("test{}", capitalized(&test[slip.len()..]));
             let test = unit.names.pick_for_scope(&[&wish], 0..source.len(), name.start_byte());
             let edit = Edit::replace(name.byte_range(), &test);
             return Some(Repair::new(format!("rename it `{test}`"), [edit]).adding_test(test));

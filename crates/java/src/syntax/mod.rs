@@ -10,6 +10,7 @@ mod imports;
 mod loops;
 mod lost;
 mod raising;
+mod rewrites;
 mod skips;
 mod structure;
 mod tree;
@@ -19,8 +20,8 @@ use anyhow::Result;
 use greenrot_core::model::{Obstacle, Span};
 use greenrot_core::verdict::{Finding, Reason};
 use greenrot_repair::{
-    Edit, FileContext, Flag, Flagged, Language, Outline, ParsedFile, Proposal, Spelling, Syntax,
-    Terms, messages,
+    Edit, FileContext, Flag, Flagged, Language, Outline, ParsedFile, Proposal, Repair, Rewrite,
+    Spelling, Syntax, Terms, messages,
 };
 
 use crate::Java;
@@ -122,6 +123,10 @@ impl Spelling for Unit<'_> {
             Reason::Unfinished => flawed::unfinished(self, self.at(finding.at.span)?),
             _ => flawed::disabled(self, finding),
         }
+    }
+
+    fn rewrite(&self, rewrite: Rewrite, check: Span, subject: Span) -> Option<Repair> {
+        rewrites::rewrite(self, rewrite, self.at(check).ok()?, self.at(subject).ok()?)
     }
 
     fn remove_obstacle(&self, name: Span, obstacle: Obstacle) -> Option<Proposal> {

@@ -6,6 +6,7 @@ use greenrot_core::model::{
 
 use super::meaning::{Meaning, Meanings, signals_failure};
 use super::probes::{Probe, Probes};
+use super::suspicions::ignores_exception;
 use crate::ast::{self, Body, Expr, ExprKind, Send};
 use crate::control::{self, Branch, Catch, Control};
 use crate::sunit;
@@ -240,7 +241,12 @@ impl Lowering<'_> {
             }
         }
         let catches = catch.classes.map_or(Catches::Other, sunit::catches);
-        Handler { span: catch.head, catches, block }
+        Handler {
+            span: catch.head,
+            catches,
+            ignores: catch.block.is_some_and(ignores_exception),
+            block,
+        }
     }
 
     fn define(&mut self, block: &ast::Block, steps: &mut Vec<Step>) {

@@ -133,7 +133,7 @@ impl Reader<'_> {
         };
         if asserts && sunit::is_assertion(selector) {
             let flaw = sunit::flaw(send, &self.caught);
-            return Some(Meaning::Assertion(Assertion { flaw, keyword: false }));
+            return Some(Meaning::Assertion(Assertion::with_flaw(flaw)));
         } else if asserts && sunit::is_fail(selector) || signals_failure(send) {
             return Some(Meaning::Fail);
         } else if asserts && sunit::is_skip(selector) {

@@ -8,6 +8,7 @@ mod meaning;
 mod probes;
 mod sources;
 mod suite;
+mod suspicions;
 
 use greenrot_core::model::Model;
 use greenrot_harness::language::FrontEnd;

@@ -16,6 +16,7 @@ use super::lower::lower;
 use super::meaning::{Context, Meanings};
 use super::probes::Probes;
 use super::sources::Source;
+use super::suspicions;
 use crate::ast::tonel::{Method, Outline};
 use crate::ast::{Body, Expr, parse_body};
 use crate::{NAME, sunit};
@@ -172,6 +173,8 @@ impl<'a> Reader<'a> {
         });
         block.steps.splice(0..0, calls.collect::<Vec<_>>());
         file.functions[index as usize].body = block;
+        file.functions[index as usize].suspicions =
+            suspicions::of(&file.text, body, &file.functions[index as usize]);
         if !is_watched {
             Treatment::Compare
         } else if body.any(&sees_the_stack) {
@@ -215,6 +218,7 @@ fn note_shadowed(file: &mut File, outline: &Outline, index: u32) {
                 name_span: other.pattern,
                 functions: vec![earlier],
                 loss: Loss::Shadowed { by: method.pattern },
+                doubtful: false,
             });
         }
     }

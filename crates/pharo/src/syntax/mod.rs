@@ -10,7 +10,8 @@ mod wake;
 use greenrot_core::model::Span;
 use greenrot_core::verdict::Finding;
 use greenrot_repair::{
-    Edit, FileContext, Flag, Language, Outline, ParsedFile, Proposal, Spelling, Syntax, Terms,
+    Edit, FileContext, Flag, Language, Outline, ParsedFile, Proposal, Repair, Rewrite, Spelling,
+    Syntax, Terms,
 };
 
 use crate::Pharo;
@@ -106,6 +107,12 @@ impl Spelling for TonelFile<'_> {
 
     fn start(&self, finding: &Finding) -> Option<Proposal> {
         self.at(finding.at.span).map_or_else(|why| Some(Err(why)), |place| wake::evaluate(&place))
+    }
+
+    fn rewrite(&self, rewrite: Rewrite, check: Span, _: Span) -> Option<Repair> {
+        wake::assert_comparison(
+            &self.at(check).ok().filter(|_| rewrite == Rewrite::AssertCondition)?,
+        )
     }
 
     fn rename(&self, name: Span) -> Proposal {

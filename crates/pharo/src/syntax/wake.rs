@@ -86,3 +86,16 @@ pub fn evaluate(place: &Place) -> Option<Proposal> {
     let refusal = "nothing can reach the block, and it needs arguments".to_owned();
     is_dropped.then_some(if block.parameters.is_empty() { Ok(repair) } else { Err(refusal) })
 }
+
+/// Asserts a comparison that is a whole statement.
+pub fn assert_comparison(place: &Place) -> Option<Repair> {
+    let (send, own, asserter) = (place.expr().send()?, place.expr().span.range(), place.asserter());
+    let edits = match &*send.selector {
+        "=" => [
+            Edit::insert(own.start, format!("{asserter} assert: ")),
+            Edit::replace(send.keywords[0].range(), "equals:"),
+        ],
+        _ => [Edit::insert(own.start, format!("{asserter} assert: (")), Edit::insert(own.end, ")")],
+    };
+    Some(Repair::new("assert it", edits))
+}

@@ -82,9 +82,7 @@ def build(
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
         tree: Any = compile(source, filename, "exec", PyCF_ONLY_AST, dont_inherit=True)
-        unwatched = instrument(tree, file)
-        if rewrite is not None:
-            rewrite(tree, source)
+        unwatched = instrument(tree, file, lambda: rewrite(tree, source) if rewrite else None)
         code = compile(tree, filename, "exec", dont_inherit=True)
     entry = bool(caught), unwatched, code
     try:

@@ -10,16 +10,16 @@ import _ast as ast
 from _operator import is_not
 
 from .failures import IN_CALL, IN_EXIT, IN_PLACE
+from .look_edits import add_look
+from .nodes import PLACEHOLDER, located_at, probe_call, spanning
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from types import CodeType
     from typing import Any
 
-    from .plan import PlannedFile
-
-# Replaced by the set of hits at load time, as only plain constants can be compiled and cached.
-PLACEHOLDER = "\0greenrot hits"
+    from .plan import Edit, PlannedFile
 
 # The kinds of edit, which `Anchor` in `front_end/plan.rs` describes.
 BEFORE, AFTER, GUARD, EXPRESSION, CALLEE = "before", "after", "guard", "expression", "callee"
@@ -30,12 +30,22 @@ BLOCKS = ("body", "orelse", "finalbody")
 CLAUSES = ("handlers", "cases")
 
 
-def instrument(tree: Any, file: PlannedFile) -> list[int]:
-    """Edits the tree in place. Returns the points for which no matching node was found."""
+def instrument(tree: Any, file: PlannedFile, rewrite: Callable[[], None]) -> list[int]:
+    """Returns the points for which this Python's tree has no node.
+
+    pytest shows the parts of a failed `assert`, so looks go in only after its `rewrite`.
+    """
     editor = Editor(file)
     editor.edit_blocks(tree)
+    rewrite()
+    unwatched = {look["point"] for looks in editor.looks.values() for look in looks}
+    for holder, message, looks in editor.looked_at:
+        for look in looks:
+            if not add_look(holder, message, look, file.base):
+                unwatched.add(look["point"])
     hit_kinds = (BEFORE, AFTER, EXPRESSION)
-    return sorted({point for (kind, _), point in editor.edits.items() if kind in hit_kinds})
+    unwatched.update(point for (kind, _), point in editor.edits.items() if kind in hit_kinds)
+    return sorted(unwatched)
 
 
 def bind(code: CodeType, hits: object) -> CodeType:
@@ -54,9 +64,15 @@ def bind(code: CodeType, hits: object) -> CodeType:
 class Editor:
     def __init__(self, file: PlannedFile) -> None:
         self.base = file.base
-        self.edits: dict[tuple[str, tuple[int, ...]], int] = {
-            (edit["kind"], tuple(edit["at"])): edit["point"] for edit in file.edits()
-        }
+        self.edits: dict[tuple[str, tuple[int, ...]], int] = {}
+        self.looks: dict[tuple[int, ...], list[Edit]] = {}
+        # Each is a statement, or the `try` around an `assert`; its message; and its looks.
+        self.looked_at: list[tuple[Any, Any, list[Edit]]] = []
+        for edit in file.edits():
+            if edit["kind"] == "look":
+                self.looks.setdefault(tuple(edit["at"]), []).append(edit)
+            else:
+                self.edits[edit["kind"], tuple(edit["at"])] = edit["point"]
         self.expression_lines = {at[0] for kind, at in self.edits if kind in (EXPRESSION, CALLEE)}
 
     def edit_blocks(self, node: Any) -> None:
@@ -84,7 +100,11 @@ class Editor:
             body: list[Any] = [ast.Expr(note, **at), ast.Raise(None, None, **at)]
             handler = ast.ExceptHandler(None, None, body, **at)
             statements = [ast.Try(statements, [handler], [], [], **at)]
-        for kind, index in ((BEFORE, 0), (AFTER, 1)):
+        if position in self.looks:
+            holder = statements[0] if isinstance(statement, ast.Assert) else statement
+            message = getattr(statement, "msg", None)
+            self.looked_at.append((holder, message, self.looks.pop(position)))
+        for kind, index in ((AFTER, 1), (BEFORE, 0)):
             hit = self.call(kind, position, "add", at)
             if hit is not None:
                 statements.insert(index, ast.Expr(hit, **at))
@@ -120,14 +140,4 @@ class Editor:
         point = self.edits.pop((kind, position), None)
         if point is None:
             return None
-        function = ast.Attribute(ast.Constant(PLACEHOLDER, **at), method, ast.Load(), **at)
-        return ast.Call(function, [ast.Constant(self.base + point, **at)], [], **at)
-
-
-def located_at(node: Any) -> dict[str, Any]:
-    line, column = node.lineno, node.col_offset
-    return {"lineno": line, "col_offset": column, "end_lineno": line, "end_col_offset": column}
-
-
-def spanning(node: Any) -> dict[str, Any]:
-    return {name: getattr(node, name) for name in node._attributes}
+        return probe_call(method, self.base + point, at)

@@ -26,9 +26,13 @@ if TYPE_CHECKING:
         edits_size: int
 
     class Edit(TypedDict):
-        kind: Literal["before", "after", "expression", "guard", "callee"]
+        kind: Literal["before", "after", "expression", "guard", "callee", "look"]
         point: int
         at: list[int]
+        # Only a look has these.
+        path: list[str]
+        question: str
+        name: str
 
 
 POLL_SECONDS = 0.002

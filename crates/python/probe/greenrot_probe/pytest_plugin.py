@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import sys
 
+from . import uncollected
 from .bodies import body_hints
 from .caution import Caution
 from .recorder import test_fields
@@ -86,6 +87,7 @@ class Plugin:
         self.caution = Caution(recorder, "pytest")
         self.running: dict[str, Progress] = {}
         self.collectors: set[tuple[object, str]] = set()
+        self.modules: list[Any] = []
         self.collected: list[Any] = []
         self.tests: dict[tuple[object, str], tuple[str, str]] = {}
 
@@ -113,18 +115,19 @@ class Plugin:
     def pytest_collectstart(self, collector: Any) -> None:
         with self.caution:
             self.collectors.add((collector.parent, collector.name))
+            if isinstance(collector, sys.modules["_pytest.python"].Module):
+                self.modules.append(collector)
 
     def pytest_collection_finish(self, session: Any) -> None:
         with self.caution:
             self.note_left_out(session.items)
+            uncollected.without_cases(self.recorder, session.items)
             # Where tests are picked by id, pytest does not look at the other classes.
             if any("::" in argument for argument in session.config.args):
                 return
-            parents = {item.parent for item in session.items}
-            modules = {node for parent in parents for node in parent.listchain()}
-            for module in modules:
-                if isinstance(module, sys.modules["_pytest.python"].Module):
-                    self.note_uncollected(module)
+            for module in self.modules:
+                uncollected.in_module(self.recorder, module, self.collectors)
+            uncollected.of_pytest_session(self.recorder, session.config, self.modules)
 
     def pytest_runtest_protocol(self, item: Any, nextitem: Any) -> Generator[None, object, object]:
         fields = None
@@ -182,33 +185,6 @@ class Plugin:
         for fields in {self.describe(item)[1] for item in dropped}:
             self.recorder.left_out(fields)
         self.collected.clear()
-
-    def note_uncollected(self, module: Any) -> None:
-        loaded: Any = getattr(module, "_obj", None)
-        path = self.recorder.plan.relative(getattr(loaded, "__file__", None) or "<none>")
-        for name, value in list(getattr(loaded, "__dict__", {}).items()):
-            if path and issubclass(type(value), type) and value.__module__ == loaded.__name__:
-                why = why_uncollected(module, name, value, (module, name) in self.collectors)
-                if why:
-                    record = {"type": "uncollected", "path": path, "name": name, **why}
-                    self.recorder.trace.queue(record)
-
-
-def why_uncollected(module: Any, name: str, candidate: type, visited: bool) -> dict[str, str]:
-    """`visited` means that the class got a collector, which a plugin may give to any class."""
-    bases = candidate.__mro__[:-1]
-    if type.__subclasses__(candidate) or any(
-        "__test__" in vars(base) or base.__module__ == "unittest.case" for base in bases
-    ):
-        return {}
-    if not module.classnamefilter(name):
-        why = "its name is not one that pytest collects"
-        return {} if visited else {"why": why, "obstacle": "name"}
-    for constructor in ("__init__", "__new__"):
-        if any(constructor in vars(base) for base in bases):
-            why = f"pytest collects no class that has {constructor}"
-            return {"why": why, "obstacle": "constructor"}
-    return {}
 
 
 def from_invocation_dir(config: Any, nodeid: str) -> str:

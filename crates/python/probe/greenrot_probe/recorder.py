@@ -5,6 +5,7 @@ from __future__ import annotations
 from sys import exc_info, modules, version_info
 
 from .failures import IN_CALL, describe, is_own_failure
+from .looks import QUESTIONS, kind
 from .system import child_activity, get_ident, getpid
 from .trace_file import TraceFile, encode
 
@@ -27,7 +28,10 @@ UNPICKLE = """(
     getattr(vars(__import__('importlib.machinery').machinery.SourceFileLoader).get('get_code'),
             'find_hits', None)
     or type('Hits', (set,), {'__hash__': object.__hash__, 'failed': lambda *site: None,
-                             'watch': lambda self, hit, function: function})
+                             'watch': lambda self, hit, function: function,
+                             'look': lambda self, hit, value, *question: value,
+                             'look_at_pair': lambda self, hit, *rest: rest[:2],
+                             'look_at_error': lambda *question: None})
 )()"""
 
 
@@ -39,6 +43,17 @@ class Hits(set):  # type: ignore[type-arg]
 
     def failed(self, hit: int, fails_in: str) -> None:
         self.recorder.note_exception(hit, fails_in)
+
+    def look(self, hit: int, value: object, question: str, argument: object) -> object:
+        if hit not in self:
+            self.recorder.note_sighting(hit, question, value, argument)
+        return value
+
+    def look_at_pair(self, hit: int, value: object, other: object, question: str) -> object:
+        return self.look(hit, value, question, other), other
+
+    def look_at_error(self, hit: int, question: str, names: str) -> None:
+        self.look(hit, exc_info()[1], question, names)
 
     def watch(self, hit: int, function: Callable[..., object]) -> Callable[..., object]:
         """Wraps a call in a lambda, which can hold no `try`, to notice when the call fails.
@@ -78,6 +93,8 @@ class Case:
         self.name = name
         self.owner = (getpid(), get_ident())
         self.failures: dict[int, dict[str, object]] = {}
+        # Each is a hit, a sign, and the name of an exception's type.
+        self.sightings: set[tuple[int, str, str | None]] = set()
         # The `unittest.TestCase`s that are running inside this case. Any beyond `allowed_runs` were
         # started by the test itself, and may be meant to fail.
         self.tests: list[object] = []
@@ -165,6 +182,10 @@ class Recorder:
                 if hit not in hits and not self.overlapping:
                     self.trace.queue(failure)
                 hits.add(hit)
+            for hit, sign, name in list(case.sightings):
+                sighting = {"type": "sighting", "case": case.name, "at": hit, "sign": sign}
+                if hit not in hits:
+                    self.trace.queue({**sighting, "class": name})
             self.give_up_on_copies(case, hits)
             fields = '"type":"hits"'
             if result is not None:
@@ -216,6 +237,17 @@ class Recorder:
         except Exception:
             # A mock or a lack of resources may break the probe. That must not hide the real error.
             return
+
+    def note_sighting(self, hit: int, question: str, value: object, argument: object) -> None:
+        try:
+            sign = QUESTIONS[question](value, argument)
+        except Exception:
+            sign = None
+        running = self.running[:]
+        if sign is None or len(running) != 1:
+            self.hits.add(hit)
+        elif sign:
+            running[0].sightings.add((hit, sign, kind(value) if question == "raised" else None))
 
     def note_failure(self, case: Case, hit: int, message: str) -> None:
         self.hits.discard(hit)

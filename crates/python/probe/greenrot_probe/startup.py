@@ -6,7 +6,7 @@ import atexit
 import os
 import sys
 
-from . import imports, pytest_plugin, pytest_rewriter, sources, unittest_hooks
+from . import imports, pytest_plugin, pytest_rewriter, sources, uncollected, unittest_hooks
 from .compiler import Compiler
 from .environment import Environment
 from .plan import Plan
@@ -30,6 +30,7 @@ def start(folder: str, cache: str) -> None:
         "_pytest.config": lambda module: pytest_plugin.hook(module, recorder, environment),
         "_pytest.assertion.rewrite": lambda module: pytest_rewriter.hook(module, compiler),
         "unittest.case": lambda module: unittest_hooks.hook(module, recorder, environment),
+        "unittest.loader": lambda module: uncollected.hook_discovery(module, recorder),
         "inspect": lambda module: sources.hook(module, recorder),
         **dict.fromkeys(LAUNCHERS, environment.follow_launcher),
     }

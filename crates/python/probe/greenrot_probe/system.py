@@ -15,6 +15,7 @@ __all__ = [
     "child_activity",
     "get_ident",
     "getpid",
+    "isfile",
     "join",
     "read",
     "realpath",
@@ -47,6 +48,7 @@ def private_copy(module: ModuleType) -> Any:
 paths = private_copy(os.path)
 paths.os = private_copy(os)
 basename, join, realpath, relpath = paths.basename, paths.join, paths.realpath, paths.relpath
+isfile = paths.isfile
 
 try:
     from resource import RUSAGE_CHILDREN, getrusage

@@ -19,6 +19,13 @@ impl Flaws<'_> {
     pub fn of_condition(&self, condition: &Expr) -> Option<Flaw> {
         match self.truth(condition)? {
             false => Some(Flaw::ConstantFalse),
+            // `x or True` has a suspicion, whose evidence says more.
+            true if condition
+                .as_bool_op_expr()
+                .is_some_and(|it| it.values.iter().any(Expr::is_boolean_literal_expr)) =>
+            {
+                None
+            }
             true if is_plain_constant(condition) => Some(Flaw::ConstantTrue),
             true => Some(Flaw::AlwaysTrue),
         }
@@ -50,7 +57,11 @@ impl Flaws<'_> {
     /// The flaw of an expression that is a whole statement, and was meant as a mock's assertion.
     pub fn of_statement(&self, expr: &Expr) -> Option<Flaw> {
         match expr {
-            Expr::Attribute(it) if MOCK_CHECKS.contains(&it.attr.as_str()) => {
+            Expr::Attribute(it) if is_a_mocks_check(&it.attr) => Some(Flaw::Unfinished),
+            Expr::Call(call)
+                if self.resolver.resolve(&call.func, self.at)
+                    == [Value::Library("pytest.approx".into())] =>
+            {
                 Some(Flaw::Unfinished)
             }
             Expr::Call(_) if self.is_mock_slip(expr) => Some(Flaw::AlwaysTrue),
@@ -93,7 +104,6 @@ impl Flaws<'_> {
             }
             Expr::BoolOp(it) => {
                 let decisive = it.op == BoolOp::Or;
-                // `x or True` is written on purpose, to evaluate x; `x or "why"` is a mistake.
                 let mut truths = it.values.iter().map(|value| self.truth(value));
                 truths.any(|truth| truth == Some(decisive)).then_some(decisive)
             }
@@ -105,7 +115,7 @@ impl Flaws<'_> {
                 _ => None,
             },
             Expr::Call(call) if self.is_context_check(call) => Some(true),
-            Expr::Attribute(it) if MOCK_CHECKS.contains(&it.attr.as_str()) => Some(true),
+            Expr::Attribute(it) if is_a_mocks_check(&it.attr) => Some(true),
             _ => self.is_mock_slip(expr).then_some(true),
         }
     }
@@ -145,7 +155,6 @@ fn is_plain_constant(expr: &Expr) -> bool {
         Expr::BooleanLiteral(_) | Expr::NumberLiteral(_) | Expr::Compare(_) | Expr::UnaryOp(_) => {
             true
         }
-        Expr::BoolOp(it) => it.values.iter().any(Expr::is_boolean_literal_expr),
         _ => false,
     }
 }
@@ -162,4 +171,9 @@ fn equal_literals(left: &Expr, right: &Expr) -> Option<bool> {
         _ => false,
     };
     comparable.then(|| ComparableExpr::from(left) == ComparableExpr::from(right))
+}
+
+fn is_a_mocks_check(name: &str) -> bool {
+    MOCK_CHECKS.contains(&name)
+        || name.strip_prefix("assert_").is_some_and(|it| MOCK_SLIPS.contains(&it))
 }

@@ -19,6 +19,8 @@ pub struct Layout {
     pub production_names: FxHashSet<String>,
     /// The functions of the project's own testing modules that end in an `assert`, such as `eq_`.
     pub shipped_checks: FxHashSet<String>,
+    /// Some Python file of the project is no test code.
+    pub has_production_code: bool,
 }
 
 enum Sighting {
@@ -70,7 +72,9 @@ impl Layout {
         sources.sort_by(|a, b| a.path.cmp(&b.path));
         let support = support.par_iter().map(|path| Source::read(project, path));
         let shipped_checks = support.flat_map_iter(|source| checks_in(&source)).collect();
-        Self { sources, production_names, shipped_checks }
+        let has_production_code =
+            project.files.iter().filter(|path| path.ends_with(".py")).count() > sources.len();
+        Self { sources, production_names, shipped_checks, has_production_code }
     }
 }
 

@@ -2,24 +2,29 @@
 
 use greenrot_core::model::{Loss, LostTest};
 use ruff_python_ast::helpers::any_over_body;
-use ruff_python_ast::{Identifier, Stmt};
+use ruff_python_ast::{Decorator, Identifier, Stmt, StmtFunctionDef};
 use ruff_text_size::Ranged;
 
-use super::resolve::Resolver;
+use super::calls::Callee;
+use super::resolve::{At, Resolver};
 use super::scopes::{MODULE, ScopeId, ScopeKind, Scopes};
-use crate::ast::{fixture_decorator, last_name, span};
+use super::strays;
+use crate::ast::{decorator, fixture_decorator, last_name, span};
 
 pub fn tests(resolver: &Resolver, file: u32) -> Vec<LostTest> {
     let source = &resolver.layout.sources[file as usize];
-    let mut search = Search { resolver, scopes: resolver.scopes(file), lost: Vec::new() };
+    let mut search = Search { resolver, file, scopes: resolver.scopes(file), lost: Vec::new() };
     if source.holds_tests {
         search.body(search.scopes.body, MODULE);
     }
+    search.lost.extend(strays::misnamed(resolver, file));
+    search.lost.extend(strays::whole_file(resolver, file));
     search.lost
 }
 
 struct Search<'a> {
     resolver: &'a Resolver<'a>,
+    file: u32,
     scopes: &'a Scopes<'a>,
     lost: Vec<LostTest>,
 }
@@ -52,14 +57,39 @@ impl Search<'_> {
                 None if scope == MODULE && self.looks_runnable(statement, name) => {
                     Some(Loss::Suspected)
                 }
+                None if statement
+                    .as_function_def_stmt()
+                    .is_some_and(|it| self.may_be_dropped(it, scope)) =>
+                {
+                    Some(Loss::Suspected)
+                }
                 _ => None,
             };
             if let (Stmt::ClassDef(class), None | Some(Loss::Suspected)) = (statement, &loss) {
                 self.body(&class.body, id);
             }
-            let (name, name_span) = (name.to_string(), span(name));
-            self.lost.extend(loss.map(|loss| LostTest { name, name_span, functions, loss }));
+            let (name, name_span) = (self.scopes.qualified_name(id), span(name));
+            self.lost.extend(loss.map(|loss| LostTest {
+                name,
+                name_span,
+                functions,
+                loss,
+                doubtful: false,
+            }));
         }
+    }
+
+    /// Whether a decorator may have left the runner no function, or no case of it.
+    fn may_be_dropped(&self, test: &StmtFunctionDef, scope: ScopeId) -> bool {
+        let is_own = |it: &Decorator| {
+            matches!(
+                self.resolver.callee(&it.expression, At { file: self.file, scope }),
+                Callee::Functions(_)
+            )
+        };
+        decorator(test, &["skip", "skipif"]).is_none()
+            && (decorator(test, &["parametrize"]).is_some()
+                || test.decorator_list.iter().any(is_own))
     }
 
     fn scope_of(&self, definition: &Stmt, holder: ScopeId) -> Option<ScopeId> {
@@ -92,7 +122,7 @@ impl Search<'_> {
             }
             _ => name.to_ascii_lowercase().contains("test") && !is_template,
         };
-        is_plausible && !is_registered(definition) && !self.resolver.is_used(name)
+        is_plausible && !is_registered(definition) && !self.resolver.is_named(self.file, name)
     }
 }
 

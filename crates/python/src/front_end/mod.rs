@@ -15,6 +15,8 @@ mod resolve;
 mod retries;
 mod scopes;
 mod source;
+mod strays;
+mod suspicions;
 mod thinning;
 
 use greenrot_core::model::{Callback, Helpers, Model};
@@ -71,9 +73,9 @@ pub fn read(project: &Project, bytes_with_trees: usize) -> (Model, Vec<PlannedFi
         .filter_map(|(position, ((file, notes), mut source))| {
             file.text = std::mem::take(&mut source.text);
             file.problem.is_none().then(|| {
-                let anchors = prune::file(file, position as u32, notes, &helpers, &conventions);
+                let edits = prune::file(file, position as u32, notes, &helpers, &conventions);
                 file.shrink_to_fit();
-                PlannedFile::new(file, &source, &anchors)
+                PlannedFile::new(file, &source, &edits)
             })
         })
         .collect();

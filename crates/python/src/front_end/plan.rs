@@ -29,6 +29,48 @@ pub enum Anchor {
     Guard(u32),
     /// Note the failure of a call in a lambda.
     Callee(Span),
+    /// No place of its own: the probe hits the point when a `Look` finds an ordinary value.
+    Sighting,
+}
+
+/// The probe looks at a value as it passes, and evaluates nothing a second time.
+#[derive(Debug, Clone, Serialize)]
+pub struct Look {
+    /// The offset at which the statement starts.
+    #[serde(skip)]
+    pub statement: u32,
+    /// The fields that lead from the statement's condition or value to the expression.
+    pub path: Vec<&'static str>,
+    pub question: Question,
+    /// The name that the question is about, if it has one.
+    pub name: String,
+}
+
+/// What the probe asks of a value. `looks.py` has a function for each.
+#[derive(Debug, Clone, Copy, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Question {
+    Truth,
+    Predicate,
+    Coroutine,
+    Mock,
+    MadeUp,
+    PlainHolder,
+    BuiltIn,
+    Expected,
+    Alike,
+    Items,
+    Result,
+    Raised,
+    Native,
+    Callable,
+}
+
+/// What the probe is to do in one file.
+#[derive(Default)]
+pub struct Edits {
+    pub anchors: Vec<(Point, Anchor)>,
+    pub looks: Vec<(Point, Look)>,
 }
 
 /// What the probe is told before any source has been read.
@@ -57,11 +99,13 @@ pub struct IndexEntry<'a> {
 }
 
 #[derive(Serialize)]
-struct Edit {
+struct Edit<'a> {
     kind: &'static str,
     point: Point,
     /// The line and column at which the node starts. For an expression, its end follows.
     at: Vec<u32>,
+    #[serde(flatten)]
+    look: Option<&'a Look>,
 }
 
 pub struct PlannedFile {
@@ -81,22 +125,30 @@ pub struct Plan<'a> {
 }
 
 impl PlannedFile {
-    pub fn new(file: &File, source: &Source, anchors: &[(Point, Anchor)]) -> Self {
+    pub fn new(file: &File, source: &Source, Edits { anchors, looks }: &Edits) -> Self {
         let lines = LineIndex::new(&file.text);
         // CPython counts columns in bytes of UTF-8, whatever the file's coding.
         let position =
             |offset: &u32| [lines.line(*offset), offset - lines.start_of(lines.line(*offset))];
-        let edits = anchors.iter().map(|&(point, anchor)| {
+        let edits = anchors.iter().filter_map(|&(point, anchor)| {
             let (kind, offsets) = match anchor {
                 Anchor::Before(start) => ("before", vec![start]),
                 Anchor::After(start) => ("after", vec![start]),
                 Anchor::Expression(span) => ("expression", vec![span.start, span.end]),
                 Anchor::Guard(start) => ("guard", vec![start]),
                 Anchor::Callee(span) => ("callee", vec![span.start, span.end]),
+                Anchor::Sighting => return None,
             };
-            Edit { kind, point, at: offsets.iter().flat_map(position).collect() }
+            Some(Edit { kind, point, at: offsets.iter().flat_map(position).collect(), look: None })
         });
-        let edits = serde_json::to_string(&edits.collect_vec()).expect("edits hold no map");
+        let looks = looks.iter().map(|(point, look)| Edit {
+            kind: "look",
+            point: *point,
+            at: position(&look.statement).into(),
+            look: Some(look),
+        });
+        let edits = serde_json::to_string(&edits.chain(looks).collect_vec())
+            .expect("every key is a string");
         let Source { ref path, ref hash, checksum, holds_tests, .. } = *source;
         Self { path: path.clone(), hash: hash.clone(), checksum, holds_tests, edits }
     }

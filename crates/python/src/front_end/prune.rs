@@ -5,7 +5,7 @@ use greenrot_core::model::{Block, File, Function, FunctionId, Helpers, Point, St
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::lower::Notes;
-use super::plan::Anchor;
+use super::plan::Edits;
 use crate::conventions::Conventions;
 
 /// Returns what the probe is to do at each of the points that are left.
@@ -15,7 +15,7 @@ pub fn file(
     notes: Notes,
     helpers: &Helpers,
     conventions: &Conventions,
-) -> Vec<(Point, Anchor)> {
+) -> Edits {
     let id = |index: usize| FunctionId { file: position, index: index as u32 };
     for (index, _) in notes.references.iter().filter(|(_, target)| helpers.contains(*target)) {
         file.functions[*index as usize].may_check = true;
@@ -34,6 +34,7 @@ pub fn file(
     let needs_entry = |function: &Function| {
         function.expects_failure
             || function.may_check
+            || !function.suspicions.is_empty()
             || function.fake.is_some_and(|fake| judged_fakes.contains(&fake))
             || conventions
                 .is_named_like_a_test(function.name.rsplit('.').next().unwrap_or_default())
@@ -44,6 +45,7 @@ pub fn file(
         compiled[index] = notes.compiled.contains(&(index as u32))
             || function.parent.is_some_and(|parent| compiled[parent as usize]);
         let is_safe = !compiled[index];
+        function.suspicions.retain(|_| is_safe);
         if judged[index] && is_safe {
             pruner.block(&mut function.body, false);
         } else {
@@ -127,7 +129,7 @@ fn share_points(block: &mut Block) {
 }
 
 /// Renumbers the remaining points, starting from 0.
-fn renumber(file: &mut File, notes: &Notes) -> Vec<(Point, Anchor)> {
+fn renumber(file: &mut File, notes: &Notes) -> Edits {
     let mut numbers = FxHashMap::default();
     let mut anchors = Vec::new();
     let mut renumber = |point: &mut Option<Point>| {
@@ -144,9 +146,16 @@ fn renumber(file: &mut File, notes: &Notes) -> Vec<(Point, Anchor)> {
             renumber(&mut step.point);
             step.blocks_mut().into_iter().for_each(|block| renumber(&mut block.entry));
         });
+        for point in function.suspicions.iter_mut().flat_map(|it| it.proof.points_mut()) {
+            let mut own = Some(*point);
+            renumber(&mut own);
+            *point = own.unwrap_or_default();
+        }
     }
     file.points = anchors.len() as u32;
     anchors
         .extend(notes.guards.iter().filter_map(|(old, guard)| Some((*numbers.get(old)?, *guard))));
-    anchors
+    let looks =
+        notes.looks.iter().filter_map(|(old, look)| Some((*numbers.get(old)?, look.clone())));
+    Edits { anchors, looks: looks.collect() }
 }

@@ -253,6 +253,7 @@ impl<'a> Builder<'a> {
         match statement {
             Stmt::Import(import) => {
                 for alias in &import.names {
+                    self.scopes.used_names.extend(alias.name.split('.'));
                     let top = alias.name.split('.').next().unwrap_or_default();
                     let (name, module) =
                         alias.asname.as_ref().map_or((top, top), |name| (name, &alias.name));
@@ -261,6 +262,7 @@ impl<'a> Builder<'a> {
             }
             Stmt::ImportFrom(import) => {
                 let (level, module) = (import.level, import.module.as_deref().unwrap_or_default());
+                self.scopes.used_names.extend(module.split('.'));
                 for alias in &import.names {
                     self.scopes.used_names.insert(&alias.name);
                     if &alias.name == "*" {

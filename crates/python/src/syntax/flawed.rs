@@ -56,9 +56,13 @@ pub fn intended(place: &Place, finding: &Finding) -> Proposal {
             Some(method)
                 if &method.attr == "assertTrue" && message.is_some_and(|it| !is_text(it)) =>
             {
+                // A text that is asserted beside `str(error)` is a part of that error's message.
+                let is_a_part = condition.is_string_literal_expr()
+                    && message.and_then(last_name) == Some("str");
+                let name = if is_a_part { "assertIn" } else { "assertEqual" };
                 Ok(Repair::new(
-                    "compare the two with `assertEqual`",
-                    [Edit::replace(range(&method.attr), "assertEqual")],
+                    format!("compare the two with `{name}`"),
+                    [Edit::replace(range(&method.attr), name)],
                 ))
             }
             _ => Err(UNKNOWN.into()),
@@ -88,6 +92,21 @@ fn bare(place: &Place, expr: &Expr, whole: Range<usize>) -> Proposal {
         (None, Expr::Call(call)) if name == "assert_that" => match &call.arguments.args[..] {
             [Expr::Compare(_) | Expr::BoolOp(_) | Expr::UnaryOp(_), ..] => {
                 Ok(Repair::new("finish it with `is_true`", [Edit::insert(own.end, ".is_true()")]))
+            }
+            _ => Err(UNKNOWN.into()),
+        },
+        (None, Expr::Call(call)) if name == "approx" => match &call.arguments.args[..] {
+            [value, expected]
+                if whole == own
+                    && call.arguments.keywords.is_empty()
+                    && !value.is_starred_expr() =>
+            {
+                let [value, approx, expected] =
+                    [value, &*call.func, expected].map(|it| place.module.code(it));
+                Ok(Repair::new(
+                    "compare the value with it",
+                    [Edit::replace(own, format!("assert {value} == {approx}({expected})"))],
+                ))
             }
             _ => Err(UNKNOWN.into()),
         },

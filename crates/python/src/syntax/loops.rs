@@ -120,7 +120,7 @@ fn is_viewed(iterable: &Expr, source: &Expr) -> bool {
 }
 
 /// Whether the expression is a plain lookup such as `a.b[0]`, and so is safe to evaluate twice.
-fn is_a_name(expr: &Expr) -> bool {
+pub fn is_a_name(expr: &Expr) -> bool {
     match expr {
         Expr::Name(_) => true,
         Expr::Attribute(it) => is_a_name(&it.value),

@@ -1,6 +1,7 @@
 //! Repairs that make a runner collect a test that it misses.
 
 use greenrot_core::model::Obstacle;
+use greenrot_core::model::names::{first_word, is_misspelt_test};
 use greenrot_repair::{Edit, Proposal, Repair};
 use ruff_python_ast::helpers::any_over_body;
 use ruff_python_ast::{Stmt, StmtClassDef, StmtFunctionDef};
@@ -38,10 +39,20 @@ pub fn rename(place: &Place) -> Proposal {
 }
 
 pub fn remove_obstacle(place: &Place, obstacle: Obstacle) -> Option<Proposal> {
-    let Stmt::ClassDef(class) = place.statement() else {
-        return Some(Err(
-            "unittest runs no plain function; make it a method of a TestCase, or run pytest".into(),
-        ));
+    let class = match (place.statement(), obstacle) {
+        (Stmt::ClassDef(class), _) => class,
+        (Stmt::FunctionDef(function), Obstacle::Name) => {
+            let name = place.module.new_name([as_a_test(&function.name)], function);
+            let edit = Edit::replace(range(&function.name), &name);
+            return Some(Ok(Repair::new(format!("rename it `{name}`"), [edit]).adding_test(name)));
+        }
+        (_, Obstacle::BaseClass) => {
+            return Some(Err(
+                "unittest runs no plain function; make it a method of a TestCase, or run pytest"
+                    .into(),
+            ));
+        }
+        _ => return None,
     };
     let mut methods = class.body.iter().filter_map(Stmt::as_function_def_stmt);
     let constructor = methods.clone().find(|it| matches!(it.name.as_str(), "__init__" | "__new__"));
@@ -136,6 +147,14 @@ fn rename_class(module: &Module, class: &StmtClassDef, name: String) -> Repair {
         false
     });
     Repair::new(format!("rename it `{name}`"), edits).adding_test(name)
+}
+
+/// `test_total` for `tets_total`, `total_test` and `total`.
+fn as_a_test(name: &str) -> String {
+    match is_misspelt_test(name) {
+        true => format!("test{}", &name[first_word(name).len()..]),
+        false => format!("test_{}", name.trim_end_matches("_test")),
+    }
 }
 
 fn split_ending(name: &str) -> Option<(&str, &'static str)> {

@@ -11,6 +11,7 @@ mod lost;
 mod module;
 mod place;
 mod raising;
+mod rewrites;
 mod skips;
 mod structure;
 
@@ -18,8 +19,8 @@ use anyhow::Result;
 use greenrot_core::model::{Obstacle, Span};
 use greenrot_core::verdict::{Finding, Reason};
 use greenrot_repair::{
-    Edit, FileContext, Flag, Flagged, Language, Outline, ParsedFile, Proposal, Spelling, Syntax,
-    Terms, messages,
+    Edit, FileContext, Flag, Flagged, Language, Outline, ParsedFile, Proposal, Repair, Rewrite,
+    Spelling, Syntax, Terms, messages,
 };
 
 use crate::Python;
@@ -120,6 +121,10 @@ impl Spelling for Module<'_> {
             Reason::Disabled => Err("the command switches `assert` off; run it without -O".into()),
             _ => flawed::intended(&self.at(finding.at.span)?, finding),
         }
+    }
+
+    fn rewrite(&self, rewrite: Rewrite, check: Span, subject: Span) -> Option<Repair> {
+        rewrites::rewrite(&self.at(check).ok()?, rewrite, subject)
     }
 
     fn rename(&self, name: Span) -> Proposal {

@@ -11,6 +11,10 @@ pub fn applicability_of(finding: &Finding, run: &Run, helpers: &Helpers) -> Opti
         Reason::Environment => {
             guards_the_whole_test(finding, run, helpers).then_some(Applicability::Fix)
         }
+        // These warnings doubt what the author meant, but not that the check counts for nothing.
+        _ if finding.sign.is_some() || finding.reason == Reason::NotCollected => {
+            Some(Applicability::Wake)
+        }
         _ => (finding.certain && can_be_woken(finding)).then_some(Applicability::Wake),
     }
 }

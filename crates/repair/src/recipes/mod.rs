@@ -4,6 +4,7 @@ mod guards;
 mod raising;
 mod skips;
 mod swallowed;
+mod toothless;
 
 use greenrot_core::verdict::Reason;
 
@@ -13,6 +14,9 @@ pub use case::Case;
 
 pub fn propose(case: Case) -> Proposal {
     let Case { file, finding, .. } = case;
+    if let Some((sign, subject)) = finding.sign {
+        return toothless::sharpen(case, sign, subject);
+    }
     match finding.reason {
         Reason::ConstantFalse => file.use_fail(finding),
         Reason::EarlyReturn => skips::early_return(case),

@@ -1,7 +1,7 @@
 //! The recipe that lets a swallowed failure reach the test runner.
 
 use greenrot_core::model::names::words;
-use greenrot_core::model::{Catches, Span};
+use greenrot_core::model::{Catches, Sign, Span};
 use greenrot_core::verdict::Reason;
 
 use super::case::{Ancestry, Case};
@@ -14,20 +14,22 @@ pub fn let_through(case: Case) -> Proposal {
     let Case { finding, file, terms, .. } = case;
     let signal = Signal::FailureOf(finding.at.span);
     let own = case.ancestry(signal)?;
+    let is_caught =
+        finding.reason == Reason::Caught || matches!(finding.sign, Some((Sign::Handled, _)));
     let helper = own.functions().next();
     let mentions = helper.map_or(Vec::new(), |(_, helper)| mentions_in_tests(case, &helper.name));
     let callers = mentions.into_iter().filter_map(|at| case.ancestry_of(at, signal));
     let mut proposals = callers.filter_map(|caller| past_handler(case, &caller));
     // On another thread, getting past a handler is not enough: the failure ends with the thread.
-    if finding.reason == Reason::Caught
-        && let Some(proposal) = past_handler(case, &own).or_else(|| proposals.next())
-    {
+    if is_caught && let Some(proposal) = past_handler(case, &own).or_else(|| proposals.next()) {
         return proposal;
     }
     if own.functions().count() < 2 {
-        return Err(match finding.reason {
-            Reason::Caught => format!("its failure is caught outside this {}", terms.function),
-            _ => "it is not written inside the test, which has no way to get at its failure".into(),
+        return Err(match is_caught {
+            true => format!("its failure is caught outside this {}", terms.function),
+            false => {
+                "it is not written inside the test, which has no way to get at its failure".into()
+            }
         });
     }
     // Code outside the test swallows the failure, so the test has to raise it again.

@@ -99,6 +99,7 @@ impl Builder<'_> {
                 name_span,
                 functions: vec![index],
                 loss,
+                doubtful: false,
             });
         }
         self.file.functions[index as usize] =
@@ -116,7 +117,7 @@ impl Builder<'_> {
     }
 
     fn kind(&mut self, line: Line, function: u32) -> StepKind {
-        let assertion = |flaw| StepKind::Assertion(Assertion { flaw, keyword: false });
+        let assertion = |flaw| StepKind::Assertion(Assertion::with_flaw(flaw));
         match line.words {
             ("plain", _) => StepKind::Plain,
             ("fail", _) => StepKind::Fail,
@@ -148,12 +149,16 @@ impl Builder<'_> {
             ("try", _) => {
                 let (body, head) = (self.block(line, function), self.lines.next().unwrap());
                 let catches = match head.words {
-                    ("catch", "everything") => Catches::Everything,
+                    ("catch", "everything" | "and ignore") => Catches::Everything,
                     ("catch", "failure") => Catches::FailureByName,
                     _ => Catches::Other,
                 };
-                let handlers =
-                    vec![Handler { span: head.span, catches, block: self.block(head, function) }];
+                let handlers = vec![Handler {
+                    span: head.span,
+                    catches,
+                    ignores: head.words.1 == "and ignore",
+                    block: self.block(head, function),
+                }];
                 StepKind::Try { body, handlers, otherwise: None, finally: None }
             }
             other => panic!("{other:?} is no step"),

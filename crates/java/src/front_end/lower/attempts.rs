@@ -1,13 +1,14 @@
 //! Lowers `try`, with its resources, handlers and `finally`.
 
 use greenrot_core::model::{Assertion, Block, Catches, Handler, Point, Step, StepKind};
-use greenrot_jvm::parser::{NodeExt, type_name};
+use greenrot_jvm::parser::{NodeExt, simple_name, type_name};
 use tree_sitter::Node;
 
 use super::{Lowering, between, step};
 use crate::front_end::declarations::declared_type;
 use crate::front_end::plan::{Absence, CATCH};
 use crate::front_end::scope::Local;
+use crate::front_end::suspicions::expectations;
 use crate::library;
 
 impl Lowering<'_> {
@@ -35,12 +36,17 @@ impl Lowering<'_> {
         let has_resources = !body.steps.is_empty();
         let first = self.statement(block, &mut body.steps);
         self.frame.is_attempted = was_attempted;
+        let must_throw = body.steps.last().is_some_and(|last| last.kind == StepKind::Fail)
+            && node.part("catch_clause").is_some();
+        let expecting = Some(block).filter(|_| must_throw);
+        self.suspect_second_tries(expecting);
         body.entry = if has_resources { body.entry } else { first };
         // The compiler drops the handlers of an empty `try`, and only a call is sure to leave code.
         self.frame.droppable |=
             self.frame.anchors[anchors..].iter().all(|anchor| anchor.absence != Absence::Stale);
         let clauses = node.parts().into_iter().filter(|part| part.kind() == "catch_clause");
-        let handlers: Vec<_> = clauses.filter_map(|clause| self.handler(clause)).collect();
+        let handlers: Vec<_> =
+            clauses.filter_map(|clause| self.handler(clause, expecting)).collect();
         self.frame.finallies += 1;
         let outer = std::mem::replace(&mut self.frame.finally, self.frame.finallies);
         let finally = node.part("finally_clause").map(|clause| self.block(clause.part("block")));
@@ -57,7 +63,8 @@ impl Lowering<'_> {
         start
     }
 
-    fn handler(&mut self, clause: Node) -> Option<Handler> {
+    /// `expecting` is the body of the `try`, if the test fails unless that throws.
+    fn handler(&mut self, clause: Node, expecting: Option<Node>) -> Option<Handler> {
         let (parameter, body) = (clause.part("catch_formal_parameter")?, clause.field("body")?);
         let types = parameter.part("catch_type")?.parts();
         let kinds: Vec<Catches> =
@@ -68,9 +75,13 @@ impl Lowering<'_> {
         self.frame.expects_failure |= catches == Catches::FailureByName;
         let closing = clause.children(&mut clause.walk()).find(|it| it.kind() == ")")?;
         let (span, point) = (between(clause.span(), closing.span()), self.new_point());
-        self.tail(span, |this| {
-            this.weak_anchor(CATCH, point);
-        });
+        let ignores = expectations::ignores_exception(self.source, body);
+        let names: Vec<_> = types.iter().map(|it| simple_name(it.text(self.source))).collect();
+        let slip = expecting
+            .filter(|_| ignores)
+            .and_then(|code| expectations::accepts_a_slip(self.source, &names, code));
+        let look = slip.map(|certain| self.suspect(span, certain));
+        self.tail(span, |this| this.weak_anchor(CATCH, point).look = look);
         let type_name =
             if let [only] = types[..] { type_name(only, self.source) } else { String::new() };
         self.scope.locals.push(Local {
@@ -81,7 +92,7 @@ impl Lowering<'_> {
         });
         let block = Block { entry: Some(point), ..self.block(Some(body)) };
         self.scope.locals.pop();
-        Some(Handler { span, catches, block })
+        Some(Handler { span, catches, ignores, block })
     }
 }
 

@@ -8,6 +8,7 @@ use super::{Lowering, Outline, step};
 use crate::front_end::declarations::{self, Method, is_class, is_field, is_method};
 use crate::front_end::hierarchy::ClassId;
 use crate::front_end::plan::{INSTANCE_INITIALIZER, STATIC_INITIALIZER, Unit};
+use crate::front_end::suspicions::{expectations, threads};
 use crate::front_end::{cases, collection};
 use crate::library;
 
@@ -55,6 +56,7 @@ impl<'a> Lowering<'a> {
             fake: is_fake.then_some(self.scope.class.index),
             empty: body.parts().is_empty(),
             test: is_test,
+            detached: is_fake && threads::is_detached(&self.scope, node),
             same_in_all_cases: if is_test {
                 cases::same_in_all(&self.scope, node)
             } else {
@@ -69,7 +71,13 @@ impl<'a> Lowering<'a> {
                 || (method.name.starts_with("test") && method.parameters.is_empty());
             this.expected_exception(node, steps);
             this.parameters(node);
+            let expects_a_throw = this.frame.is_attempted;
             this.statements(&body.parts(), steps);
+            if expects_a_throw {
+                this.suspect_second_tries(Some(body));
+            } else if is_test {
+                this.suspect_test(node, steps);
+            }
         });
         if self.frame.index.is_some() {
             steps.push(step(method.name_span, None, StepKind::Define(index)));
@@ -106,6 +114,15 @@ impl<'a> Lowering<'a> {
                 ));
                 self.expression(expected, &mut Vec::new());
                 self.frame.is_attempted = true;
+                let types = expected
+                    .text(source)
+                    .strip_suffix(".class")
+                    .map(simple_name)
+                    .filter(|_| pairs.len() == 1);
+                let slip = types
+                    .zip(method.field("body"))
+                    .and_then(|(class, body)| expectations::accepts_a_slip(source, &[class], body));
+                self.frame.escape = slip.map(|certain| self.suspect(annotation.span(), certain));
             }
         }
     }

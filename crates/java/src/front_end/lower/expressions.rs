@@ -13,6 +13,7 @@ use crate::front_end::declarations::{CONSTRUCTOR, created_class};
 use crate::front_end::flaws;
 use crate::front_end::plan::{Absence, FUNCTION, LAMBDA, REFERENCE, Unit};
 use crate::front_end::scope::Callee;
+use crate::front_end::suspicions::threads;
 use crate::library::{self, Known, Meaning};
 
 impl Lowering<'_> {
@@ -141,13 +142,18 @@ impl Lowering<'_> {
             }
         }
         // The outermost call begins first, and the calls chained onto an assertion are part of it.
+        let mut wants_operands = false;
         let check = match callees.last() {
             Some(&Callee::Library { known, certain }) => {
                 let first = callees.len() - 1;
                 let flaw =
                     || flaws::of_chain(&self.scope, known, &links[first..], whole == Some(true));
                 let kind = self.kind_of(known, &links[first..], certain.then(flaw).flatten());
-                Some((first, self.site(node.span(), kind, steps), known))
+                let is_sound = certain && kind == StepKind::Assertion(Assertion::default());
+                let point = self.site(node.span(), kind, steps);
+                wants_operands = is_sound
+                    && self.suspect_assertion(&links[first..], known, point, whole.is_some());
+                Some((first, point, known))
             }
             _ => None,
         };
@@ -160,6 +166,15 @@ impl Lowering<'_> {
                 points[position] =
                     Some(self.open_call(links[position].span(), method, is_exact, targets, steps));
             }
+        }
+        if whole == Some(true)
+            && check.is_none()
+            && self.scope.is_an_unfinished_chain(&links)
+            && !self.frame.quiet
+        {
+            let kind = StepKind::Assertion(Assertion::with_flaw(Some(Flaw::Unfinished)));
+            let last = &mut points[links.len() - 1];
+            *last = last.or_else(|| Some(self.site(node.span(), kind, steps)));
         }
         let root = whole.and(check.map(|(_, point, _)| point).or(points[links.len() - 1]));
         if root.is_some() {
@@ -178,6 +193,8 @@ impl Lowering<'_> {
             );
             let anchor = self.anchor(name);
             anchor.wants_target = points[position].is_some();
+            anchor.wants_operands =
+                wants_operands && site.is_some_and(|(first, ..)| position == first);
             anchor.site = site.map(|(_, point, _)| point);
             anchor.point =
                 site.filter(|(first, ..)| position == *first).map(|it| it.1).or(points[position]);
@@ -197,7 +214,7 @@ impl Lowering<'_> {
             Meaning::Skips => StepKind::Skip,
             Meaning::Fails => StepKind::Fail,
             _ if ends_in_fail && known.library == library::Library::Truth => StepKind::Fail,
-            _ => StepKind::Assertion(Assertion { flaw, keyword: false }),
+            _ => StepKind::Assertion(Assertion::with_flaw(flaw)),
         }
     }
 
@@ -352,12 +369,19 @@ impl Lowering<'_> {
             name: self.qualified(name),
             name_span,
             span: node.span(),
+            detached: threads::is_detached(&self.scope, node),
             ..Function::default()
         };
         let unit =
             Unit { name: name.to_owned(), lines: self.lines_of(node.span()), ..Unit::default() };
-        let is_watched =
-            self.function(Outline { index, function, unit, is_always_watched: false }, body);
+        let is_watched = self.function(
+            Outline { index, function, unit, is_always_watched: false },
+            |this, steps| {
+                let entry = this.done.points - 1;
+                body(this, steps);
+                this.meet_demand(node, entry, steps);
+            },
+        );
         if is_watched {
             steps.push(step(name_span, None, StepKind::Define(index)));
         } else if self.done.functions.len() == index as usize + 1 && !self.frame.quiet {

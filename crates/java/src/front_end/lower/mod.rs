@@ -4,10 +4,14 @@ mod attempts;
 mod classes;
 mod expressions;
 mod statements;
+mod suspicions;
 mod switches;
 
-use greenrot_core::model::{Block, Callback, Function, LineIndex, Point, Span, Step, StepKind};
+use greenrot_core::model::{
+    Block, Callback, Function, LineIndex, Point, Span, Step, StepKind, Suspicion,
+};
 use greenrot_jvm::parser::NodeExt;
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use tree_sitter::{Node, Tree};
 
@@ -15,6 +19,7 @@ use super::declarations::{is_class, is_compact};
 use super::hierarchy::ClassId;
 use super::plan::{Absence, Anchor, Lines, Unit};
 use super::scope::{Context, Local, Scope};
+use super::suspicions::operands::OpenCheck;
 
 /// Methods that javac also calls implicitly, so the bytecode may have more calls than the source.
 #[rustfmt::skip]
@@ -28,6 +33,7 @@ pub struct Lowered {
     pub units: Vec<Unit>,
     pub points: u32,
     pub calls: Vec<OpenCall>,
+    pub checks: Vec<OpenCheck>,
 }
 
 /// A call that may be to a helper. The bytecode shows its real target during the run.
@@ -48,11 +54,14 @@ pub fn lower(context: &Context, file: u32, source: &str, tree: &Tree) -> Lowered
         lines: LineIndex::new(source),
         frame: Frame::default(),
         callbacks: Vec::new(),
+        demands: FxHashMap::default(),
+        starts: FxHashMap::default(),
         done: Lowered {
             functions: vec![Function::default(); bodies],
             units: vec![Unit::default(); bodies],
             points: 0,
             calls: Vec::new(),
+            checks: Vec::new(),
         },
     };
     let root = tree.root_node();
@@ -76,6 +85,10 @@ struct Lowering<'a> {
     frame: Frame<'a>,
     /// The functions that are passed to a library which may catch their failures or not run them.
     callbacks: Vec<(u32, Callback)>,
+    /// What an assertion asks of a lambda or method reference in its arguments, by that node's id.
+    demands: FxHashMap<usize, suspicions::Demand>,
+    /// The point of each statement that is expected to throw, by its node's id.
+    starts: FxHashMap<usize, Point>,
     done: Lowered,
 }
 
@@ -102,6 +115,9 @@ struct Frame<'a> {
     checks_exception: bool,
     may_check: bool,
     raised_failures: Vec<Span>,
+    suspicions: Vec<Suspicion>,
+    /// The agent looks at an exception that leaves the function, for the suspicion with this point.
+    escape: Option<Point>,
     /// Set where the test catches exceptions, so that a report can say which call threw.
     is_attempted: bool,
 }
@@ -172,9 +188,11 @@ impl<'a> Lowering<'a> {
             checks_exception,
             may_check,
             raised_failures,
+            suspicions,
+            escape,
             ..
         } = std::mem::replace(&mut self.frame, outer);
-        let has_sites = block.any(&matters);
+        let has_sites = block.any(&matters) || !suspicions.is_empty();
         if !has_sites {
             // Without a site there is nothing to explain, and the statements need no probes.
             (block.steps, anchors, marks) = Default::default();
@@ -188,11 +206,12 @@ impl<'a> Lowering<'a> {
             checks_exception,
             may_check,
             raised_failures,
+            suspicions,
             body: block,
             ..function
         };
         self.done.units[index as usize] =
-            Unit { points: entry..self.done.points, anchors, marks, ..unit };
+            Unit { points: entry..self.done.points, anchors, marks, escape, ..unit };
         is_watched
     }
 

@@ -16,6 +16,11 @@ impl<'a> Lowering<'a> {
     /// Returns the point that is hit when the first statement begins, if there is one.
     pub(super) fn statements(&mut self, nodes: &[Node], steps: &mut Vec<Step>) -> Option<Point> {
         let starts: Vec<_> = nodes.iter().map(|node| self.statement(*node, steps)).collect();
+        if self.frame.is_attempted {
+            self.starts.extend(
+                nodes.iter().zip(&starts).filter_map(|(node, start)| Some((node.id(), (*start)?))),
+            );
+        }
         starts.first().copied().flatten()
     }
 
@@ -32,7 +37,12 @@ impl<'a> Lowering<'a> {
         let locals = self.scope.locals.len();
         let start = match node.kind() {
             "block" => self.statements(&node.parts(), steps),
-            "expression_statement" => self.whole_expression(*node.parts().first()?, true, steps),
+            "expression_statement" => {
+                let first = steps.len();
+                let start = self.whole_expression(*node.parts().first()?, true, steps);
+                self.suspect_dropped_result(node, &steps[first..]);
+                start
+            }
             "explicit_constructor_invocation" => self.simple(node.span(), &node.parts(), steps),
             // A pattern's variable may stay in scope after the `if`, so the locals are kept.
             "if_statement" => return self.choice(node, steps),
@@ -315,7 +325,7 @@ impl<'a> Lowering<'a> {
         if flaw == Some(Flaw::ConstantTrue) {
             return None;
         }
-        let assertion = Assertion { flaw, keyword: true };
+        let assertion = Assertion { keyword: true, ..Assertion::with_flaw(flaw) };
         let kind = if self.frame.quiet { StepKind::Plain } else { StepKind::Assertion(assertion) };
         steps.push(step(node.span(), Some(point), kind));
         Some(point)

@@ -11,6 +11,7 @@ use crate::front_end::calls::{Callee, is_named_like_an_assertion};
 use crate::front_end::flaws::Flaws;
 use crate::front_end::plan::Anchor;
 use crate::front_end::resolve::Value;
+use crate::library::is_check;
 
 impl Lowering<'_, '_> {
     /// `point` is hit before the expression, and covers each part of it that is always evaluated.
@@ -56,7 +57,7 @@ impl Lowering<'_, '_> {
             _ => self.expression(expr, point, steps),
         }
         let flaw = Flaws { resolver: self.resolver, at: self.at }.of_statement(expr)?;
-        Some(StepKind::Assertion(Assertion { flaw: Some(flaw), keyword: false }))
+        Some(StepKind::Assertion(Assertion::with_flaw(Some(flaw))))
     }
 
     /// Lowers an expression that is evaluated only sometimes, and so needs a point of its own.
@@ -92,7 +93,9 @@ impl Lowering<'_, '_> {
                 self.note_expected_type(&name, call);
                 let flaw =
                     Flaws { resolver: self.resolver, at: self.at }.of_call(&name, call, discarded);
-                StepKind::Assertion(Assertion { flaw, keyword: false })
+                // These fail with an exception of pytest's that is no `Exception`.
+                let passes_handlers = is_check("pytest", &name);
+                StepKind::Assertion(Assertion { passes_handlers, ..Assertion::with_flaw(flaw) })
             }
             Callee::Fail => StepKind::Fail,
             Callee::Skip => StepKind::Skip,

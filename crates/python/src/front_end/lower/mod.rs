@@ -9,18 +9,20 @@ use greenrot_core::model::{
 };
 use ruff_python_ast::{Expr, StmtFunctionDef};
 use ruff_text_size::Ranged;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::optional::Arguments;
-use super::plan::Anchor;
+use super::plan::{Anchor, Look};
 use super::resolve::{At, Resolver};
 use super::scopes::{ScopeKind, Scopes};
+use super::suspicions::{Inspector, detached_functions};
 use super::{cases, compiled, lost, retries};
 use crate::NAME;
 use crate::ast::{
     decorator, does_nothing, fixture_decorator, keyword, last_name, option, span, string,
 };
 use crate::library::{FIXTURE_NAMES, SHARED_FIXTURE_NAMES};
+pub use conditions::catches;
 
 /// What pruning needs besides the model.
 #[derive(Default)]
@@ -35,6 +37,9 @@ pub struct Notes {
     pub compiled: FxHashSet<u32>,
     /// The points of the statements whose exceptions the function means to catch.
     pub attempted: FxHashSet<Point>,
+    pub looks: Vec<(Point, Look)>,
+    /// The functions that run in a thread or task whose outcome nothing reads.
+    pub detached: Vec<u32>,
     pub retried: Vec<FunctionId>,
     pub arguments: Arguments,
 }
@@ -61,6 +66,7 @@ pub fn file(resolver: &Resolver, file: u32) -> (File, Notes) {
                 index,
                 function,
                 expects_exception: false,
+                starts: FxHashMap::default(),
                 notes: &mut notes,
             }
             .finish()
@@ -77,6 +83,7 @@ pub fn file(resolver: &Resolver, file: u32) -> (File, Notes) {
         classes: resolver.classes(file),
         ..File::default()
     };
+    notes.detached.iter().for_each(|index| model.functions[*index as usize].detached = true);
     model.shrink_to_fit();
     (model, notes)
 }
@@ -138,6 +145,8 @@ struct Lowering<'a, 'b> {
     function: Function,
     /// Whether the current statements are in a `try` with handlers, or under `raises`.
     expects_exception: bool,
+    /// The point of each statement, by the offset of its start.
+    starts: FxHashMap<u32, Point>,
     notes: &'b mut Notes,
 }
 
@@ -149,6 +158,22 @@ impl Lowering<'_, '_> {
             ScopeKind::Generator(generator) => self.expression_block(&generator.elt),
             ScopeKind::Module | ScopeKind::Class(_) => Block::default(),
         };
+        if let ScopeKind::Function(definition) = self.scopes.get(self.at.scope).kind {
+            let Self { resolver, at, ref function, ref starts, .. } = self;
+            let (anchors, looks) = (&mut self.notes.anchors, &mut self.notes.looks);
+            self.function.suspicions = Inspector {
+                resolver,
+                at,
+                definition,
+                function,
+                starts,
+                anchors,
+                looks,
+                found: Vec::new(),
+            }
+            .inspect();
+            self.notes.detached.extend(detached_functions(resolver, at, definition));
+        }
         self.function
     }
 

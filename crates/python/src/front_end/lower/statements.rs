@@ -17,6 +17,7 @@ use crate::ast::{head, keyword, last_name, span};
 use crate::front_end::flaws::Flaws;
 use crate::front_end::plan::Anchor;
 use crate::front_end::resolve::Resolver;
+use crate::front_end::suspicions::ignores_exception;
 
 impl Lowering<'_, '_> {
     pub(super) fn block(&mut self, statements: &[Stmt]) -> Block {
@@ -28,6 +29,7 @@ impl Lowering<'_, '_> {
         {
             let point = self.point(Anchor::Before(start_of(statement)));
             entry.get_or_insert(point);
+            self.starts.insert(statement.start().into(), point);
             self.notes.attempted.extend(self.expects_exception.then_some(point));
             self.statement(statement, point, &mut steps);
         }
@@ -136,7 +138,7 @@ impl Lowering<'_, '_> {
         self.define_within(assertion, point, steps);
         self.note_expectation(&assertion.test);
         let flaw = Flaws { resolver: self.resolver, at: self.at }.of_condition(&assertion.test);
-        StepKind::Assertion(Assertion { flaw, keyword: true })
+        StepKind::Assertion(Assertion { keyword: true, ..Assertion::with_flaw(flaw) })
     }
 
     fn raise_statement(
@@ -281,7 +283,12 @@ impl Lowering<'_, '_> {
             self.function.expects_failure |= catches == Catches::FailureByName && !passes_on;
             let span = caught.map_or(keyword(handler, "except"), |caught| head(handler, caught));
             let span = handler.name.as_ref().map_or(span, |name| head(handler, name));
-            Handler { span, catches, block: self.block(&handler.body) }
+            Handler {
+                span,
+                catches,
+                ignores: ignores_exception(&handler.body),
+                block: self.block(&handler.body),
+            }
         });
         let handlers = handlers.collect();
         let (otherwise, finally) =

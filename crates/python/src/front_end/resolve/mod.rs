@@ -76,6 +76,8 @@ pub struct Resolver<'a> {
     modules: Arc<Modules<'a>>,
     hierarchy: Arc<Hierarchy<'a>>,
     used_names: Arc<OnceLock<FxHashSet<u64>>>,
+    /// For each file, whether its text has a word such as `mock` or `patch`.
+    mentions_mocks: Arc<[bool]>,
 }
 
 impl<'a> Resolver<'a> {
@@ -87,8 +89,20 @@ impl<'a> Resolver<'a> {
     ) -> Self {
         let modules = Arc::new(Modules::new(project, layout));
         let (whole, hierarchy, used_names) = Default::default();
-        let resolver =
-            Self { project, conventions, layout, scopes, whole, modules, hierarchy, used_names };
+        let mentions =
+            |text: &str| ["mock", "Mock", "patch"].iter().any(|word| text.contains(word));
+        let mentions_mocks = layout.sources.iter().map(|source| mentions(&source.text)).collect();
+        let resolver = Self {
+            project,
+            conventions,
+            layout,
+            scopes,
+            whole,
+            modules,
+            hierarchy,
+            used_names,
+            mentions_mocks,
+        };
         Self { hierarchy: Arc::new(Hierarchy::new(&resolver)), ..resolver }
     }
 
@@ -115,6 +129,18 @@ impl<'a> Resolver<'a> {
             in_trees.chain(dropped.copied()).collect()
         });
         used.contains(&name_hash(name))
+    }
+
+    /// Whether test code may refer to what this file defines under the name. Another file can only
+    /// if it imports this one.
+    pub fn is_named(&self, file: u32, name: &str) -> bool {
+        let module = modules::module_path(&self.layout.sources[file as usize].path);
+        let is_imported = || self.is_used(module.rsplit('/').next().unwrap_or(module));
+        self.scopes(file).used_names.contains(name) || (self.is_used(name) && is_imported())
+    }
+
+    pub fn mentions_mocks(&self, file: u32) -> bool {
+        self.mentions_mocks[file as usize]
     }
 
     pub fn scope(&self, at: At) -> &'a Scope<'a> {

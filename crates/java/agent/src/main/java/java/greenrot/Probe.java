@@ -4,6 +4,7 @@ import greenrot.agent.Session;
 import greenrot.agent.jit.DontInline;
 import greenrot.agent.jit.DontInlineOn8;
 import greenrot.agent.record.ChildProcesses;
+import greenrot.agent.record.Looks;
 import greenrot.agent.record.Recorder;
 import greenrot.agent.record.Seen;
 import greenrot.agent.runners.Runner;
@@ -42,6 +43,28 @@ public final class Probe {
       Recorder.lostSomething = true;
     }
     return thrown;
+  }
+
+  /** The result of a call that is a whole statement. */
+  @DontInline
+  @DontInlineOn8
+  public static void dropped(boolean result, int point) {
+    try {
+      Looks.atResult(result, point);
+    } catch (LinkageError | StackOverflowError | OutOfMemoryError e) {
+      Recorder.lostSomething = true;
+    }
+  }
+
+  /** An exception that the test expects. */
+  @DontInline
+  @DontInlineOn8
+  public static void expected(Throwable thrown, int point) {
+    try {
+      Looks.atException(thrown, point);
+    } catch (RuntimeException | LinkageError | StackOverflowError | OutOfMemoryError e) {
+      Recorder.lostSomething = true;
+    }
   }
 
   /** A test framework reports something; `runner` is a position in {@link Runner#ALL}. */

@@ -34,6 +34,12 @@ public final class Anchor {
   public final boolean spills;
   /** Whether the front end wants to know which method the call resolves to. */
   public final boolean wantsTarget;
+
+  /** The front end wants to know the static type of each argument. */
+  public final boolean wantsOperands;
+
+  /** The point of a suspicion about the call's result, or about what is caught; or -1. */
+  public final int look;
   /** The point to hit when the anchor's evaluation begins, or -1. */
   public final int point;
   /** The point to hit when the anchor's statement begins, or -1. */
@@ -53,13 +59,15 @@ public final class Anchor {
     int flags = in.number();
     absence = ABSENCES[flags & 3];
     copied = (flags & 4) != 0;
-    copiedWith = flags >> 5;
+    copiedWith = flags >> 6;
     spills = (flags & 8) != 0;
     wantsTarget = (flags & 16) != 0;
+    wantsOperands = (flags & 32) != 0;
     point = in.point(base);
     statement = in.point(base);
     call = in.point(base);
     site = in.point(base);
+    look = in.point(base);
     function = in.optional();
   }
 }

@@ -12,7 +12,7 @@ import java.util.Map;
 
 /** Which classes are test code, and where their points go. `front_end/plan.rs` writes it. */
 public final class Plan {
-  private static final int FORMAT = 3;
+  private static final int FORMAT = 4;
   private static final long POLL_MILLIS = 10;
 
   /** How the runner spells a test's id. The order matches `IdStyle` in `plan.rs`. */

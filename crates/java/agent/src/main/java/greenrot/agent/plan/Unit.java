@@ -21,6 +21,9 @@ public final class Unit {
   public final int entry;
   /** The entry point of the outermost function around this one, or -1. */
   public final int outermostEntry;
+
+  /** The point of a suspicion about an exception that leaves the function, or -1. */
+  public final int escape;
   /** The points of this function and of those nested in it run from here up to `endPoint`. */
   public final int firstPoint;
   public final int endPoint;
@@ -37,6 +40,7 @@ public final class Unit {
     lastLine = in.number();
     entry = in.point(base);
     outermostEntry = in.point(base);
+    escape = in.point(base);
     firstPoint = base + in.number();
     endPoint = base + in.number();
     anchors = new Anchor[in.number()];

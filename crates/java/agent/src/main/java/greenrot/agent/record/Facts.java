@@ -20,4 +20,9 @@ public final class Facts {
     Json fact = new Json("call").put("file", file).put("point", point);
     return fact.put("class", owner).put("descriptor", descriptor).line();
   }
+
+  public static String operand(int file, int point, int position, String descriptor, boolean isEnum) {
+    Json fact = new Json("operand").put("file", file).put("point", point).put("position", position);
+    return fact.put("descriptor", descriptor).put("is_enum", isEnum).line();
+  }
 }

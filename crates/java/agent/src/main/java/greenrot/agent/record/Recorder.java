@@ -5,6 +5,7 @@ import greenrot.agent.jit.DontInline;
 import greenrot.agent.jit.DontInlineOn8;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -120,6 +121,18 @@ public final class Recorder {
     }
   }
 
+  /** Notes a sign for the suspicion at this point. `className` may be null. */
+  static void sight(int point, String sign, String className) {
+    synchronized (LOCK) {
+      Scope owner = owner();
+      if (owner != null) {
+        owner.sightings = owner.sightings == null ? new HashMap<String, Json>() : owner.sightings;
+        Json record = new Json("sighting").put("case", owner.caseId).put("at", point);
+        owner.sightings.put(sign.concat(String.valueOf(point)), record.put("sign", sign).put("class", className));
+      }
+    }
+  }
+
   /** Notes that a child process is starting, and returns whether a running case started it. */
   static boolean noteChild(boolean isJvm) {
     synchronized (LOCK) {
@@ -228,6 +241,11 @@ public final class Recorder {
         lostSomething = false;
       }
       trace.write(new Json("hits").put("hits", all));
+    }
+    if (scope.sightings != null) {
+      for (Json sighting : scope.sightings.values()) {
+        trace.write(sighting);
+      }
     }
     for (Map.Entry<Integer, Failure> entry : scope.failures.entrySet()) {
       Thread thread = entry.getValue().thread;

@@ -17,6 +17,9 @@ final class Scope {
   final Hits hits = new Hits();
   final Map<Integer, Failure> failures = new LinkedHashMap<>();
 
+  /** Null until there is one. The key is a point and a sign. */
+  Map<String, Json> sightings;
+
   String caseId;
   Thread bodyThread;
   Outcome outcome = Outcome.PASSED;

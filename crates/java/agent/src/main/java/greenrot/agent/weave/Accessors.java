@@ -6,6 +6,7 @@ import java.io.UncheckedIOException;
 import java.util.HashMap;
 import java.util.Map;
 import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.MethodInsnNode;
@@ -36,6 +37,18 @@ final class Accessors {
       }
     }
     return call;
+  }
+
+  /** Reads the class file of the type with this descriptor, and loads nothing. */
+  boolean isEnum(String descriptor) {
+    if (!descriptor.startsWith("L") || descriptor.startsWith("Ljava/")) {
+      return false;
+    }
+    try (InputStream in = loader.getResourceAsStream(descriptor.substring(1, descriptor.length() - 1) + ".class")) {
+      return in != null && (new ClassReader(in).getAccess() & Opcodes.ACC_ENUM) != 0;
+    } catch (IOException | IllegalArgumentException unreadable) {
+      return false;
+    }
   }
 
   private ClassNode classNamed(String name) {

@@ -90,10 +90,14 @@ final class ClassWeaver {
       }
     }
     probes.insert();
+    for (Unit unit : parts) {
+      probes.lookAtEscaping(unit.escape);
+    }
   }
 
   private void place(Code code, Probes probes, Anchor anchor, int at) throws Unwatchable {
     if (anchor.name.equals(Anchor.CATCH)) {
+      probes.lookAtCaught(at, anchor.look);
       probes.hitBefore(at + 1, anchor.point);
       return;
     }
@@ -110,6 +114,16 @@ final class ClassWeaver {
     probes.hitBefore(at, anchor.call);
     if (anchor.site >= 0) {
       probes.watchFailure(anchor.name.equals(Anchor.ASSERT) ? code.throwOfAssert(at) : at, anchor.site);
+    }
+    probes.lookAtResult(at, anchor.look);
+    if (anchor.wantsOperands && code.instructions[at] == accessors.target((MethodInsnNode) code.instructions[at])) {
+      String[] types = OperandTypes.of(code, at);
+      for (int i = 0; i < types.length; i++) {
+        if (types[i] != null) {
+          boolean isEnum = accessors.isEnum(types[i]);
+          facts.append(Facts.operand(source.index, anchor.point - source.base, i, types[i], isEnum));
+        }
+      }
     }
     if (anchor.wantsTarget) {
       MethodInsnNode call = accessors.target((MethodInsnNode) code.instructions[at]);

@@ -122,6 +122,16 @@ final class Code implements Opcodes {
     return startAtDepth(at, Math.max(0, depths[at] - StackEffect.operands(instructions[at])));
   }
 
+  /** Where the evaluation begins of the operand of this size that is complete before `end`. */
+  int startOfOperand(int end, int size) {
+    return startAtDepth(end - 1, depths[end] - size, firstJumps[end]);
+  }
+
+  /** Whether two ways lead here, as at the end of `a ? b : c`. */
+  boolean isJumpedTo(int at) {
+    return firstJumps[at] < at;
+  }
+
   int startOfStatement(int at) {
     return startAtDepth(at, 0);
   }
@@ -143,7 +153,11 @@ final class Code implements Opcodes {
 
   /** Walks back to the nearest instruction where the stack is this low and no jump crosses. */
   private int startAtDepth(int at, int depth) {
-    int earliestJump = at;
+    return startAtDepth(at, depth, at);
+  }
+
+  private int startAtDepth(int at, int depth, int firstJump) {
+    int earliestJump = Math.min(at, firstJump);
     for (int i = at; i > 0; i--) {
       if (depths[i] <= depth && earliestJump >= i) {
         return i;

@@ -24,7 +24,7 @@ final class Probes implements Opcodes {
   static final String OWNER = "java/greenrot/Probe";
 
   private static final String THROWABLE = "java/lang/Throwable";
-  private static final int EXTRA_STACK = 2;
+  private static final int EXTRA_STACK = 3;
 
   private final Code code;
   private final boolean needsFrames;
@@ -123,6 +123,46 @@ final class Probes implements Opcodes {
     for (TryCatchBlockNode block : around) {
       rethrows.add(new TryCatchBlockNode(guard.handler, end, block.handler, block.type));
     }
+  }
+
+  /** `at` is a call whose result is dropped. Only a boolean is of interest. */
+  void lookAtResult(int at, int point) {
+    if (point >= 0 && ((MethodInsnNode) code.instructions[at]).desc.endsWith(")Z")) {
+      InsnList look = new InsnList();
+      look.add(new InsnNode(DUP));
+      call(look, point, "dropped", "(ZI)V");
+      code.method.instructions.insert(code.instructions[at], look);
+    }
+  }
+
+  /** `at` is the first instruction of a handler. */
+  void lookAtCaught(int at, int point) {
+    if (point >= 0) {
+      lookAtException(listBefore(at), point);
+    }
+  }
+
+  /** Comes after `insert`. The handler is the method's last, so it sees only what leaves it. */
+  void lookAtEscaping(int point) {
+    if (point < 0) {
+      return;
+    }
+    TryCatchBlockNode whole = new TryCatchBlockNode(new LabelNode(), new LabelNode(), null, null);
+    whole.handler = whole.end;
+    InsnList instructions = code.method.instructions;
+    instructions.insert(whole.start);
+    instructions.add(whole.end);
+    if (needsFrames) {
+      instructions.add(new FrameNode(F_NEW, 0, new Object[0], 1, new Object[] {THROWABLE}));
+    }
+    lookAtException(instructions, point);
+    instructions.add(new InsnNode(ATHROW));
+    code.method.tryCatchBlocks.add(whole);
+  }
+
+  private static void lookAtException(InsnList list, int point) {
+    list.add(new InsnNode(DUP));
+    call(list, point, "expected", "(L" + THROWABLE + ";I)V");
   }
 
   void insert() {

@@ -1,0 +1,46 @@
+//! Statements that ask a question, and do nothing with the answer.
+
+use greenrot_core::model::names::first_word;
+use greenrot_jvm::parser::{NodeExt, chain};
+use tree_sitter::Node;
+
+use super::call_of;
+
+/// These have no effect for which a test would call them.
+#[rustfmt::skip]
+const QUESTIONS: [&str; 17] = [
+    "equals", "equalsIgnoreCase", "deepEquals", "contentEquals", "contains", "containsAll", "containsKey", "containsValue",
+    "startsWith", "endsWith", "isEmpty", "isBlank", "isPresent", "anyMatch", "allMatch", "noneMatch", "isInstance",
+];
+
+/// A mock records a call that stands near one of these words, and a comment may say that only the
+/// call's effect matters.
+#[rustfmt::skip]
+const ON_PURPOSE: [&str; 19] = [
+    "verify", "when(", "given(", "then(", "expectlastcall", "replay", "oneof(", "allowing(", "checking(", "expectations",
+    "throw", "crash", "trigger", "smoke", "cache", "coverage", "npe", "returnvalueignored", "resultofmethodcallignored",
+];
+
+/// The call that a statement of a test consists of, if its result is all that it is good for.
+pub fn question<'t>(source: &str, statement: Node<'t>, test: Node) -> Option<Node<'t>> {
+    let call = call_of(statement)?;
+    let name = call.name(source);
+    let is_last = || {
+        std::iter::successors(statement.next_named_sibling(), Node::next_named_sibling)
+            .all(|it| it.is_extra())
+            && statement.parent() == test.field("body")
+    };
+    if !QUESTIONS.contains(&name)
+        && !(["is", "has", "matches", "exists"].contains(&first_word(name)) && is_last())
+    {
+        return None;
+    }
+    let code = test.text(source).to_lowercase();
+    let body = code.split_once('{').map_or("", |(_, body)| body);
+    let is_an_assertion = chain(call).iter().any(|it| it.name(source).starts_with("assert"));
+    let is_named_so = ["nothrow", "notthrow", "notfail", "nullsafe", "crash"]
+        .iter()
+        .any(|it| test.name(source).to_lowercase().replace('_', "").contains(it));
+    (!is_an_assertion && !is_named_so && !ON_PURPOSE.iter().any(|it| body.contains(it)))
+        .then_some(call)
+}

@@ -1,0 +1,116 @@
+//! Statements that compute a truth value, and do nothing with it.
+
+use greenrot_core::model::names::first_word;
+use greenrot_core::model::{Role, StepKind};
+use ruff_python_ast::{Expr, Stmt, UnaryOp};
+
+use super::Inspector;
+use super::claims::Operand;
+use crate::ast::{last_name, span, string};
+use crate::front_end::calls::Callee;
+use crate::front_end::plan::Question;
+
+/// These compare or inspect, and have no effect for which a test would call them.
+#[rustfmt::skip]
+const COMPARISONS: [&str; 23] = [
+    "isinstance", "issubclass", "hasattr", "callable", "allclose", "isclose", "array_equal", "array_equiv", "equal", "equals",
+    "identical", "startswith", "endswith", "issubset", "issuperset", "isdisjoint", "isfile", "isdir", "is_file", "is_dir", "all",
+    "any", "exists",
+];
+
+/// Words of a comment by which an author says that only the statement's effect matters.
+const ON_PURPOSE: [&str; 12] = [
+    "b015",
+    "b018",
+    "pointless",
+    "not-assigned",
+    "raise",
+    "throw",
+    "crash",
+    "error",
+    "exception",
+    "trigger",
+    "smoke",
+    "cache",
+];
+
+impl<'a> Inspector<'a, '_> {
+    pub(super) fn dropped(&mut self, statement: &'a Stmt, expr: &'a Expr) {
+        let is_a_check =
+            expr.as_call_expr().is_some_and(|call| self.callee(&call.func) != Callee::Other);
+        if is_a_check
+            || self.function.parent.is_some()
+            || self.function.role != Role::Ordinary
+            || self.is_flawed(statement)
+        {
+            return;
+        }
+        let value = match expr {
+            Expr::Tuple(it) if it.len() == 2 && string(&it.elts[1]).is_some() => {
+                Operand::root(expr).part("elts.0", &it.elts[0])
+            }
+            _ => Operand::root(expr),
+        };
+        let name = last_name(value.expr).unwrap_or_default();
+        let is_dropped = match value.expr {
+            Expr::Compare(_) => true,
+            Expr::UnaryOp(it) => it.op == UnaryOp::Not,
+            Expr::BoolOp(it) => it.values.iter().all(Expr::is_compare_expr),
+            Expr::Attribute(_) if name == "called" => true,
+            Expr::Call(_) | Expr::Attribute(_) if name.to_lowercase().contains("called") => {
+                return self.made_up(statement, &value);
+            }
+            Expr::Call(call)
+                if COMPARISONS.contains(&name)
+                    || matches!(
+                        self.library_name(&call.func).as_deref(),
+                        Some("re.match" | "re.search" | "re.fullmatch")
+                    ) =>
+            {
+                !matches!(name, "exists" | "all" | "any" | "hasattr")
+                    || self.is_last_word(statement)
+            }
+            // Django's `is_valid` is called for the errors that it fills in.
+            Expr::Call(_) => {
+                ["is", "has"].contains(&first_word(name))
+                    && name != "is_valid"
+                    && self.is_last_word(statement)
+            }
+            _ => false,
+        };
+        if is_dropped && !self.is_on_purpose(statement) {
+            let is_certain = self.calls_built_in(value.expr, "callable")
+                || name.ends_with("close")
+                || name.starts_with("array_");
+            let point = self.suspect(span(statement), span(value.expr), is_certain);
+            self.look(point, statement, &value.path, Question::Result, "");
+        }
+    }
+
+    /// Whether no check follows in a test, so that the call cannot be there for its effect.
+    fn is_last_word(&self, statement: &Stmt) -> bool {
+        let end = span(statement).end;
+        let checks =
+            |kind: &StepKind| matches!(kind, StepKind::Assertion(_) | StepKind::Call { .. });
+        self.function.test && !self.body().any(&|step| step.span.start >= end && checks(&step.kind))
+    }
+
+    /// Whether a comment beside or above the statement, or the test's name, says so.
+    fn is_on_purpose(&self, statement: &Stmt) -> bool {
+        let (text, own) = (self.text(), span(statement).range());
+        let beside = text[own.end..].lines().next().unwrap_or_default();
+        let above = text[..own.start]
+            .trim_end()
+            .lines()
+            .next_back()
+            .filter(|it| it.trim_start().starts_with('#'));
+        let says =
+            |words: &str, marks: &[&str]| marks.iter().any(|it| words.to_lowercase().contains(it));
+        says(beside, &ON_PURPOSE)
+            || above.is_some_and(|it| says(it, &ON_PURPOSE))
+            || says(
+                &self.definition.name,
+                &["not_raise", "t_raise", "no_error", "no_exception", "crash", "smoke"],
+            )
+    }
+}

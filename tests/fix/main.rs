@@ -9,6 +9,7 @@ mod reruns;
 mod rollback;
 #[path = "../support/mod.rs"]
 mod support;
+mod toothless;
 
 use std::collections::BTreeMap;
 

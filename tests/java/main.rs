@@ -9,6 +9,7 @@ mod gradle;
 mod loops;
 mod maven;
 mod soundness;
+mod toothless;
 mod trouble;
 
 use support::jdk;

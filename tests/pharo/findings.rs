@@ -156,3 +156,15 @@ fn a_run_in_which_no_test_passed_says_nothing() {
     let project = with_methods("testA\n\tself skip\n\ntestB\n\tself assert: 1 > 2");
     check(&project, &[]).assert_code(2).assert_says("no test passed");
 }
+
+#[test]
+fn checks_that_run_and_cannot_fail() {
+    let project = with_methods(
+        "testDropped\n\tself assert: 1 < 2.\n\t3 + 4 = 8 \"expect: cannot-fail dropped-result warning\"\n\n\
+         testSize\n\tself assert: #() size >= 0 \"expect: cannot-fail always-true warning\"\n\n\
+         testTwoTries\n\tself should: [\n\t\t#() at: 1.\n\t\t#(1) at: 1 \"expect: cannot-fail unreached-call error\"\n\t] raise: Error\n\n\
+         testHandler\n\t[ self assert: 1 < 2 \"expect: cannot-fail swallowed error\"\n\t] on: Exception do: [ :e | nil ]\n\n\
+         testSound\n\t[ self assert: #(1) size >= 1 ] on: ZeroDivide do: [ :e | nil ]",
+    );
+    project.assert_scores(check(&project, &[]).assert_code(1));
+}

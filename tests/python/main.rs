@@ -9,6 +9,7 @@ mod soundness;
 mod sources;
 #[path = "../support/mod.rs"]
 mod support;
+mod toothless;
 mod transparency;
 
 use support::python::{ALL_ENVIRONMENTS, program, pytest, python};

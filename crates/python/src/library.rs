@@ -181,3 +181,18 @@ pub const SHARED_FIXTURE_NAMES: [&str; 9] = [
     "setup_module",
     "teardown_module",
 ];
+
+pub const MOCK_CLASSES: [&str; 6] = [
+    "Mock",
+    "MagicMock",
+    "AsyncMock",
+    "NonCallableMock",
+    "NonCallableMagicMock",
+    "create_autospec",
+];
+
+pub fn makes_a_mock(dotted: &str) -> bool {
+    dotted.rsplit_once('.').is_some_and(|(module, name)| {
+        matches!(module, "unittest.mock" | "mock") && MOCK_CLASSES.contains(&name)
+    })
+}

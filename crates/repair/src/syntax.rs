@@ -173,6 +173,8 @@ pub enum Rewrite {
     DropAlternative,
     /// `a == b` becomes `assert a == b`.
     AssertCondition,
+    /// `assertIsNotNone(a == b)` becomes `assertTrue(a == b)`.
+    AssertTruth,
     /// `assertTrue(total, 3)` becomes `assertEqual(total, 3)`.
     CompareWithMessage,
     /// `assertTrue(total, int)` becomes `assertIsInstance(total, int)`.

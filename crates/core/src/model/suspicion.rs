@@ -42,8 +42,10 @@ pub enum Sign {
     MockAttribute,
     /// A value of a built-in type is compared with itself.
     SameValue,
-    /// A primitive is asserted not to be null.
-    Primitive,
+    /// Two calls that return nothing are compared.
+    BothNothing,
+    /// A value of a type that is never null, such as a primitive, is asserted not to be null.
+    NeverNull,
     /// Two values whose types have no value in common are asserted to differ.
     UnrelatedTypes,
     /// A length is asserted not to be negative.

@@ -55,7 +55,8 @@ impl<'a> Progress<'a> {
     ) -> Cause {
         let others = || handlers.iter().map(|other| &other.block);
         let other_asserted = others().chain(otherwise).any(|block| self.checked(block))
-            || self.ended_in_a_check(body);
+            || self.ended_in_a_check(body)
+            || (handler.catches == Catches::FailureByName && self.checked(body));
         let environment = handler.catches == Catches::FailedImport;
         if other_asserted || environment || others().any(|block| self.entered(block)) {
             let reason = choice_reason(other_asserted, environment);

@@ -209,7 +209,7 @@ impl From<Sign> for Reason {
     fn from(sign: Sign) -> Self {
         use Sign::*;
         match sign {
-            Method | Coroutine | Iterator | MockAttribute | SameValue | Primitive
+            Method | Coroutine | Iterator | MockAttribute | SameValue | BothNothing | NeverNull
             | UnrelatedTypes | NeverNegative | OrTrue | ListOfConditions => Self::AlwaysTrue,
             DroppedFalse | Dropped => Self::DroppedResult,
             ExpectedValue | ExpectedClass | NoMessage | NotCallable => Self::WrongArgument,

@@ -59,7 +59,14 @@ pub fn judge(model: &Model, trace: &Trace) -> Verdict {
     findings.extend(never_run::findings(&run));
     findings.extend(not_observed);
     findings.sort_by_key(|it| (&model.files[it.at.file as usize].path, it.at.span, it.reason));
-    Verdict { findings, unobserved, left_out: run.missing.left_out.iter().cloned().collect() }
+    // The tests of a file that the runner passes over have a finding, and make no run partial.
+    let passed_over =
+        findings.iter().filter(|it| it.sites.iter().any(|site| site.what == What::Test));
+    let passed_over: Vec<_> =
+        passed_over.map(|it| format!("{}::", model.files[it.at.file as usize].path)).collect();
+    let left_out =
+        run.missing.left_out.iter().filter(|id| !passed_over.iter().any(|it| id.starts_with(it)));
+    Verdict { findings, unobserved, left_out: left_out.cloned().collect() }
 }
 
 /// What the rules say of one test.

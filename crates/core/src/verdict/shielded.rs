@@ -9,7 +9,7 @@ pub fn violations(evidence: &Evidence) -> Vec<Violation> {
     let mut violations = Vec::new();
     for &id in &evidence.entered {
         let (progress, function) = (evidence.within(id), evidence.function(id));
-        let is_try = |step: &Step| matches!(step.kind, StepKind::Try { .. });
+        let is_try = |step: &Step| matches!(&step.kind, StepKind::Try { handlers, .. } if !handlers.is_empty());
         if function.body.any(&is_try) {
             in_block(progress, &function.body, false, &mut violations);
         } else if function.detached && !may_signal(progress, &function.body) {
@@ -59,9 +59,14 @@ fn has_failed(progress: Progress, body: &Block) -> bool {
 /// may notice: it may wait for an event that the code sets, for example.
 fn may_signal(progress: Progress, block: &Block) -> bool {
     let is_site = |step: &Step| progress.evidence.run.helpers.is_site(step);
-    let sites: Vec<_> = block.all_steps().into_iter().filter(|it| is_site(it)).collect();
+    let mut harmless = Vec::new();
+    block.visit(&mut |step| match &step.kind {
+        // A `finally` runs whether or not the assertion fails.
+        StepKind::Try { finally: Some(always), .. } => harmless.extend(always.all_steps()),
+        _ => harmless.extend(is_site(step).then_some(step)),
+    });
     let is_other = |step: &Step| {
-        step.blocks().is_empty() && !sites.iter().any(|it| it.span.contains(step.span))
+        step.blocks().is_empty() && !harmless.iter().any(|it| it.span.contains(step.span))
     };
     block.steps.iter().skip_while(|step| !step.any(&is_site)).any(|step| step.any(&is_other))
 }

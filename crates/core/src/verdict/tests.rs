@@ -182,3 +182,25 @@ fn a_lost_test_is_reported_unless_it_ran_after_all() {
     assert_eq!(findings(sketch), ["error not-collected at 3"]);
     assert_eq!(findings(&sketch.replace('-', "+")), [""; 0]);
 }
+
+#[test]
+fn an_assertion_that_passed_under_a_handler_that_ignores_it_cannot_fail() {
+    let sketch = "
+        + test
+        +   try
+        +     assert
+        -   catch and ignore";
+    assert_eq!(findings(sketch), ["error swallowed at 3, sites 3"]);
+}
+
+#[test]
+fn a_later_check_may_notice_what_an_ignored_failure_would_skip() {
+    let sketch = "
+        + test
+        +   try
+        +     assert
+        +     plain
+        -   catch and ignore
+        +   assert";
+    assert_eq!(findings(sketch), [""; 0]);
+}

@@ -58,7 +58,10 @@ pub fn drop_echoes(violations: &mut Vec<Violation>) {
     let has_another = violations.iter().any(|it| it.reason != Reason::NeverExercised);
     let has_a_dropped_result = has(Reason::DroppedResult);
     let failed = has(Reason::Caught) || has(Reason::OtherThread);
+    let swallowed: Vec<_> =
+        violations.iter().filter(|it| it.reason == Reason::Swallowed).map(|it| it.at).collect();
     violations.retain(|violation| match violation.reason {
+        Reason::ConstantFalse => failed || !swallowed.contains(&violation.at),
         Reason::UnreachedCall => !raised_too_soon,
         Reason::NeverExercised => !has_another,
         Reason::Swallowed => !failed,

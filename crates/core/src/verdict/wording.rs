@@ -1,7 +1,7 @@
 //! What a finding says, in any format.
 
 use super::finding::{Blocker, Finding, Kind, Reason, What};
-use crate::model::Sign;
+use crate::model::{Obstacle, Sign};
 
 /// Longer code is not quoted in a label, which stands right beside it.
 const LONGEST_QUOTE: usize = 50;
@@ -110,7 +110,8 @@ pub fn evidence(sign: Sign, code: &str, class: &str) -> String {
         Sign::Iterator => format!("{it} is a lazy iterator, whose items were never looked at"),
         Sign::MockAttribute => format!("a mock made {it} up, and what it makes up is always true"),
         Sign::SameValue => format!("{it} is compared with itself"),
-        Sign::Primitive => format!("{it} is a primitive, which cannot be null"),
+        Sign::NeverNull => format!("{it} is of a type that is never null"),
+        Sign::BothNothing => format!("{it} returns nothing, and so does the other side"),
         Sign::UnrelatedTypes => "the two values are of types that are never equal".into(),
         Sign::NeverNegative => format!("{it} cannot be negative"),
         Sign::OrTrue => format!("{it} makes the whole condition true"),
@@ -147,13 +148,14 @@ pub fn help(finding: &Finding) -> &str {
         Some(Sign::Coroutine) => return "await it",
         Some(Sign::Iterator | Sign::ListOfConditions) => return "assert something about its items",
         Some(Sign::MockAttribute) => return "use one of the mock's real assertions",
-        Some(Sign::SameValue | Sign::Primitive | Sign::NeverNegative) => {
+        Some(Sign::SameValue | Sign::NeverNull | Sign::NeverNegative) => {
             return "compare it with the expected value";
         }
         Some(Sign::UnrelatedTypes) => {
             return "compare values of one type, or put the object whose `equals` is tested first";
         }
         Some(Sign::NotCallable) => return "pass the function and its arguments, not its result",
+        Some(Sign::BothNothing) => return "compare the values, not what the calls return",
         Some(Sign::Detached) => return "hand the failure back to the test's thread",
         _ => {}
     }
@@ -189,7 +191,14 @@ pub fn help(finding: &Finding) -> &str {
         Reason::OtherThread => "hand the failure back to the test's thread",
         Reason::Caught => "catch only what the code under test raises",
         Reason::Shadowed => "rename one of the two",
-        Reason::NotCollected => "declare it as the runner expects, or remove it",
+        Reason::NotCollected => match finding.obstacle {
+            Obstacle::FileName => "rename the file, or remove it",
+            Obstacle::Path => {
+                "move the file to where the runner searches, or have the runner search its folder"
+            }
+            Obstacle::NoCases => "correct the list of cases, or skip the test with a reason",
+            _ => "declare it as the runner expects, or remove it",
+        },
         Reason::Smoke => "assert something about the result",
         Reason::Empty => "write the test, or skip it",
         Reason::UnwatchedFile | Reason::UnwatchedTest => {

@@ -170,8 +170,10 @@ fn is_never_reported(scope: &Scope, receiver: Node) -> bool {
             it.kind() == "object_creation_expression" && it.part("class_body").is_none()
         })
     });
-    let is_own =
-        is_local || (scope.local(name).is_none() && has_modifier(declaration, "private", source));
+    let is_own = is_local
+        || (scope.local(name).is_none()
+            && (has_modifier(declaration, "private", source)
+                || declaration.text(source).contains("JUnitSoft")));
     let mut only_asserts = is_own && is_made_here && annotations(declaration).is_empty();
     sight.descend(|node| {
         if node.kind() == "identifier"

@@ -215,7 +215,8 @@ pub fn only_describes(call: &str) -> bool {
 
 /// Whether the class collects failures, and reports them only on `assertAll`.
 pub fn is_soft(class: &str) -> bool {
-    ["SoftAssertions", "BDDSoftAssertions", "SoftAssert"].contains(&simple_name(class))
+    ["SoftAssertions", "BDDSoftAssertions", "JUnitSoftAssertions", "SoftAssert"]
+        .contains(&simple_name(class))
 }
 
 /// Whether a lambda as this assertion's last argument only supplies the failure message.

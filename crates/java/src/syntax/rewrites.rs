@@ -11,13 +11,13 @@ use super::{flawed, loops};
 
 pub fn rewrite(unit: &Unit, rewrite: Rewrite, check: Node, subject: Node) -> Option<Repair> {
     match rewrite {
-        Rewrite::AssertCondition if check == subject => {
+        Rewrite::AssertCondition => {
             let mut writer = Writer::at(unit, check);
             let edit =
                 Edit::replace(check.byte_range(), writer.assert_true(unit.code(check), None));
             Some(writer.finish(Repair::new("assert it", [edit])))
         }
-        Rewrite::AssertCondition if flawed::is_a_condition(unit, subject) => {
+        Rewrite::AssertTruth if flawed::is_a_condition(unit, subject) => {
             flawed::always_true(unit, check).ok()
         }
         Rewrite::DropAlternative => {

@@ -12,6 +12,7 @@ from .nodes import located_at, probe_call, spanning
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterator
     from typing import Any
 
     from .plan import Edit
@@ -46,18 +47,24 @@ def add_look(holder: Any, message: Any, look: Edit, base: int) -> bool:
 def place_of(holder: Any, path: list[str]) -> tuple[Any, str]:
     """The node and the field that hold the expression."""
     statements = holder.body if isinstance(holder, ast.Try) else []
-    assigned = {
-        getattr(it.targets[0], "id", None): it.value
-        for it in reversed(statements)
-        if isinstance(it, ast.Assign)
-    }
     parent, field = condition_in(statements) if statements else (holder, "value")
     for step in path:
-        node = read(parent, field)
-        while is_a_look(node) or (isinstance(node, ast.Name) and node.id in assigned):
-            node = node.args[1] if is_a_look(node) else assigned.pop(node.id)
-        parent, field = node, step
+        node = without_looks(read(parent, field))
+        assignments = list(assignments_to(getattr(node, "id", ""), statements))
+        if assignments and step.startswith("values."):
+            # Each operand of `and` is assigned to the same variable in turn.
+            parent, field = assignments[int(step.partition(".")[2])], "value"
+        else:
+            parent, field = without_looks(assignments[0].value) if assignments else node, step
     return parent, field
+
+
+def assignments_to(name: str, statements: list[Any]) -> Iterator[Any]:
+    for statement in statements:
+        if isinstance(statement, ast.If):
+            yield from assignments_to(name, statement.body)
+        elif isinstance(statement, ast.Assign) and getattr(statement.targets[0], "id", 0) == name:
+            yield statement
 
 
 def condition_in(statements: list[Any]) -> tuple[Any, str]:
@@ -67,10 +74,11 @@ def condition_in(statements: list[Any]) -> tuple[Any, str]:
     return [it for it in choices if isinstance(it.body[-1], ast.Raise)][-1].test, "operand"
 
 
-def is_a_look(node: Any) -> bool:
+def without_looks(node: Any) -> Any:
     function = getattr(node, "func", None)
     is_the_probes = isinstance(getattr(function, "value", None), ast.Constant)
-    return is_the_probes and getattr(function, "attr", "") == "look"
+    is_a_look = is_the_probes and getattr(function, "attr", "") == "look"
+    return without_looks(node.args[1]) if is_a_look else node
 
 
 def read(parent: Any, field: str) -> Any:

@@ -52,7 +52,8 @@ def truth(value: Any, name: str) -> str | None:
         function = value.__func__
         required = function.__code__.co_argcount - len(function.__defaults__ or ())
         return "method" if function.__name__ == name and required <= 1 else None
-    return "iterator" if kind(value) in LAZY else coroutine(value, name)
+    # An attribute that holds an iterator may be asserted to show that it is set.
+    return "iterator" if kind(value) in LAZY and not name else coroutine(value, name)
 
 
 def predicate(value: Any, name: str) -> str | None:
@@ -140,6 +141,10 @@ def native(callee: Any, _name: str) -> str | None:
     return UNDECIDED if type(callee) is FUNCTION or not callable(callee) else None
 
 
+def nothing(value: object, _name: str) -> str | None:
+    return "both-nothing" if value is None else None
+
+
 def is_callable(value: object, _name: str) -> str | None:
     return None if callable(value) else "not-callable"
 
@@ -159,5 +164,6 @@ QUESTIONS: dict[str, Callable[[Any, Any], str | None]] = {
     "result": result,
     "raised": raised,
     "native": native,
+    "nothing": nothing,
     "callable": is_callable,
 }

@@ -25,4 +25,4 @@ def located_at(node: Any) -> dict[str, Any]:
 
 
 def spanning(node: Any) -> dict[str, Any]:
-    return {name: getattr(node, name) for name in node._attributes}
+    return {name: getattr(node, name) for name in node._attributes if hasattr(node, name)}

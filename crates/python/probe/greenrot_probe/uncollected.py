@@ -77,11 +77,13 @@ def of_pytest_session(recorder: Recorder, config: Any, modules: list[Any]) -> No
     roots = tuple(join(realpath(join(start, str(it))), "") for it in config.args)
     files = [realpath(str(getattr(it, "path", None) or it.fspath)) for it in modules]
     searched = {it[: -len(basename(it))] for it in files}.union(roots)
+    test_folders = tuple(it for it in searched if basename(it[:-1]).startswith("test"))
     patterns = [f"*/{it}" if "/" in it else it for it in config.getini("python_files")]
     has_test_paths = not config.option.file_or_dir and config.getini("testpaths")
     for path, file in files_not_loaded(recorder):
         is_named_so = any(fnmatch(file if "/" in it else basename(file), it) for it in patterns)
-        if not is_named_so and file.startswith(roots) and file[: -len(basename(file))] in searched:
+        is_near = file[: -len(basename(file))] in searched or file.startswith(test_folders)
+        if not is_named_so and file.startswith(roots) and is_near:
             why = "its file's name matches none of pytest's patterns, and nothing imports it"
             report(recorder, path, WHOLE_FILE, {"why": why, "obstacle": "file-name"})
         elif is_named_so and has_test_paths and not join(file, "").startswith(roots):

@@ -63,6 +63,7 @@ pub enum Question {
     Result,
     Raised,
     Native,
+    Nothing,
     Callable,
 }
 

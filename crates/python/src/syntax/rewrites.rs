@@ -34,7 +34,22 @@ pub fn rewrite(place: &Place, rewrite: Rewrite, subject: Span) -> Option<Repair>
             let before = module.text.0[..own.start].trim_end().strip_suffix("or")?.trim_end();
             Repair::new("remove the `or True`", [Edit::delete(before.len()..own.end)])
         }
+        Rewrite::AssertCondition if place.statement().is_return_stmt() => {
+            let start = range(place.statement()).start;
+            place
+                .functions()
+                .next()?
+                .1
+                .body
+                .last()
+                .filter(|last| std::ptr::eq(*last, place.statement()))?;
+            Repair::new("assert it", [Edit::replace(start..start + "return".len(), "assert")])
+        }
         Rewrite::AssertCondition => assert_condition(place)?,
+        Rewrite::AssertTruth => Repair {
+            summary: "assert the comparison itself".into(),
+            ..compare(place, "assertTrue")?
+        },
         Rewrite::CompareWithMessage => compare(place, "assertEqual")?,
         Rewrite::CheckClass => compare(place, "assertIsInstance")?,
         Rewrite::DeferCall => {

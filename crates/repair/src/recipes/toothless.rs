@@ -15,7 +15,8 @@ pub fn sharpen(case: Case, sign: Sign, subject: Span) -> Proposal {
         Sign::Iterator => Rewrite::Collect,
         Sign::ListOfConditions => Rewrite::AssertAll,
         Sign::OrTrue => Rewrite::DropAlternative,
-        Sign::Dropped | Sign::DroppedFalse | Sign::Primitive => Rewrite::AssertCondition,
+        Sign::Dropped | Sign::DroppedFalse => Rewrite::AssertCondition,
+        Sign::NeverNull => Rewrite::AssertTruth,
         Sign::ExpectedValue => Rewrite::CompareWithMessage,
         Sign::ExpectedClass => Rewrite::CheckClass,
         Sign::NotCallable => Rewrite::DeferCall,
@@ -28,6 +29,7 @@ pub fn sharpen(case: Case, sign: Sign, subject: Span) -> Proposal {
         Sign::Handled | Sign::Detached => return swallowed::let_through(case),
         Sign::MockAttribute
         | Sign::SameValue
+        | Sign::BothNothing
         | Sign::UnrelatedTypes
         | Sign::NeverNegative
         | Sign::NoMessage

@@ -1,6 +1,8 @@
 //! Lowers `try`, with its resources, handlers and `finally`.
 
-use greenrot_core::model::{Assertion, Block, Catches, Handler, Point, Step, StepKind};
+use greenrot_core::model::{
+    Assertion, Block, Catches, Handler, Point, Sign, Step, StepKind, Suspicion,
+};
 use greenrot_jvm::parser::{NodeExt, simple_name, type_name};
 use tree_sitter::Node;
 
@@ -51,6 +53,22 @@ impl Lowering<'_> {
         let outer = std::mem::replace(&mut self.frame.finally, self.frame.finallies);
         let finally = node.part("finally_clause").map(|clause| self.block(clause.part("block")));
         self.frame.finally = outer;
+        // The handler that is meant for the exception may take the `fail` as well.
+        let taker = handlers
+            .iter()
+            .find(|it| matches!(it.catches, Catches::Everything | Catches::FailureByName));
+        if let (Some(handler), Some(ran), [_, .., fail], true) =
+            (taker, body.entry, &body.steps[..], must_throw)
+            && handler.ignores
+            && !handler.block.any(&|it| matches!(it.kind, StepKind::Exit(_)))
+            && fail.point != Some(ran)
+        {
+            self.frame.suspicions.push(
+                Suspicion::of_source(Sign::Handled, fail.span, ran)
+                    .about(handler.span)
+                    .certain_if(true),
+            );
+        }
         let start = body.entry;
         if may_be_skipped && expects_an_exception(&body, &handlers) {
             steps.push(step(self.keyword(node), start, StepKind::Assertion(Assertion::default())));

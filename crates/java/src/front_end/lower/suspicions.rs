@@ -40,7 +40,7 @@ impl Lowering<'_> {
             return false;
         };
         let (subject, question) = match claim {
-            Claim::NotNull(Operand(value, position)) => (value, Question::IsPrimitive(position)),
+            Claim::NotNull(Operand(value, position)) => (value, Question::IsNeverNull(position)),
             Claim::Differs(Operand(value, first), other, second)
                 if second.is_some() || other.kind() == "string_literal" =>
             {
@@ -125,7 +125,7 @@ impl Lowering<'_> {
     pub(super) fn suspect_dropped_result(&mut self, statement: Node, steps: &[Step]) {
         let test =
             method_around(statement).filter(|_| self.frame.is_test && !self.frame.is_attempted);
-        let Some(call) = test.and_then(|test| dropped::question(self.source, statement, test))
+        let Some(call) = test.and_then(|test| dropped::question(&self.scope, statement, test))
         else {
             return;
         };

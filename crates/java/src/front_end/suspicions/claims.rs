@@ -70,12 +70,22 @@ impl<'t> Claim<'t> {
 
     fn of_chain(source: &str, links: &[Node<'t>]) -> Option<Self> {
         let [subject] = links[0].arguments()[..] else { return None };
+        if let [before @ .., last] = &links[1..]
+            && ["allMatch", "allSatisfy"].contains(&last.name(source))
+            && !library::completes(
+                Library::AssertJ,
+                "",
+                &before.iter().map(|it| it.name(source)).collect::<Vec<_>>(),
+            )
+        {
+            return Some(Self::Every(*last.arguments().first()?));
+        }
         let mut checks = links[1..].iter().filter(|it| !library::only_describes(it.name(source)));
         let (check, subject) = (*checks.next()?, subject.bare());
         let argument = check.arguments().first().map(|it| it.bare());
         match (check.name(source), checks.next()) {
             _ if !["assertThat", "then"].contains(&links[0].name(source)) => None,
-            ("allMatch" | "allSatisfy", None) => Some(Self::Every(argument?)),
+
             ("isTrue", None) => Some(Self::True(subject)),
             ("isNotNull", None) => Some(Self::NotNull(Operand(subject, 0))),
             // A comparator of the test's own may be what is tested.

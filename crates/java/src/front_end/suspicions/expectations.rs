@@ -74,7 +74,11 @@ pub fn accepts_a_slip(source: &str, types: &[&str], code: Node) -> Option<bool> 
                     )
                 }))
             || (it.kind() == "local_variable_declaration"
-                && it.field("type").is_some_and(|it| it.kind() != "type_identifier"))
+                && it.field("type").is_some_and(|it| it.kind() != "type_identifier")
+                && it
+                    .field("declarator")
+                    .and_then(|it| it.field("value"))
+                    .is_some_and(|it| it.kind() == "method_invocation"))
     };
     let makes_one = || {
         method_around(code).is_some_and(|it| {
@@ -86,7 +90,7 @@ pub fn accepts_a_slip(source: &str, types: &[&str], code: Node) -> Option<bool> 
 }
 
 /// Each statement that tries something right after another one, with that other one. The flag says
-/// that both call the same method, so that each was surely meant to throw.
+/// that both call the same method with other arguments, so that each was surely meant to throw.
 pub fn second_tries<'t>(source: &str, statements: &[Node<'t>]) -> Vec<(Node<'t>, Node<'t>, bool)> {
     let action = |statement: Node<'t>| {
         let value = statement
@@ -106,8 +110,11 @@ pub fn second_tries<'t>(source: &str, statements: &[Node<'t>]) -> Vec<(Node<'t>,
     let pair = |pair: &[Node<'t>]| {
         let ((before, _), (callee, name)) = (action(pair[0])?, action(pair[1])?);
         let is_twin = before == callee && pair.iter().all(|it| it.kind() == "expression_statement");
-        (is_twin || !(AFTERTHOUGHTS.contains(&name) || LOGGING.contains(&name)))
-            .then_some((pair[0], pair[1], is_twin))
+        (is_twin || !(AFTERTHOUGHTS.contains(&name) || LOGGING.contains(&name))).then_some((
+            pair[0],
+            pair[1],
+            is_twin && pair[0].text(source) != pair[1].text(source),
+        ))
     };
     statements.windows(2).filter_map(pair).collect()
 }

@@ -65,7 +65,14 @@ impl<'s, 't> Mocks<'s, 't> {
             let in_a_function = std::iter::successors(it.parent(), Node::parent)
                 .take_while(|it| *it != self.body)
                 .any(|it| matches!(it.kind(), "lambda_expression" | "class_body"));
-            call.is_some_and(|it| it.kind() == "method_invocation") && !in_a_function
+            // A test may record with a mock where control went, or which values it got.
+            let is_plain = |call: Node| {
+                holder.kind() == "argument_list"
+                    || (call.parent().and_then(|it| it.parent()) == Some(self.body)
+                        && self.passes_no_news(call, assertion))
+            };
+            call.is_some_and(|it| it.kind() == "method_invocation" && is_plain(it))
+                && !in_a_function
         };
         (maker.name(source) == "mock"
             && maker.arguments().len() <= 1
@@ -88,7 +95,8 @@ impl<'s, 't> Mocks<'s, 't> {
             let last = self.body.parts().into_iter().rfind(is_a_step)?;
             let value =
                 last.field("declarator").and_then(|it| it.field("value")).or(call_of(last))?;
-            let is_own = member(source, value) == Some(verified)
+            let is_own = (member(source, value) == Some(verified)
+                && self.passes_no_news(value, assertion))
                 || (chain(value)[0].name(source).starts_with("assert")
                     && self.own(value).is_some());
             return is_own.then_some((Sign::OwnCall, call.field("name")?));
@@ -119,6 +127,15 @@ impl<'s, 't> Mocks<'s, 't> {
             }
         }
         Some((Sign::OwnStub, found?))
+    }
+
+    /// Whether the verification learns nothing from the arguments of the test's own call.
+    fn passes_no_news(&self, own: Node, verification: Node) -> bool {
+        let [given, wanted] = [own, verification]
+            .map(|it| it.arguments().iter().map(|it| it.text(self.source)).collect::<Vec<_>>());
+        given == wanted
+            || own.arguments().iter().all(|it| it.kind().ends_with("_literal"))
+            || wanted.iter().all(|it| it.starts_with("any"))
     }
 
     fn calls(&self, code: Node<'t>, method: Member) -> bool {

@@ -42,7 +42,7 @@ pub struct OpenCheck {
 /// The numbers are positions among the arguments of the assertion's first call.
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Question {
-    IsPrimitive(usize),
+    IsNeverNull(usize),
     /// The first is the operand whose `equals` runs. Without a second, the other is a string.
     AreUnrelated {
         first: usize,
@@ -68,9 +68,11 @@ impl OpenCheck {
         let suspicion =
             |sign| Suspicion::of_source(sign, self.span, self.point).about(self.subject);
         match self.question {
-            Question::IsPrimitive(position) => type_at(position)?
-                .is_primitive()
-                .then(|| suspicion(Sign::Primitive).certain_if(true)),
+            Question::IsNeverNull(position) => {
+                let own = type_at(position)?;
+                (own.is_primitive() || own.jdk_class() == Some("Optional"))
+                    .then(|| suspicion(Sign::NeverNull).certain_if(own.is_primitive()))
+            }
             Question::AreUnrelated { first, second, first_is_a_literal } => {
                 let text = OperandType { descriptor: "Ljava/lang/String;".into(), is_enum: false };
                 let other = second.map_or(Some(&text), |it| type_at(it))?;

@@ -139,7 +139,8 @@ impl Lowering<'_, '_> {
                 !matches!(last_name(expected), Some("Exception" | "BaseException"));
             self.function.expects_failure |=
                 self.resolver.resolve(expected, self.at).iter().any(|value| {
-                    *value == Value::Unknown || *value == Value::Library("AssertionError".into())
+                    matches!(value, Value::Unknown | Value::Mock)
+                        || *value == Value::Library("AssertionError".into())
                 });
         }
     }

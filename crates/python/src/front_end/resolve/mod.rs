@@ -18,6 +18,7 @@ use super::scopes::{Binding, MODULE, Scope, ScopeId, ScopeKind, Scopes};
 use super::thinning::name_hash;
 use crate::ast::decorator;
 use crate::conventions::Conventions;
+use crate::library;
 use modules::Modules;
 
 /// Limits how many aliases and imports are followed, so that cycles end.
@@ -52,6 +53,8 @@ pub enum Value {
     Production(String),
     /// An attribute of a test class that no test code defines, such as `self.assertEqual`.
     Inherited(String),
+    /// An object that `unittest.mock` has made.
+    Mock,
     Unknown,
 }
 
@@ -189,10 +192,10 @@ impl<'a> Resolver<'a> {
                     self.scopes(at.file).outwards(at.scope).map(|scope| At { scope, ..at });
                 around.find(|at| self.scope(*at).is_class()).map_or(Value::Unknown, Value::Super)
             }
+            Value::Library(name) if library::makes_a_mock(&name) => Value::Mock,
             _ => Value::Unknown,
         }
     }
-
     fn name(&self, name: &str, at: At, hops: u8) -> Vec<Value> {
         match self.bindings(name, at) {
             Some((_, owner)) => self.bound(name, owner, hops),
@@ -257,7 +260,9 @@ impl<'a> Resolver<'a> {
             Value::Class(_) | Value::Instance(_) | Value::Receiver(_) | Value::Super(_) => {
                 self.method(holder, name, hops)
             }
-            Value::Function(_) | Value::Inherited(_) | Value::Unknown => vec![Value::Unknown],
+            Value::Function(_) | Value::Inherited(_) | Value::Mock | Value::Unknown => {
+                vec![Value::Unknown]
+            }
         }
     }
 

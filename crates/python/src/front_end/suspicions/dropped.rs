@@ -6,6 +6,7 @@ use ruff_python_ast::{Expr, Stmt, UnaryOp};
 
 use super::Inspector;
 use super::claims::Operand;
+use super::values::is_a_condition;
 use crate::ast::{last_name, span, string};
 use crate::front_end::calls::Callee;
 use crate::front_end::plan::Question;
@@ -19,7 +20,7 @@ const COMPARISONS: [&str; 23] = [
 ];
 
 /// Words of a comment by which an author says that only the statement's effect matters.
-const ON_PURPOSE: [&str; 12] = [
+const ON_PURPOSE: [&str; 13] = [
     "b015",
     "b018",
     "pointless",
@@ -32,6 +33,7 @@ const ON_PURPOSE: [&str; 12] = [
     "trigger",
     "smoke",
     "cache",
+    "t care",
 ];
 
 impl<'a> Inspector<'a, '_> {
@@ -53,7 +55,10 @@ impl<'a> Inspector<'a, '_> {
         };
         let name = last_name(value.expr).unwrap_or_default();
         let is_dropped = match value.expr {
-            Expr::Compare(_) => true,
+            Expr::Compare(it) => {
+                !self.is_examined_next(statement, &it.left)
+                    && !self.is_examined_next(statement, &it.comparators[0])
+            }
             Expr::UnaryOp(it) => it.op == UnaryOp::Not,
             Expr::BoolOp(it) => it.values.iter().all(Expr::is_compare_expr),
             Expr::Attribute(_) if name == "called" => true,
@@ -69,6 +74,12 @@ impl<'a> Inspector<'a, '_> {
             {
                 !matches!(name, "exists" | "all" | "any" | "hasattr")
                     || self.is_last_word(statement)
+                    || call
+                        .arguments
+                        .args
+                        .first()
+                        .and_then(Expr::as_generator_expr)
+                        .is_some_and(|it| it.elt.is_compare_expr())
             }
             // Django's `is_valid` is called for the errors that it fills in.
             Expr::Call(_) => {
@@ -87,6 +98,22 @@ impl<'a> Inspector<'a, '_> {
         }
     }
 
+    /// A runner does not look at what a test returns.
+    pub(super) fn returned(&mut self, statement: &Stmt, value: &Expr) {
+        if is_a_condition(value) && !self.resolver.is_named(self.at.file, &self.definition.name) {
+            let point = self.suspect(span(statement), span(value), false);
+            self.look(point, statement, &[], Question::Result, "");
+        }
+    }
+
+    /// Whether the next line asserts something about the state that an operator may have changed.
+    fn is_examined_next(&self, statement: &Stmt, operand: &Expr) -> bool {
+        let next = self.text()[span(statement).range().end..].lines().nth(1).unwrap_or_default();
+        operand.is_name_expr()
+            && next.contains("assert")
+            && next.contains(&format!("{}.", self.code(operand)))
+    }
+
     /// Whether no check follows in a test, so that the call cannot be there for its effect.
     fn is_last_word(&self, statement: &Stmt) -> bool {
         let end = span(statement).end;
@@ -95,15 +122,13 @@ impl<'a> Inspector<'a, '_> {
         self.function.test && !self.body().any(&|step| step.span.start >= end && checks(&step.kind))
     }
 
-    /// Whether a comment beside or above the statement, or the test's name, says so.
+    /// Whether a comment beside the statement or above it in its paragraph, or the test's name, says so.
     fn is_on_purpose(&self, statement: &Stmt) -> bool {
         let (text, own) = (self.text(), span(statement).range());
         let beside = text[own.end..].lines().next().unwrap_or_default();
-        let above = text[..own.start]
-            .trim_end()
-            .lines()
-            .next_back()
-            .filter(|it| it.trim_start().starts_with('#'));
+        let paragraph = text[span(self.definition).range().start..own.start].lines().rev().skip(1);
+        let above =
+            paragraph.map(str::trim).take_while(|it| !it.is_empty()).find(|it| it.starts_with('#'));
         let says =
             |words: &str, marks: &[&str]| marks.iter().any(|it| words.to_lowercase().contains(it));
         says(beside, &ON_PURPOSE)

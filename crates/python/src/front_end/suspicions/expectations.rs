@@ -90,11 +90,13 @@ impl<'a> Inspector<'a, '_> {
     }
 
     fn try_statement(&mut self, statement: &Stmt, attempt: &'a StmtTry) {
+        self.swallowed_fail(attempt);
         let is_fail = |it: &Stmt| {
             it.as_expr_stmt()
                 .and_then(|it| it.value.as_call_expr())
                 .is_some_and(|it| self.callee(&it.func) == Callee::Fail)
         };
+
         let body = match attempt.body.split_last() {
             Some((last, body)) if is_fail(last) => body,
             _ if attempt.orelse.first().is_some_and(is_fail) => &attempt.body,
@@ -116,6 +118,40 @@ impl<'a> Inspector<'a, '_> {
         }
     }
 
+    /// In `try: f(); assert False` with `except Exception: pass`, the handler also takes the failure.
+    fn swallowed_fail(&mut self, attempt: &StmtTry) {
+        let ([first, .., last], None) = (&attempt.body[..], attempt.orelse.first()) else { return };
+        let mut handlers = attempt.handlers.iter().map(|ExceptHandler::ExceptHandler(it)| it);
+        let taker = handlers.find(|it| {
+            matches!(catches(it.type_.as_deref()), Catches::Everything | Catches::FailureByName)
+        });
+        let Some(handler) = taker.filter(|it| {
+            ignores_exception(&it.body)
+                && it.body.iter().all(|it| it.is_pass_stmt() || it.is_expr_stmt())
+        }) else {
+            return;
+        };
+        // What `pytest.fail` raises is no `Exception`.
+        let is_pytests = first_value(last)
+            .and_then(Expr::as_call_expr)
+            .and_then(|it| self.library_name(&it.func))
+            .is_some();
+        let fails = self.body().any(&|step| step.span == span(last) && step.always_fails());
+        if let (Some(ran), true) =
+            (self.point_of(first), fails && (!is_pytests || handler.type_.is_none()))
+        {
+            let catcher = handler
+                .type_
+                .as_ref()
+                .map_or(keyword(handler, "except"), |it| head(handler, &**it));
+            self.found.push(
+                Suspicion::of_source(Sign::Handled, span(last), ran)
+                    .about(catcher)
+                    .certain_if(true),
+            );
+        }
+    }
+
     /// The assertions with which a block ends, or that come before the line that is to raise.
     fn swallowed(&mut self, block: &'a [Stmt], catcher: Span) {
         let is_assertion = |it: &&'a Stmt| self.claim(it).is_some();
@@ -132,7 +168,10 @@ impl<'a> Inspector<'a, '_> {
         // A test may mean to show that an operator or an assignment is refused, or that a result is `None`.
         let calls: Option<Vec<_>> = block.iter().map(|it| Some((it, call_of(it)?))).collect();
         let uses_a_result = |it: &Expr| match it {
-            Expr::Attribute(it) => it.value.is_call_expr(),
+            Expr::Attribute(it) => {
+                it.value.is_call_expr()
+                    && !last_name(&it.value).is_some_and(|it| it.starts_with(char::is_uppercase))
+            }
             Expr::Subscript(_) | Expr::BinOp(_) | Expr::Compare(_) | Expr::Starred(_) => true,
             _ => false,
         };
@@ -177,7 +216,7 @@ impl<'a> Inspector<'a, '_> {
             {
                 self.found.push(
                     Suspicion::of_a_gap(Sign::UnreachedCall, span(&pair[1]), ran, began)
-                        .certain_if(is_twin),
+                        .certain_if(is_twin && self.code(&pair[0]) != self.code(&pair[1])),
                 );
             }
         }

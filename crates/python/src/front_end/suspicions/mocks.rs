@@ -12,15 +12,7 @@ use super::values::is_a_constant;
 use crate::ast::{blocks, last_name, span, statements_of_scope, string};
 use crate::front_end::calls::Callee;
 use crate::front_end::resolve::Value;
-
-const MAKERS: [&str; 6] = [
-    "Mock",
-    "MagicMock",
-    "AsyncMock",
-    "NonCallableMock",
-    "NonCallableMagicMock",
-    "create_autospec",
-];
+use crate::library::{self, MOCK_CLASSES};
 
 /// Something that the test has replaced with a stub.
 struct Stub<'a> {
@@ -36,7 +28,7 @@ struct Stub<'a> {
 
 impl<'a> Inspector<'a, '_> {
     pub(super) fn own_mocks(&mut self) {
-        if !self.resolver.mentions_mocks(self.at.file) {
+        if !self.resolver.mentions_mocks(self.at.file) && self.definition.parameters.is_empty() {
             return;
         }
         let statements = statements_of_scope(&self.definition.body);
@@ -116,9 +108,15 @@ impl<'a> Inspector<'a, '_> {
                             && is_it(root(&it.targets[0]))
                             && (is_a_constant(&it.value) || it.targets[0].is_name_expr()))
                 }
+                Stmt::Expr(it) if is_it(root(&it.value)) && call_check(&it.value).is_some() => {
+                    uses == 1
+                }
+                // A test may record with a mock where control went, or which values it got.
                 Stmt::Expr(it) if is_it(root(&it.value)) => {
                     uses == 1
                         && !matches!(last_name(&it.value), Some("attach_mock" | "configure_mock"))
+                        && self.definition.body.iter().any(|it| std::ptr::eq(it, *statement))
+                        && self.passes_no_news(&it.value, assertion)
                 }
                 Stmt::Assert(it) => {
                     uses == 0
@@ -137,12 +135,27 @@ impl<'a> Inspector<'a, '_> {
         (is_inert(maker) && statements.iter().all(keeps_it)).then(|| span(mock))
     }
 
-    fn makes_a_mock(&self, call: &ExprCall) -> bool {
-        let is_of_a_library = || match self.library_name(&call.func) {
-            Some(name) => name.starts_with("unittest.mock.") || name.starts_with("mock."),
-            None => self.code(&*call.func).starts_with("mocker."),
+    /// Whether the assertion learns nothing from the arguments of the test's own call.
+    fn passes_no_news(&self, own: &Expr, assertion: &Stmt) -> bool {
+        let Some(call) = own.as_await_expr().map_or(own, |it| &it.value).as_call_expr() else {
+            return true;
         };
-        last_name(&call.func).is_some_and(|it| MAKERS.contains(&it)) && is_of_a_library()
+        let (check, arguments) = (self.code(assertion), &call.arguments);
+        let reads_arguments =
+            ["_with", "any_call", "has_calls"].iter().any(|it| check.contains(it));
+        !reads_arguments
+            || check.ends_with(self.code(arguments))
+            || arguments
+                .args
+                .iter()
+                .chain(arguments.keywords.iter().map(|it| &it.value))
+                .all(is_a_constant)
+    }
+
+    fn makes_a_mock(&self, call: &ExprCall) -> bool {
+        let of_the_fixture = self.code(&*call.func).strip_prefix("mocker.");
+        of_the_fixture.is_some_and(|it| MOCK_CLASSES.contains(&it))
+            || self.library_name(&call.func).is_some_and(|it| library::makes_a_mock(&it))
     }
 
     fn stubs(&self, statements: &[&'a Stmt]) -> Vec<Stub<'a>> {
@@ -244,6 +257,17 @@ impl<'a> Inspector<'a, '_> {
         }
     }
 
+    /// Whether it is a method of a mock from a fixture or `setUp`, in a file that gives no mock real code.
+    fn is_a_mocks_method(&self, callee: &Expr) -> bool {
+        callee.as_attribute_expr().is_some_and(|it| {
+            !it.attr.starts_with("assert")
+                && self.resolver.resolve(&it.value, self.at) == [Value::Mock]
+                && !["side_effect", "wraps", &format!(".{} =", it.attr), &format!("{}=", it.attr)]
+                    .iter()
+                    .any(|it| self.text().contains(it))
+        })
+    }
+
     fn stub_of<'s>(&self, expr: &Expr, stubs: &'s [Stub<'a>]) -> Option<&'s Stub<'a>> {
         let values = if expr.is_attribute_expr() {
             self.resolver.resolve(expr, self.at)
@@ -274,7 +298,10 @@ impl<'a> Inspector<'a, '_> {
         while let Some(expr) = pending.pop() {
             budget.next()?;
             match expr {
-                Expr::Call(call) if self.stub_of(&call.func, stubs).is_some() => {
+                Expr::Call(call)
+                    if self.stub_of(&call.func, stubs).is_some()
+                        || self.is_a_mocks_method(&call.func) =>
+                {
                     found = Some(span(&*call.func))
                 }
                 Expr::Call(call) if self.calls_built_in(expr, "len") => {
@@ -326,15 +353,17 @@ impl<'a> Inspector<'a, '_> {
                 self.asserted(it).is_none() || any_over_body(std::slice::from_ref(*it), is_its_call)
             })
             .last()?;
+        let is_own = |value: &Expr| {
+            is_its_call(value.as_await_expr().map_or(value, |it| &it.value))
+                && self.passes_no_news(value, assertion)
+        };
         let is_own = match last {
-            Stmt::Expr(it) if self.asserted(last).is_none() => {
-                is_its_call(it.value.as_await_expr().map_or(&it.value, |it| &it.value))
-            }
-            Stmt::Assign(it) => {
-                is_its_call(it.value.as_await_expr().map_or(&it.value, |it| &it.value))
-            }
+            Stmt::Expr(it) if self.asserted(last).is_none() => is_own(&it.value),
+            Stmt::Assign(it) => is_own(&it.value),
             _ => self.own_stub(last, stubs).is_some(),
         };
+        let chooses = |it: &&Stmt| !blocks(it).is_empty() && !it.is_with_stmt();
+        let is_own = is_own && !statements_of_scope(&self.definition.body).iter().any(chooses);
         is_own.then(|| (Sign::OwnCall, span(mock)))
     }
 }

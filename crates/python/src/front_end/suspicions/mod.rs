@@ -10,7 +10,7 @@ mod values;
 
 use greenrot_core::model::names::first_word;
 use greenrot_core::model::{Block, Function, Point, Sign, Span, StepKind, Suspicion};
-use ruff_python_ast::{Expr, Stmt, StmtFunctionDef};
+use ruff_python_ast::{Expr, Stmt, StmtFunctionDef, StmtReturn};
 use ruff_text_size::Ranged;
 use rustc_hash::FxHashMap;
 
@@ -62,6 +62,11 @@ impl<'a> Inspector<'a, '_> {
                 if !around.is_observed {
                     self.dropped(statement, &it.value);
                 }
+            }
+            if let (Stmt::Return(StmtReturn { value: Some(value), .. }), true) =
+                (statement, self.function.test)
+            {
+                self.returned(statement, value);
             }
             let observes = self.expectation(statement);
             for (position, inner) in blocks(statement).into_iter().enumerate() {

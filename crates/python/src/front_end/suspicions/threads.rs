@@ -44,7 +44,7 @@ fn sees_failures_of_threads(resolver: &Resolver, code: &str) -> bool {
     let hooks =
         |text: &str| text.contains("excepthook") || text.contains("UnhandledThreadException");
     resolver.conventions.fails_on_warnings
-        || code.contains("warn")
+        || ["filterwarnings", "recwarn", "warns("].iter().any(|it| code.contains(it))
         || resolver.layout.sources.iter().any(|it| hooks(&it.text))
 }
 

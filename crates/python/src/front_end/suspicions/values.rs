@@ -33,6 +33,17 @@ impl<'a> Inspector<'a, '_> {
                     self.all_items(statement, value);
                 }
             }
+            Claim::NotNone(value, _) if value.expr.is_compare_expr() => {
+                self.prove(Sign::NeverNull, statement, span(value.expr), false)
+            }
+            Claim::Compares(left, CmpOp::Eq, right)
+                if [left, right].iter().all(|it| {
+                    it.expr.is_call_expr() && matches!(last_name(it.expr), Some("sort" | "reverse"))
+                }) =>
+            {
+                let point = self.suspect(span(statement), span(left.expr), true);
+                self.look(point, statement, &left.path, Question::Nothing, "");
+            }
             Claim::NotNone(value, message) => {
                 if self.origin(value.expr).is_call_expr() {
                     let point = self.suspect(span(statement), span(value.expr), true);
@@ -70,6 +81,13 @@ impl<'a> Inspector<'a, '_> {
                     .find(is_true)
                     .into_iter()
                     .for_each(|it| self.prove(Sign::OrTrue, statement, span(it), false));
+            }
+            Expr::BoolOp(it) => {
+                for (field, operand) in
+                    ["values.0", "values.1", "values.2"].into_iter().zip(&it.values)
+                {
+                    self.truth(statement, &value.part(field, operand));
+                }
             }
             _ => {
                 self.truth(statement, value);
@@ -187,12 +205,33 @@ impl<'a> Inspector<'a, '_> {
         self.look(point, statement, path, question, name);
     }
 
+    /// "No error was logged" is often written as a claim about all the records.
+    fn may_rightly_be_empty(&self, items: &Expr) -> bool {
+        let (element, source) = match items {
+            Expr::Generator(it) => (&*it.elt, &it.generators[0].iter),
+            Expr::ListComp(it) => (&*it.elt, &it.generators[0].iter),
+            _ => (items, items),
+        };
+        let is_a_denial = element.is_unary_op_expr()
+            || element
+                .as_compare_expr()
+                .is_some_and(|it| matches!(it.ops[0], CmpOp::NotIn | CmpOp::NotEq));
+        let (code, test) = (self.code(source), self.code(self.definition));
+        let says_so = ["X == []", "not X\n", "len(X) == 0", "(X, [])", "(len(X), 0)"]
+            .iter()
+            .any(|it| test.contains(&it.replace('X', code)));
+        is_a_denial || says_so || ["caplog", "warn", "error"].iter().any(|it| code.contains(it))
+    }
+
     /// `all(...)` over a generator, a list or an array.
     fn all_items(&mut self, statement: &Stmt, value: &Operand<'a>) {
         if !value.expr.is_call_expr() || last_name(value.expr) != Some("all") {
             return;
         }
         let Some(items) = value.argument(0).or_else(|| value.holder()) else { return };
+        if self.may_rightly_be_empty(items.expr) {
+            return;
+        }
         let element = match items.expr {
             Expr::Generator(it) => &it.elt,
             Expr::ListComp(it) => &it.elt,

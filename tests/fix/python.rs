@@ -15,7 +15,7 @@ fn the_shop_has_no_missed_fail_or_skip_left_and_stays_green() {
 
     let woken = project.fix("--wake");
     report.assert_errors_are_answered_by(woken.assert_code(1));
-    woken.assert_says("19 tests woken: 1 passing, 18 failing");
+    woken.assert_says("20 tests woken: 2 passing, 18 failing");
     project.assert_settled("--wake");
     project.assert_last_run_is_whole(|| project.check(pytest("")));
 }

@@ -24,8 +24,9 @@ fn the_shared_cases_through_the_wrapper_in_a_folder_with_an_awkward_name() {
     let project = Project::named("my shop's #1").with_sample("java");
     project.write("mvnw", "#!/bin/sh\nexec mvn -B -q \"$@\"\n");
     std::fs::set_permissions(project.root.join("mvnw"), PermissionsExt::from_mode(0o755)).unwrap();
-    let misnamed = "package shop;\nclass TillRules { // expect: never-run not-collected warning\n\
-        @org.junit.jupiter.api.Test void empty() { org.junit.jupiter.api.Assertions.assertNotNull(new Cart()); } }";
+    let misnamed = "package shop;\nclass TillRules {\n\
+        @org.junit.jupiter.api.Test void empty() { org.junit.jupiter.api.Assertions.assertNotNull(new Cart()); } } \
+        // expect: never-run not-collected warning";
     project.write("src/test/java/shop/TillRules.java", misnamed);
     let mut command = project.greenrot(&["check", "--format", "json"]);
     let finished = on_jdk(17, command.env("JAVA_TOOL_OPTIONS", "-Dusers.own=kept"));

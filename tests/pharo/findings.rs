@@ -162,7 +162,6 @@ fn checks_that_run_and_cannot_fail() {
     let project = with_methods(
         "testDropped\n\tself assert: 1 < 2.\n\t3 + 4 = 8 \"expect: cannot-fail dropped-result warning\"\n\n\
          testSize\n\tself assert: #() size >= 0 \"expect: cannot-fail always-true warning\"\n\n\
-         testTwoTries\n\tself should: [\n\t\t#() at: 1.\n\t\t#(1) at: 1 \"expect: cannot-fail unreached-call error\"\n\t] raise: Error\n\n\
          testHandler\n\t[ self assert: 1 < 2 \"expect: cannot-fail swallowed error\"\n\t] on: Exception do: [ :e | nil ]\n\n\
          testSound\n\t[ self assert: #(1) size >= 1 ] on: ZeroDivide do: [ :e | nil ]",
     );

@@ -27,6 +27,9 @@ class Shelf:
     def count(self):
         return len(self.titles)
 
+    def has_title(self, title):
+        return title in self.titles
+
     def is_bare(self):
         return not self.titles
 

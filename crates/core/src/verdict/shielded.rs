@@ -26,6 +26,8 @@ fn in_block(progress: Progress, block: &Block, in_loop: bool, violations: &mut V
             && let Some(handler) = handlers.iter().find(|it| takes_failures(it))
             && handler.ignores
             && !has_failed(progress, body)
+// A handler that has run in a loop is there for the tries before the last.
+&& !(in_loop && progress.entered(&handler.block))
         {
             let leaves = handler.block.any(&|step| matches!(step.kind, StepKind::Exit(_)));
             let leaves_a_trace = leaves || otherwise.is_some() || may_signal(progress, body);

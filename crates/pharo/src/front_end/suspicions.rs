@@ -1,9 +1,9 @@
 //! Checks that may run and still be unable to fail, as far as the source and its points show.
 
-use greenrot_core::model::{Function, Point, Sign, Span, Step, StepKind, Suspicion};
+use greenrot_core::model::{Function, Sign, Span, Step, StepKind, Suspicion};
 use itertools::Itertools;
 
-use crate::ast::{Block, Body, Expr, ExprKind, Send};
+use crate::ast::{Block, Body, Expr, Send};
 use crate::sunit;
 
 const COMPARISONS: [&str; 9] = ["=", "==", "~=", "~~", "<", ">", "<=", ">=", "includes:"];
@@ -23,16 +23,6 @@ pub fn of(text: &str, body: &Body, method: &Function) -> Vec<Suspicion> {
         match step.kind {
             StepKind::Plain if method.test && COMPARISONS.contains(&&*send.selector) => {
                 found.push(proved(Sign::Dropped, statement))
-            }
-            StepKind::Assertion(it)
-                if it.flaw.is_none() && send.selector.starts_with("should:raise:") =>
-            {
-                found.extend(
-                    send.arguments[0]
-                        .block()
-                        .into_iter()
-                        .flat_map(|block| second_tries(block, &steps)),
-                );
             }
             StepKind::Assertion(it) if it.flaw.is_none() => {
                 found.extend(sign_of(text, send).map(|(sign, subject)| proved(sign, subject)));
@@ -86,23 +76,4 @@ fn sign_of<'a>(text: &str, assertion: &'a Send) -> Option<(Sign, &'a Expr)> {
         }
         _ => None,
     }
-}
-
-/// The messages in a block that is expected to raise, each of which follows another one.
-fn second_tries(block: &Block, steps: &[&Step]) -> Vec<Suspicion> {
-    let action = |statement: &'_ Expr| -> Option<(Option<String>, Point)> {
-        let sent =
-            if let ExprKind::Assignment(_, value) = &statement.kind { value } else { statement };
-        let step = step_of(steps, statement.span).filter(|step| step.kind == StepKind::Plain)?;
-        sent.send()?;
-        Some((statement.send().map(|send| send.selector.clone()), step.point?))
-    };
-    let gap = |(before, statement): (&Expr, &Expr)| {
-        let ((first, ran), (second, began)) = (action(before)?, action(statement)?);
-        Some(
-            Suspicion::of_a_gap(Sign::UnreachedCall, statement.span, ran, began)
-                .certain_if(first.is_some() && first == second),
-        )
-    };
-    block.body.statements.iter().tuple_windows().filter_map(gap).collect()
 }

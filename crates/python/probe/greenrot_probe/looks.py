@@ -46,12 +46,18 @@ def coroutine(value: object, _name: str) -> str | None:
     return "coroutine" if kind(value) == "coroutine" else None
 
 
+def needs_more(value: Any) -> bool:
+    """Whether a Python function or method cannot be called without an argument."""
+    function, bound = (value.__func__, 1) if kind(value) == "method" else (value, 0)
+    if type(function) is not FUNCTION:
+        return False
+    return function.__code__.co_argcount - len(function.__defaults__ or ()) > bound
+
+
 def truth(value: Any, name: str) -> str | None:
     """A method counts if it is the attribute's own, and could have been called as it stands."""
     if kind(value) == "method" and type(value.__func__) is FUNCTION:
-        function = value.__func__
-        required = function.__code__.co_argcount - len(function.__defaults__ or ())
-        return "method" if function.__name__ == name and required <= 1 else None
+        return "method" if value.__func__.__name__ == name and not needs_more(value) else None
     # An attribute that holds an iterator may be asserted to show that it is set.
     return "iterator" if kind(value) in LAZY and not name else coroutine(value, name)
 
@@ -59,7 +65,7 @@ def truth(value: Any, name: str) -> str | None:
 def predicate(value: Any, name: str) -> str | None:
     function = value.__func__ if kind(value) == "method" else value
     if kind(function) in ("function", "builtin_function_or_method"):
-        return "method" if function.__name__ == name else None
+        return "method" if function.__name__ == name and not needs_more(value) else None
     return truth(value, name)
 
 
@@ -107,7 +113,9 @@ def alike(value: Any, message: Any) -> str | None:
         return "expected-class"
     if type(value) is not type(message) or kind(value) not in (*SCALARS, *CONTAINERS):
         return None
-    return None if kind(value) in ("str", "bytes") and value != message else "expected-value"
+    # To compare the items could run the project's code.
+    is_alike = value == message if kind(value) in SCALARS else len(value) == len(message)
+    return "expected-value" if is_alike else None
 
 
 def items(value: Any, _name: str) -> str | None:

@@ -36,6 +36,11 @@ pub fn misnamed(resolver: &Resolver, file: u32) -> Vec<LostTest> {
     let finds_by_name = ["getattr(", "globals()", "dir(", "inspect.", "vars("]
         .iter()
         .any(|it| source.text.contains(it));
+    let counts = std::cell::LazyCell::new(|| {
+        let mut counts = rustc_hash::FxHashMap::<&str, usize>::default();
+        words(&source.text).for_each(|(_, word)| *counts.entry(word).or_default() += 1);
+        counts
+    });
     let lost = |scope: &Scope| {
         let ScopeKind::Function(function) = scope.kind else { return None };
         let name = function.name.as_str();
@@ -73,8 +78,15 @@ pub fn misnamed(resolver: &Resolver, file: u32) -> Vec<LostTest> {
                 && ((is_a_slip && !(may_be_a_hook && resolver.is_used(name)))
                     || ((is_a_sentence || takes_nothing) && !finds_by_name && !may_be_a_hook)));
         let is_named_once = || {
-            resolver.layout.sources.iter().flat_map(|it| it.text.matches(name)).count() == 1
-                || (!is_a_fixture && words(&source.text).filter(|it| it.1 == name).count() == 1)
+            counts.get(name) == Some(&1)
+                && !(is_a_fixture
+                    && resolver
+                        .layout
+                        .sources
+                        .iter()
+                        .flat_map(|it| it.text.matches(name))
+                        .nth(1)
+                        .is_some())
         };
         let (why, obstacle) = match is_a_fixture {
             true => ("it is a fixture, and no test asks for it", Obstacle::Other),

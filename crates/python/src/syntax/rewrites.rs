@@ -56,6 +56,12 @@ pub fn rewrite(place: &Place, rewrite: Rewrite, subject: Span) -> Option<Repair>
             let call = place.call_at(subject)?;
             let (arguments, text) = (range(&call.arguments), module.text.0);
             let inside = text[arguments.start + 1..arguments.end - 1].trim().trim_end_matches(',');
+            let is_bare = |it: &Expr| it.as_generator_expr().is_some_and(|it| !it.parenthesized);
+            if call.arguments.args.iter().any(is_bare)
+                || module.file.comments.iter().any(|it| arguments.contains(&it.range().start))
+            {
+                return None;
+            }
             let rest = if inside.is_empty() { String::new() } else { format!(", {inside}") };
             Repair::new("pass the function and its arguments", [Edit::replace(arguments, rest)])
         }
@@ -177,8 +183,14 @@ fn require_items(place: &Place, subject: Span) -> Option<Repair> {
     };
     let condition = if is_an_array { format!("{name}.size") } else { name.clone() };
     let check = idiom.assert_has_items(module, &condition, &messages::no_items(None, code));
-    let lines = if name == code { check } else { format!("{name} = {code}\n{check}") };
-    let renaming = (name != code).then(|| Edit::replace(range(items), name));
-    let edits = [module.before(place.statement(), &lines).ok()?].into_iter().chain(renaming);
-    Some(Repair { is_guess: true, ..Repair::guard("assert that there are items", edits) })
+    let bind = |value: &str| {
+        let lines =
+            if name == value { check.clone() } else { format!("{name} = {value}\n{check}") };
+        let renaming = (name != code).then(|| Edit::replace(range(items), &name));
+        let edits = [module.before(place.statement(), &lines).ok()?].into_iter().chain(renaming);
+        Some(Repair { is_guess: true, ..Repair::guard("assert that there are items", edits) })
+    };
+    // An iterator is always true, so a fallback lists it first.
+    let can_be_listed = !is_an_array && (name != code || items.is_name_expr());
+    Some(bind(code)?.or_else(can_be_listed.then(|| bind(&format!("list({code})"))).flatten()))
 }

@@ -71,7 +71,7 @@ def test_retry_in_a_forked_child():
     def work():
         for number in (1, 2):
             with contextlib.suppress(Exception):
-                assert number == 2
+                assert number == 2  # expect: cannot-fail swallowed warning
 
     child = multiprocessing.get_context("fork").Process(target=work)
     child.start()

@@ -118,7 +118,7 @@ def test_a_compiled_function_gets_no_probe():
     def kernel(number):
         assert number
 
-    assert kernel
+    assert kernel  # expect: cannot-fail never-exercised warning
 
 
 def test_match():

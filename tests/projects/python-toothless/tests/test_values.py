@@ -1,7 +1,10 @@
 import unittest
 from unittest import mock
 
+import pytest
 from library import Isbn, Shelf, fine
+
+UNEXPECTED_EMPTY = "the shelf is bare"
 
 
 def test_method():
@@ -16,6 +19,10 @@ def test_method_through_a_variable():
 def test_method_in_a_conjunction():
     shelf = Shelf("Emma")
     assert shelf.stocked and shelf.is_bare  # expect: cannot-fail always-true error
+
+
+def test_all_of_an_iterator():
+    assert all(len(title) > 9 for title in Shelf("Emma").search("z"))  # expect: cannot-fail vacuous warning
 
 
 def test_sorted_in_place():
@@ -75,6 +82,13 @@ def test_sound_look_alikes():
     shelf, isbn = Shelf("Emma"), Isbn("1")
     assert shelf.stocked
     assert shelf.on_change
+    assert shelf.has_title
+    assert shelf.titles, b"a shelf keeps its titles"
+    assert shelf.titles, UNEXPECTED_EMPTY
+    try:
+        assert shelf.stocked
+    except Exception:
+        pytest.skip("needs a book")
     assert isbn == isbn
     assert shelf.stocked == shelf.stocked
     assert shelf.stocked, 1
@@ -101,4 +115,6 @@ class ShelfTest(unittest.TestCase):
         Shelf().count() == 0  # expect: cannot-fail dropped-result warning
 
     def test_message(self):
+        for attempt in (2, 3):
+            self.assertTrue(Shelf("Emma").count(), attempt)
         self.assertTrue(Shelf("Emma").titles, "a shelf keeps its titles")

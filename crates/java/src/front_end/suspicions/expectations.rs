@@ -70,11 +70,14 @@ pub fn accepts_a_slip(source: &str, types: &[&str], code: Node) -> Option<bool> 
                 && it.parent().is_some_and(|it| {
                     matches!(
                         it.kind(),
-                        "binary_expression" | "cast_expression" | "enhanced_for_statement"
+                        "binary_expression"
+                            | "cast_expression"
+                            | "enhanced_for_statement"
+                            | "argument_list"
+                            | "assignment_expression"
                     )
                 }))
             || (it.kind() == "local_variable_declaration"
-                && it.field("type").is_some_and(|it| it.kind() != "type_identifier")
                 && it
                     .field("declarator")
                     .and_then(|it| it.field("value"))

@@ -170,6 +170,7 @@ impl Lowering<'_, '_> {
                 anchors,
                 looks,
                 found: Vec::new(),
+                usage: std::cell::OnceCell::new(),
             }
             .inspect();
             self.notes.detached.extend(detached_functions(resolver, at, definition));

@@ -25,13 +25,14 @@ const AFTERTHOUGHTS: [&str; 20] = [
     "tuple", "next", "len", "dict", "compute", "collect",
 ];
 
-/// Whether a handler does no more than log the exception, skip the test or leave.
+/// Whether a handler does no more than log the exception or leave. A skip does not pass.
 pub fn ignores_exception(handler: &[Stmt]) -> bool {
     handler.iter().all(|statement| match statement {
         Stmt::Return(it) => it.value.is_none(),
         Stmt::Continue(_) | Stmt::Break(_) => true,
-        Stmt::Expr(it) if it.value.is_call_expr() => last_name(&it.value)
-            .is_some_and(|it| LOGGING.contains(&it) || ["skip", "skipTest"].contains(&it)),
+        Stmt::Expr(it) if it.value.is_call_expr() => {
+            last_name(&it.value).is_some_and(|it| LOGGING.contains(&it))
+        }
         _ => does_nothing(statement),
     })
 }
@@ -62,12 +63,10 @@ impl<'a> Inspector<'a, '_> {
             let Expr::Call(call) = &item.context_expr else { continue };
             let (name, expected) =
                 (last_name(&call.func).unwrap_or_default(), call.arguments.args.first());
-            let reads_it = item.optional_vars.as_ref().is_some_and(|it| {
-                words(self.code(self.definition))
-                    .filter(|(_, word)| *word == self.code(&**it))
-                    .count()
-                    > 1
-            });
+            let reads_it = item
+                .optional_vars
+                .as_ref()
+                .is_some_and(|it| self.usage().mentions(self.code(&**it)) != 1);
             let is_broad =
                 call.arguments.len() == 1 && !reads_it && catches(expected) == Catches::Everything;
             if name == "suppress"

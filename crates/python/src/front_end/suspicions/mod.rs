@@ -6,6 +6,7 @@ mod expectations;
 mod isolation;
 mod mocks;
 mod threads;
+mod usage;
 mod values;
 
 use greenrot_core::model::names::first_word;
@@ -34,6 +35,7 @@ pub struct Inspector<'a, 'b> {
     pub anchors: &'b mut Vec<Anchor>,
     pub looks: &'b mut Vec<(Point, Look)>,
     pub found: Vec<Suspicion>,
+    pub usage: std::cell::OnceCell<usage::Usage<'a>>,
 }
 
 /// What surrounds a statement.
@@ -122,6 +124,10 @@ impl<'a> Inspector<'a, '_> {
         &self.text()[span(node).range()]
     }
 
+    fn usage(&self) -> &usage::Usage<'a> {
+        self.usage.get_or_init(|| usage::Usage::of(self.text(), self.definition))
+    }
+
     fn callee(&self, callee: &Expr) -> Callee {
         self.resolver.callee(callee, self.at)
     }
@@ -140,6 +146,14 @@ impl<'a> Inspector<'a, '_> {
             last_name(&call.func) == Some(name)
                 && self.library_name(&call.func).as_deref() == Some(name)
         })
+    }
+
+    /// The value of a variable, of any scope, that is assigned only once.
+    fn assigned(&self, expr: &Expr) -> Option<&'a Expr> {
+        match self.resolver.bindings(&expr.as_name_expr()?.id, self.at)? {
+            ([Binding::Value(value, _)], _) => Some(value),
+            _ => None,
+        }
     }
 
     /// The value of a local variable that is assigned only once.

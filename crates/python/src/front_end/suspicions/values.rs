@@ -1,11 +1,8 @@
 //! Assertions whose operands make them true, whatever the code under test does.
 
-use std::cell::Cell;
-
 use greenrot_core::model::names::words;
 use greenrot_core::model::{Sign, Suspicion};
 use ruff_python_ast::comparable::ComparableExpr;
-use ruff_python_ast::helpers::any_over_body;
 use ruff_python_ast::{BoolOp, CmpOp, Expr, Stmt, UnaryOp};
 
 use super::claims::{Claim, Operand};
@@ -98,13 +95,9 @@ impl<'a> Inspector<'a, '_> {
 
     /// What a variable that nothing else reads was assigned, or else the expression itself.
     fn origin(&self, expr: &'a Expr) -> &'a Expr {
-        let Some(value) = self.only_value(expr) else { return expr };
-        let (name, uses) = (self.code(expr), Cell::new(0));
-        any_over_body(&self.definition.body, |it| {
-            uses.set(uses.get() + usize::from(it.as_name_expr().is_some_and(|it| it.id == name)));
-            uses.get() > 2
-        });
-        if uses.get() == 2 { value } else { expr }
+        self.only_value(expr)
+            .filter(|_| self.usage().mentions(self.code(expr)) == 2)
+            .unwrap_or(expr)
     }
 
     fn truth(&mut self, statement: &Stmt, value: &Operand<'a>) {
@@ -182,18 +175,28 @@ impl<'a> Inspector<'a, '_> {
         if is_a_condition(value.expr) || is_a_label || matches!(code, "None" | "True") {
             return;
         }
-        let is_data = is_a_constant(message) && string(message).is_none();
+        let is_a_sentence = |it: &Expr| {
+            (string(it).is_some() || it.is_bytes_literal_expr()) && self.code(it).contains(' ')
+        };
+        if is_a_sentence(message) || self.assigned(message).is_some_and(is_a_sentence) {
+            return;
+        }
+        let is_data =
+            is_a_constant(message) && string(message).is_none() && !message.is_bytes_literal_expr();
+        let is_bytes = message.is_bytes_literal_expr();
         let is_a_word = string(message).is_some_and(|word| {
-            !word.contains(' ')
-                && !is_in(word, condition)
-                && !MESSAGE_WORDS.iter().any(|it| is_in(it, word))
+            !is_in(word, condition) && !MESSAGE_WORDS.iter().any(|it| is_in(it, word))
         });
-        let is_named_so =
-            is_a_path(message) && (is_in("expected", code) || code.starts_with("want"));
+        let is_named_so = is_a_path(message)
+            && (is_in("expected", code) || code.starts_with("want"))
+            && !["unexpected", "msg", "message", "reason"].iter().any(|it| is_in(it, code));
         let is_formatted = matches!(message, Expr::FString(_) | Expr::BinOp(_))
             || matches!(last_name(message), Some("format" | "repr" | "join"));
-        let question =
-            if is_data || is_a_word || is_named_so { Question::Expected } else { Question::Alike };
+        let question = if is_data || is_bytes || is_a_word || is_named_so {
+            Question::Expected
+        } else {
+            Question::Alike
+        };
         // The message of an `assert` is evaluated only on failure, so the probe gets a copy of a constant.
         let (path, name) = match statement.is_assert_stmt() {
             true if is_a_constant(message) => (&value.path[..], "constant"),
@@ -216,11 +219,10 @@ impl<'a> Inspector<'a, '_> {
             || element
                 .as_compare_expr()
                 .is_some_and(|it| matches!(it.ops[0], CmpOp::NotIn | CmpOp::NotEq));
-        let (code, test) = (self.code(source), self.code(self.definition));
-        let says_so = ["X == []", "not X\n", "len(X) == 0", "(X, [])", "(len(X), 0)"]
-            .iter()
-            .any(|it| test.contains(&it.replace('X', code)));
-        is_a_denial || says_so || ["caplog", "warn", "error"].iter().any(|it| code.contains(it))
+        let code = self.code(source);
+        is_a_denial
+            || self.usage().calls_empty(code)
+            || ["caplog", "warn", "error"].iter().any(|it| code.contains(it))
     }
 
     /// `all(...)` over a generator, a list or an array.

@@ -117,6 +117,11 @@ class ShelfTest {
     assertEquals(shelf, shelf);
     assertThrows(Exception.class, () -> shelf.add(null));
     assertThrows(Exception.class, () -> shelf.first().length());
+    assertThrows(Exception.class, () -> {
+      String first = shelf.first();
+      first.length();
+    });
+    assertNotNull((int) shelf.room());
     shelf.take("Emma");
     shelf.add("Emma");
     shelf.announce(board);

@@ -40,7 +40,7 @@ public class ControlTest {
         (long) (1 / zero));
   }
 
-  @Test(expected = NullPointerException.class)
+  @Test(expected = NullPointerException.class) // expect: cannot-fail broad-raises warning
   public void operandThrowsInABoxedIncrement() {
     Integer[] counts = null;
     assertNotNull(counts[0]++);

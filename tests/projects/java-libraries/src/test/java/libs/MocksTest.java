@@ -48,7 +48,7 @@ class MocksTest {
   void verifyIsFinishedByTheNextStatement() {
     Runnable task = mock(Runnable.class);
     task.run();
-    verify(task);
+    verify(task); // expect: cannot-fail mock-only error
     task.run();
   }
 

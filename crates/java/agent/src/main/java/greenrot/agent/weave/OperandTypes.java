@@ -42,8 +42,16 @@ final class OperandTypes implements Opcodes {
       case ALOAD:
         return variable(code, at, ((VarInsnNode) instruction).var);
       default:
-        return instruction instanceof MethodInsnNode ? returned((MethodInsnNode) instruction) : null;
+        return instruction instanceof MethodInsnNode && !boxesAgain(code, at) ? returned((MethodInsnNode) instruction) : null;
     }
+  }
+
+  /** Whether the call takes a value that was just unboxed, which fails if it is null. */
+  private static boolean boxesAgain(Code code, int at) {
+    AbstractInsnNode before = code.instructions[at - Math.min(at, 1)];
+    return before.getOpcode() == INVOKEVIRTUAL
+        && ((MethodInsnNode) before).owner.startsWith("java/lang/")
+        && ((MethodInsnNode) before).name.endsWith("Value");
   }
 
   /** For the call that boxes a primitive, this is that primitive. */

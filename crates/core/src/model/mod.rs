@@ -106,6 +106,9 @@ pub struct Function {
     /// The function is a coroutine or a generator, so calling it does not start it.
     #[serde(skip_serializing_if = "is_default")]
     pub lazy: bool,
+    /// The function is a callback that may be called after its test has ended, which does not count.
+    #[serde(skip_serializing_if = "is_default")]
+    pub deferred: bool,
     /// The function names the assertion error's type, so it expects some assertion to fail. Such a
     /// function needs an entry point.
     #[serde(skip_serializing_if = "is_default")]
@@ -191,6 +194,8 @@ pub enum Loss {
     },
     /// The test counts as lost only if the trace has an `uncollected` record with its name.
     Suspected,
+    /// The name is that of a focus, such as `it.only`, and the functions are the tests that it silences.
+    Focused,
 }
 
 /// What keeps a runner from collecting a test. `fix` chooses its repair by this.
@@ -213,6 +218,8 @@ pub enum Obstacle {
     Path,
     /// Its list of cases is empty.
     NoCases,
+    /// Another test has the focus.
+    Focus,
     #[default]
     #[serde(other)]
     Other,

@@ -36,6 +36,18 @@ pub enum Sign {
     Method,
     /// The asserted value is a coroutine that was not awaited.
     Coroutine,
+    /// The asserted value is a promise that was not awaited.
+    Promise,
+    /// The asserted value is a collection, in a language where an empty one is true.
+    Collection,
+    /// The chain ends in a matcher that is never called.
+    UncalledMatcher,
+    /// The chain ends in a property that the library does not have.
+    UnknownMatcher,
+    /// The assertion fails only through a promise that nothing awaits.
+    Unawaited,
+    /// The same, where the promise was still pending when the test ended.
+    Unsettled,
     /// The asserted value is a lazy iterator.
     Iterator,
     /// The asserted value is an attribute that a mock made up.

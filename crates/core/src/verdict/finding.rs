@@ -169,6 +169,7 @@ pub enum Reason {
     Caught,
     Shadowed,
     NotCollected,
+    Focused,
     Smoke,
     Empty,
     UnwatchedFile,
@@ -188,7 +189,7 @@ impl Reason {
                 Kind::CannotFail
             }
             OtherThread | Caught => Kind::SwallowedFailure,
-            Shadowed | NotCollected => Kind::NeverRun,
+            Shadowed | NotCollected | Focused => Kind::NeverRun,
             Smoke | Empty => Kind::NoAssertion,
             UnwatchedFile | UnwatchedTest => Kind::NotObserved,
         }
@@ -210,7 +211,10 @@ impl From<Sign> for Reason {
         use Sign::*;
         match sign {
             Method | Coroutine | Iterator | MockAttribute | SameValue | BothNothing | NeverNull
-            | UnrelatedTypes | NeverNegative | OrTrue | ListOfConditions => Self::AlwaysTrue,
+            | UnrelatedTypes | NeverNegative | OrTrue | ListOfConditions | Promise | Collection => {
+                Self::AlwaysTrue
+            }
+            UncalledMatcher | UnknownMatcher | Unawaited | Unsettled => Self::Unfinished,
             DroppedFalse | Dropped => Self::DroppedResult,
             ExpectedValue | ExpectedClass | NoMessage | NotCallable => Self::WrongArgument,
             OwnError => Self::BroadRaises,

@@ -94,7 +94,14 @@ impl MissingTests {
                 if !others_in.take(class) {
                     let home = test.class.map_or(file, |(home, _)| &model.files[home as usize]);
                     let class = class.map(|class| format!("{class}::")).unwrap_or_default();
-                    self.left_out.insert(format!("{}::{class}{name}", home.path));
+                    // A test that has a title, and no name, is listed by all of it.
+                    let title = Some(&*model.function(function).name)
+                        .filter(|it| it.contains(' ') && test.class.is_none());
+                    self.left_out.insert(format!(
+                        "{}::{class}{}",
+                        home.path,
+                        title.unwrap_or(name)
+                    ));
                     self.unreported.insert(function);
                 }
             }

@@ -21,6 +21,7 @@ fn finding(run: &RunIndex, file: u32, lost: &LostTest) -> Option<Finding> {
     let functions = || lost.functions.iter().map(|&index| FunctionId { file, index });
     let at = Location { file, span: lost.name_span };
     let (why, obstacle) = match &lost.loss {
+        Loss::Focused => return focus(run, at, &lost.functions),
         Loss::Shadowed { .. } => (None, Obstacle::Other),
         Loss::NotCollected { why, obstacle } => (Some(why), *obstacle),
         // A function such as `test_suite` is named like a test, but checks nothing.
@@ -66,4 +67,25 @@ fn finding(run: &RunIndex, file: u32, lost: &LostTest) -> Option<Finding> {
         finding.sites.sort();
     }
     Some(finding)
+}
+
+/// A runner may ignore a focus, or may let it silence the tests of other files too.
+fn focus(run: &RunIndex, at: Location, silenced: &[u32]) -> Option<Finding> {
+    let record = run
+        .trace
+        .uncollected
+        .iter()
+        .find(|it| it.file == at.file && it.obstacle == Obstacle::Focus);
+    let never_ran = |&index: &u32| !run.ever_entered(FunctionId { file: at.file, index });
+    let detail = match silenced.len() {
+        _ if record.is_some() => record?.why.clone(),
+        count if count == 0 || !silenced.iter().all(never_ran) => return None,
+        1 => "the other test of this file never ran".to_owned(),
+        count => format!("{count} other tests of this file never ran"),
+    };
+    Some(Finding {
+        detail: Some(detail),
+        obstacle: Obstacle::Focus,
+        ..Finding::new(Reason::Focused, at)
+    })
 }

@@ -13,6 +13,7 @@ use crate::model::{Block, Callback, Exit, FunctionId, Handler, Helpers, Role, St
 const UNWATCHED_CHILD: &str =
     "the test ran a process that no probe watched, where its code may have run";
 const UNCLEAR_OWNER: &str = "an assertion ran, but it is not clear for which test";
+const LATE: &str = "this had not run when the test ended";
 const UNWATCHED_SITE: &str = "an assertion of the test could not be watched";
 
 /// The violations against a test, and the reasons why some of its sites could not be judged.
@@ -48,7 +49,16 @@ pub fn violations(evidence: &Evidence) -> (Vec<Violation>, Vec<&'static str>) {
             continue;
         } else {
             let at = Location { file: miss.function.file, span };
-            Violation { level, at, blocker: Some(blocker), ..Violation::at_site(reason, site) }
+            let model = evidence.run.model;
+            let is_late = |id| model.function(id).deferred && model.function(id).name_span == span;
+            let detail = model.enclosing(miss.function).any(is_late).then(|| LATE.to_owned());
+            Violation {
+                level,
+                at,
+                detail,
+                blocker: Some(blocker),
+                ..Violation::at_site(reason, site)
+            }
         };
         if excuses.cover(miss, violation.reason) {
             violation.level = excused_level;

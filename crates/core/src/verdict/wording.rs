@@ -44,6 +44,7 @@ pub fn title(finding: &Finding) -> String {
             format!("{subject}, although this assertion failed")
         }
         Reason::Shadowed => "this test never runs: a later one has the same name".into(),
+        Reason::Focused => "this focus keeps other tests from running".into(),
         Reason::NotCollected => "this is written as a test, but the runner cannot see it".into(),
         Reason::Smoke => format!("{subject} with no assertion"),
         Reason::Empty => format!("{subject} with an empty body"),
@@ -72,7 +73,7 @@ pub fn cause_label(finding: &Finding) -> &str {
         (Some(Blocker::Jump), _) => "this skipped what follows",
         (Some(Blocker::Raise), Reason::Environment) => "this needs a library that is missing here",
         (Some(Blocker::Raise), _) => "this raised, and skipped what follows",
-        (Some(Blocker::Function), _) => "this was never run",
+        (Some(Blocker::Function), _) => finding.detail.as_deref().unwrap_or("this was never run"),
         (Some(Blocker::Suspension), _) => "it never went on from here",
         (Some(Blocker::LazyCall), _) => {
             "nothing awaited or iterated the result, so the helper never ran"
@@ -84,9 +85,10 @@ pub fn cause_label(finding: &Finding) -> &str {
         (None, Reason::OtherThread) => "failed outside the test's own thread, unseen",
         (None, Reason::Caught) => "failed, and the failure was caught",
         (None, Reason::Shadowed) => "replaced before it can run",
-        (None, Reason::NotCollected | Reason::UnwatchedFile | Reason::UnwatchedTest) => {
-            finding.detail.as_deref().unwrap_or_default()
-        }
+        (
+            None,
+            Reason::NotCollected | Reason::Focused | Reason::UnwatchedFile | Reason::UnwatchedTest,
+        ) => finding.detail.as_deref().unwrap_or_default(),
         (None, _) => "checks only that nothing is raised",
     }
 }
@@ -107,6 +109,14 @@ pub fn evidence(sign: Sign, code: &str, class: &str) -> String {
     match sign {
         Sign::Method => format!("{it} is a method, and was never called"),
         Sign::Coroutine => format!("{it} is a coroutine, and was never awaited"),
+        Sign::Promise => format!("{it} is a promise, and was never awaited"),
+        Sign::Collection => format!("{it} is an array, which is true even when it is empty"),
+        Sign::UncalledMatcher => "the matcher is never called".into(),
+        Sign::UnknownMatcher => "the library has no such matcher".into(),
+        Sign::Unawaited => "nothing awaits this, so the test does not get its outcome".into(),
+        Sign::Unsettled => {
+            "nothing awaits this, and the test ended before it had an outcome".into()
+        }
         Sign::Iterator => format!("{it} is a lazy iterator, whose items were never looked at"),
         Sign::MockAttribute => format!("a mock made {it} up, and what it makes up is always true"),
         Sign::SameValue => format!("{it} is compared with itself"),
@@ -144,9 +154,14 @@ pub fn help(finding: &Finding) -> &str {
         return help;
     }
     match finding.sign.map(|(sign, _)| sign) {
-        Some(Sign::Method) => return "call it",
-        Some(Sign::Coroutine) => return "await it",
-        Some(Sign::Iterator | Sign::ListOfConditions) => return "assert something about its items",
+        Some(Sign::Method | Sign::UncalledMatcher) => return "call it",
+        Some(Sign::UnknownMatcher) => return "correct the matcher's name",
+        Some(Sign::Coroutine | Sign::Promise | Sign::Unawaited | Sign::Unsettled) => {
+            return "await it";
+        }
+        Some(Sign::Iterator | Sign::Collection | Sign::ListOfConditions) => {
+            return "assert something about its items";
+        }
         Some(Sign::MockAttribute) => return "use one of the mock's real assertions",
         Some(Sign::SameValue | Sign::NeverNull | Sign::NeverNegative) => {
             return "compare it with the expected value";
@@ -183,6 +198,9 @@ pub fn help(finding: &Finding) -> &str {
         Reason::NeverCalled if finding.blocker == Some(Blocker::LazyCall) => {
             "await or iterate the call"
         }
+        Reason::NeverCalled if finding.detail.is_some() => {
+            "make the test wait for it, or assert that it was run"
+        }
         Reason::NeverCalled => "run it, or assert that it was run",
         Reason::AlwaysTrue => "assert the condition itself",
         Reason::Unfinished => "complete the check",
@@ -191,6 +209,7 @@ pub fn help(finding: &Finding) -> &str {
         Reason::OtherThread => "hand the failure back to the test's thread",
         Reason::Caught => "catch only what the code under test raises",
         Reason::Shadowed => "rename one of the two",
+        Reason::Focused => "remove the focus",
         Reason::NotCollected => match finding.obstacle {
             Obstacle::FileName => "rename the file, or remove it",
             Obstacle::Path => {

@@ -30,7 +30,7 @@ pub fn propose(case: Case) -> Proposal {
             file.intended_assertion(finding)
         }
         Reason::Shadowed => file.rename(finding.at.span),
-        Reason::NotCollected => {
+        Reason::NotCollected | Reason::Focused => {
             let why = finding.detail.as_deref().unwrap_or_default();
             let proposal = file.remove_obstacle(finding.at.span, finding.obstacle);
             proposal.unwrap_or_else(|| Err(format!("{why}, and no small edit changes that")))

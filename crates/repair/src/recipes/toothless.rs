@@ -10,8 +10,8 @@ use crate::syntax::Rewrite;
 
 pub fn sharpen(case: Case, sign: Sign, subject: Span) -> Proposal {
     let rewrite = match sign {
-        Sign::Method => Rewrite::Call,
-        Sign::Coroutine => Rewrite::Await,
+        Sign::Method | Sign::UncalledMatcher => Rewrite::Call,
+        Sign::Coroutine | Sign::Promise | Sign::Unawaited | Sign::Unsettled => Rewrite::Await,
         Sign::Iterator => Rewrite::Collect,
         Sign::ListOfConditions => Rewrite::AssertAll,
         Sign::OrTrue => Rewrite::DropAlternative,
@@ -27,7 +27,9 @@ pub fn sharpen(case: Case, sign: Sign, subject: Span) -> Proposal {
         Sign::FirstRound => Rewrite::ExpectInEachRound,
         Sign::NoItems => Rewrite::RequireItems,
         Sign::Handled | Sign::Detached => return swallowed::let_through(case),
-        Sign::MockAttribute
+        Sign::Collection
+        | Sign::UnknownMatcher
+        | Sign::MockAttribute
         | Sign::SameValue
         | Sign::BothNothing
         | Sign::UnrelatedTypes

@@ -1,0 +1,59 @@
+//! Unpacks the probe and its plan.
+
+use std::collections::BTreeMap;
+use std::fs;
+
+use anyhow::Result;
+use greenrot_core::model::Model;
+use greenrot_harness::process::Launch;
+use greenrot_harness::project::Project;
+use rayon::prelude::*;
+use serde_json::json;
+
+use crate::front_end::PlannedFile;
+
+macro_rules! embed {
+    ($($name:literal),* $(,)?) => { [$((concat!($name, ".cjs"), include_str!(concat!("../../probe/", $name, ".cjs")))),*] };
+}
+
+const MODULES: [(&str, &str); 11] = embed![
+    "cases", "jest", "loaders", "looks", "mocha", "node", "plan", "preload", "recorder", "trace",
+    "vitest"
+];
+
+pub fn install(
+    project: &Project,
+    (model, plans): (&Model, &[PlannedFile]),
+    launch: &mut Launch,
+) -> Result<()> {
+    // Jest, Mocha and coverage tools all pass over what is in a folder of this name.
+    let folder = launch.folders.scratch.join("node_modules").join("greenrot");
+    let plan = folder.join("plan");
+    fs::create_dir_all(&plan)?;
+    MODULES.iter().try_for_each(|(name, source)| fs::write(folder.join(name), source))?;
+    let parsed: Vec<_> =
+        model.files.iter().zip(plans).filter(|(file, _)| file.problem.is_none()).collect();
+    parsed.par_iter().try_for_each(|(file, own)| {
+        let write =
+            |ending: &str, text: &str| fs::write(plan.join(format!("{}.{ending}", own.key)), text);
+        write("json", &json!(own).to_string())
+            .and(write("original", &file.text))
+            .and(write("probed", &own.probed))
+    })?;
+    let keys: BTreeMap<_, _> = parsed.iter().map(|(_, it)| (&it.path, &it.key)).collect();
+    let (root, traces) = (project.root.to_string_lossy(), launch.folders.traces.to_string_lossy());
+    fs::write(
+        plan.join("index.json"),
+        json!({ "root": root, "traces": traces, "keys": keys }).to_string(),
+    )?;
+    // Node reads this variable's strings as JSON writes them.
+    let mut options = std::ffi::OsString::from(format!(
+        "--require {} ",
+        json!(folder.join("preload.cjs").to_string_lossy())
+    ));
+    options.push(launch.var("NODE_OPTIONS").unwrap_or_default());
+    launch.set("NODE_OPTIONS", options);
+    // This cache is keyed by a file's time, so it would mix up the plain text and the probed one.
+    launch.set("BABEL_DISABLE_CACHE", "1");
+    Ok(())
+}

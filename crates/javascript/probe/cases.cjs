@@ -17,7 +17,6 @@ const { signOfPromise } = require("./looks.cjs");
  * @property {Body | undefined} body The function that was entered.
  * @property {boolean} isOpen
  * @property {boolean} isPartlySkipped
- * @property {number} lastHit
  * @property {Set<number>} hits
  * @property {Map<number, string>} failures
  * @property {Map<number, { sign: string, class?: string }>} sightings
@@ -78,7 +77,6 @@ function begin(test, file, titles, parent) {
     body: undefined,
     isOpen: true,
     isPartlySkipped: false,
-    lastHit: -1,
     hits: new Set(),
     failures: new Map(),
     sightings: new Map(),
@@ -107,9 +105,9 @@ function end(test, outcome, message) {
     return;
   }
   const text = typeof message === "string" ? message.replace(/\u001b\[[\d;]*m/g, "").slice(0, 2000) : undefined;
-  // A test that waits in vain fails at the statement that waits.
-  if (own.failures.size === 0 && own.lastHit >= 0 && /timed? ?out|still pending/i.test(text ?? "")) {
-    own.failures.set(own.lastHit, text ?? "");
+  // A test that waits in vain may be waiting at any statement that it has begun.
+  if (own.failures.size === 0 && /timed? ?out|still pending/i.test(text ?? "")) {
+    own.hits.forEach((at) => own.failures.set(at, ""));
   }
   own.promises.forEach((promise, at) => own.sightings.set(at, { sign: signOfPromise(promise) }));
   const about = { case: own.id };

@@ -48,7 +48,10 @@ function watchClass(prototype) {
   };
   /** @param {unknown[]} options */
   prototype.postRun = function (...options) {
-    start(this);
+    // A test that was cancelled before it began has not run.
+    if (this.passed || this.skipped) {
+      start(this);
+    }
     const result = postRun.apply(this, options);
     const failure = this.isTodo ? "expected-failure" : "failed";
     const success = this.skipped || this.isTodo ? "skipped" : this.expectFailure ? "expected-failure" : "passed";

@@ -85,7 +85,6 @@ function hit(own, at) {
   if (own?.isOpen) {
     own.hits.add(at);
     own.failures.delete(at);
-    own.lastHit = at;
   } else if (!own && !unowned.has(at)) {
     unowned.add(at);
     write({ type: "hits", hits: [at] });

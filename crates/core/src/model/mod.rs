@@ -120,6 +120,9 @@ pub struct Function {
     /// `no-assertion` finding. Such a function needs an entry point.
     #[serde(skip_serializing_if = "is_default")]
     pub may_check: bool,
+    /// The test says how many assertions it runs, so its author knows which callbacks do not run.
+    #[serde(skip_serializing_if = "is_default")]
+    pub counts_assertions: bool,
     /// Its body does nothing at all.
     #[serde(skip_serializing_if = "is_default")]
     pub empty: bool,

@@ -30,6 +30,13 @@ impl<'a> Excuses<'a> {
             || ran_for_another_test
             || run.role(miss.function) != Role::Ordinary
             || miss.in_optional_loop
+            || (miss.cause.blocker == Blocker::Function
+                && self
+                    .evidence
+                    .test
+                    .bodies
+                    .iter()
+                    .any(|id| run.model.function(*id).counts_assertions))
             || self.is_in_a_used_fake(miss.function)
             || self.a_missing_test_could_run(miss)
     }

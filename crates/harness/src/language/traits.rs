@@ -39,6 +39,11 @@ pub trait Runtime: Sync {
     /// `launch.selection`. The front end may go on reading while the command starts.
     fn attach(&self, project: &Project, launch: &mut Launch) -> Result<Finish>;
 
+    /// Whether `attach` can leave tests out. If not, a rerun is of the whole suite.
+    fn can_select(&self) -> bool {
+        true
+    }
+
     /// Globs for the test and coverage reports that the language's tools write.
     fn report_files(&self) -> &'static [&'static str] {
         &[]

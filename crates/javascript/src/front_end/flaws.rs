@@ -90,12 +90,6 @@ fn is_unfinished(whole: Node, check: &Check) -> bool {
 
 /// `catch (error) { expect(error).toBeUndefined() }` fails the test whenever it runs.
 pub fn stands_in_for_fail(whole: Node, check: &Check) -> bool {
-    let Some(subject) = check.subject else { return false };
-    let (subject, denies) = match (subject.kind(), check.claim()) {
-        (Kind::Unary("!"), claim) => (subject.first(), claim == Some(Claim::Truthy)),
-        (_, Some(Claim::Equals(other))) => (subject, matches!(other.text(), "null" | "undefined")),
-        (_, claim) => (subject, claim == Some(Claim::Falsy)),
-    };
     let takes_errors = |it: Node| {
         it.is(Kind::Catch)
             || it.taker().is_some_and(|call| {
@@ -104,5 +98,27 @@ pub fn stands_in_for_fail(whole: Node, check: &Check) -> bool {
                     || call.child(1).and_then(Node::quoted) == Some("error")
             })
     };
-    denies && subject.parameter_of().is_some_and(|it| takes_errors(it) && it.holds(whole))
+
+    denied(check).and_then(Node::parameter_of).is_some_and(|it| takes_errors(it) && it.holds(whole))
+}
+
+/// `(error) => assert(!error)` guards a path that the test may not mean to take, as `ifError` does.
+pub fn only_denies_an_error(whole: Node, check: &Check) -> bool {
+    let callback = denied(check)
+        .filter(|it| matches!(it.text(), "err" | "error"))
+        .and_then(Node::parameter_of);
+    callback.is_some_and(|it| {
+        it.taker().is_some() && it.body().statements().len() == 1 && it.parameters().count() == 1
+    }) && !stands_in_for_fail(whole, check)
+}
+
+/// The value that the check says is absent.
+fn denied<'a>(check: &Check<'a>) -> Option<Node<'a>> {
+    let subject = check.subject?;
+    let (subject, denies) = match (subject.kind(), check.claim()) {
+        (Kind::Unary("!"), claim) => (subject.first(), claim == Some(Claim::Truthy)),
+        (_, Some(Claim::Equals(other))) => (subject, matches!(other.text(), "null" | "undefined")),
+        (_, claim) => (subject, claim == Some(Claim::Falsy)),
+    };
+    denies.then_some(subject)
 }

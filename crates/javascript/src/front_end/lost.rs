@@ -3,7 +3,7 @@
 use greenrot_core::model::names::is_set_aside;
 use greenrot_core::model::{Loss, LostTest, Obstacle};
 
-use super::layout::{is_named_like_a_test, stem};
+use super::layout::stem;
 use super::survey::Survey;
 use crate::library::{Declaration, Declared};
 use crate::tree::{Kind, Node};
@@ -95,7 +95,7 @@ fn is_misnamed(survey: &Survey, all: &[Survey]) -> bool {
     !is_marked(survey)
         && !is_set_aside(stem(path))
         && !path.contains("__tests__/")
-        && (!is_named_like_a_test(path) || !path.contains(".e2e"))
+        && !has_another_mark(path)
         && neighbours().filter(|it| is_marked(it)).count()
             > neighbours().filter(|it| !is_marked(it)).count()
         && !others().any(|it| {
@@ -107,4 +107,12 @@ fn is_misnamed(survey: &Survey, all: &[Survey]) -> bool {
                     .filter_map(Node::quoted)
                     .any(|it| it.starts_with("./") && stem(it) == stem(path))
         })
+}
+
+/// A name such as `cart.integration.js` sets a file apart for another command.
+fn has_another_mark(path: &str) -> bool {
+    let marks = path.rsplit('/').next().unwrap_or(path).split('.').skip(1).collect::<Vec<_>>();
+    marks[..marks.len().saturating_sub(1)]
+        .iter()
+        .any(|it| !it.starts_with("spec") && !greenrot_core::model::names::is_misspelt_test(it))
 }

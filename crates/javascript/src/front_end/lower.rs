@@ -254,6 +254,11 @@ impl<'a> Lowerer<'a, '_> {
             checks_exception: checked().any(|it| it.expects_a_throw()),
             may_check: node.descendants().skip(1).any(may_check)
                 || (declared.is_some() && passes_failures_on),
+            counts_assertions: node.own_parts().any(|it| {
+                it.is(Kind::Call)
+                    && survey.meanings.contains_key(&it.id)
+                    && matches!(it.last_name(), "plan" | "assertions")
+            }),
             empty: node.body().is(Kind::Block) && node.body().children().len() == 0,
             detached: declared.is_none() && has_failures_ignored(node),
             ..Function::default()

@@ -45,12 +45,20 @@ impl<'a> Survey<'a> {
         let suites =
             declarations.iter().filter(|it| it.what == Declared::Suite).filter_map(|it| it.body);
         let containers = around.chain(suites).map(|it| it.id).collect();
-        let meanings = nodes
+        let mut meanings: FxHashMap<_, _> = nodes
             .clone()
             .filter_map(|it| {
                 Some((it.id, meaning_of(it, assertions).or_else(|| marks_the_wrong_path(it))?))
             })
             .collect();
+        let is_a_check = |it: &Node| matches!(meanings.get(&it.id), Some(Meaning::Check(_)));
+        let has_other_checks = |own: &Node| {
+            own.function()
+                .and_then(Node::function)
+                .is_some_and(|outer| outer.descendants().any(|it| it != *own && is_a_check(&it)))
+        };
+        let guards: Vec<_> = nodes.clone().filter(|it| matches!(meanings.get(&it.id), Some(Meaning::Check(check)) if super::flaws::only_denies_an_error(*it, check))).filter(has_other_checks).collect();
+        meanings.extend(guards.into_iter().map(|it| (it.id, Meaning::MayCheck)));
         let (calls, indices, checks) =
             (FxHashMap::default(), FxHashMap::default(), vec![false; source.tree.size()]);
         let mut survey =

@@ -45,6 +45,10 @@ impl Runtime for JavaScript {
         }))
     }
 
+    fn can_select(&self) -> bool {
+        false
+    }
+
     fn report_files(&self) -> &'static [&'static str] {
         &["coverage/**", ".nyc_output/**", "junit.xml"]
     }

@@ -178,8 +178,14 @@ impl Session<'_> {
     fn rerun_for(&self, before: &Run, changes: &[&Change]) -> Selection {
         let path = |change: &&Change| change.target.identity.path.clone();
         let paths: BTreeSet<_> = changes.iter().map(path).chain(self.stale.clone()).collect();
-        let whole =
-            self.options.whole_suite || changes.iter().any(|it| reaches_any_test(before, it));
+        let cannot_select = |it: &&Change| {
+            self.languages
+                .of(&before.model.files[it.target.file as usize])
+                .is_ok_and(|it| !it.can_select())
+        };
+        let whole = self.options.whole_suite
+            || changes.iter().any(cannot_select)
+            || changes.iter().any(|it| reaches_any_test(before, it));
         let mut rerun = Selection {
             before: self.workspace.original_texts(),
             with_new_tests: changes

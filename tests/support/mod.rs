@@ -18,7 +18,7 @@ use std::process::{Command, Stdio};
 
 use serde_json::Value;
 
-const NOT_SOURCES: [&str; 5] = [".venv", ".tox", ".nox", "target", "build"];
+const NOT_SOURCES: [&str; 6] = ["node_modules", ".venv", ".tox", ".nox", "target", "build"];
 
 pub fn repository() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
@@ -149,6 +149,7 @@ impl Project {
             "PYTHONDONTWRITEBYTECODE",
             "VIRTUAL_ENV",
             "CONDA_PREFIX",
+            "NODE_OPTIONS",
             "CI",
             "NO_COLOR",
             "CLICOLOR_FORCE",
@@ -181,7 +182,11 @@ impl Project {
     /// The findings that the `expect:` comments name, each as `PATH:LINE KIND REASON LEVEL`.
     pub fn expected(&self) -> BTreeSet<String> {
         let mut rows = BTreeSet::new();
-        let is_source = |path: &String| [".py", ".java", ".st"].iter().any(|it| path.ends_with(it));
+        let is_source = |path: &String| {
+            [".py", ".java", ".st", ".js", ".mjs", ".ts", ".tsx"]
+                .iter()
+                .any(|it| path.ends_with(it))
+        };
         for path in self.files().into_iter().filter(is_source) {
             let bytes = fs::read(self.root.join(&path)).unwrap();
             for (line, number) in String::from_utf8_lossy(&bytes).lines().zip(1..) {

@@ -2,7 +2,7 @@
 "use strict";
 
 const { pathInProject, plannedFile } = require("./plan.cjs");
-const { processName, write } = require("./trace.cjs");
+const { plainText, processName, write } = require("./trace.cjs");
 const { signOfPromise } = require("./looks.cjs");
 
 /** @typedef {{ path: string, test: import("./plan.cjs").PlannedTest }} Body */
@@ -37,7 +37,9 @@ function hasTitle({ title: parts }, title) {
     from = at + part.length;
     return at >= 0;
   };
-  return parts.length === 1 ? parts[0] === title : title.startsWith(parts[0]) && parts.every(isNext);
+  return parts.length === 1
+    ? parts[0] === title
+    : title.startsWith(parts[0]) && parts.every(isNext);
 }
 
 /** @type {WeakMap<object, Map<string, import("./plan.cjs").PlannedTest>>} */
@@ -51,7 +53,8 @@ function guessBody(file, titles) {
   }
   const byName = testsByName.get(planned) ?? new Map(planned.tests.map((it) => [it.name, it]));
   testsByName.set(planned, byName);
-  const fits = (/** @type {import("./plan.cjs").PlannedTest} */ it) => it.title.join("") !== "" && hasTitle(it, titles.at(-1) ?? "");
+  const fits = (/** @type {import("./plan.cjs").PlannedTest} */ it) =>
+    it.title.join("") !== "" && hasTitle(it, titles.at(-1) ?? "");
   const test = byName.get(titles.join(" > ")) ?? planned.tests.find(fits);
   return test && { path: planned.path, test };
 }
@@ -104,7 +107,7 @@ function end(test, outcome, message) {
   if (outcome === "skipped" && !own.body && own.guess?.test.silenced) {
     return;
   }
-  const text = typeof message === "string" ? message.replace(/\u001b\[[\d;]*m/g, "").slice(0, 2000) : undefined;
+  const text = typeof message === "string" ? plainText(message) : undefined;
   // A test that waits in vain may be waiting at any statement that it has begun.
   if (own.failures.size === 0 && /timed? ?out|still pending/i.test(text ?? "")) {
     own.hits.forEach((at) => own.failures.set(at, ""));
@@ -115,7 +118,14 @@ function end(test, outcome, message) {
     startRecord(own, own.body ?? (outcome === "passed" ? undefined : own.guess)),
     ...[...own.failures].map(([at, message]) => ({ type: "failure", ...about, at, message })),
     ...[...own.sightings].map(([at, seen]) => ({ type: "sighting", ...about, at, ...seen })),
-    { type: "end", ...about, outcome, message: text, hits: [...own.hits], partly_skipped: own.isPartlySkipped },
+    {
+      type: "end",
+      ...about,
+      outcome,
+      message: text,
+      hits: [...own.hits],
+      partly_skipped: own.isPartlySkipped,
+    },
   );
 }
 

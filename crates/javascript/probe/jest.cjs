@@ -2,6 +2,7 @@
 "use strict";
 
 const { begin, end, open } = require("./cases.cjs");
+const { substituteNextRead } = require("./loaders.cjs");
 const { markAsInATest, plannedFile, probedText } = require("./plan.cjs");
 const { expose, runner } = require("./recorder.cjs");
 
@@ -11,15 +12,34 @@ const { expose, runner } = require("./recorder.cjs");
  */
 function watchTransformer(module) {
   const original = module.exports;
-  /** @param {unknown[]} options */
-  const createScriptTransformer = async (...options) => {
-    const transformer = await original.createScriptTransformer(...options);
+  /** @type {(config: unknown, texts?: Map<string, string>) => Promise<unknown>} */
+  const createScriptTransformer = async (config, texts) => {
+    const transformer = await original.createScriptTransformer(config, texts);
     for (const name of ["transform", "transformAsync"]) {
       const transform = transformer[name].bind(transformer);
       /** @type {(filename: string, settings: any, text?: string) => unknown} */
       transformer[name] = (filename, settings, text) => {
         const probed = text && probedText(plannedFile(filename), text, settings.collectCoverage);
-        return transform(filename, settings, probed ?? text);
+        if (!probed) {
+          return transform(filename, settings, text);
+        }
+        // ts-jest may take the text from Jest's cache of files, or from the disk.
+        const endSubstitution = substituteNextRead(filename, (_, source) =>
+          typeof source === "string" ? probed : Buffer.from(probed),
+        );
+        const restore = () => {
+          texts?.set(filename, text);
+          endSubstitution();
+        };
+        texts?.set(filename, probed);
+        if (name === "transformAsync") {
+          return transform(filename, settings, probed).finally(restore);
+        }
+        try {
+          return transform(filename, settings, probed);
+        } finally {
+          restore();
+        }
       };
     }
     return transformer;
@@ -44,7 +64,9 @@ function watchRunner(module, probe) {
     };
     return runFile(...all);
   };
-  module.exports = module.exports.default ? { ...module.exports, __esModule: true, default: watched } : watched;
+  module.exports = module.exports.default
+    ? { ...module.exports, __esModule: true, default: watched }
+    : watched;
 }
 
 /** @type {(block: any) => string[]} */
@@ -62,7 +84,8 @@ function onEvent({ name, test }, state, file) {
     end(test, "skipped");
   } else if (name === "test_done") {
     const error = [test.errors[0]].flat()[0];
-    const outcome = test.errors.length > 0 ? "failed" : test.failing ? "expected-failure" : "passed";
+    const outcome =
+      test.errors.length > 0 ? "failed" : test.failing ? "expected-failure" : "passed";
     end(test, outcome, error?.message ?? error);
   }
 }

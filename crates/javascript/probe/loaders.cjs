@@ -73,7 +73,9 @@ function watchLoaders({ loadedModule, probedFile }) {
     if (caller.includes("loadAndTransform")) {
       return reading.then((source) => announced(probed(file, source), source));
     }
-    return caller.includes("node:internal/modules/esm/") ? reading.then((it) => probed(file, it)) : reading;
+    return caller.includes("node:internal/modules/esm/")
+      ? reading.then((it) => probed(file, it))
+      : reading;
   };
 
   // From this version on, the loader of ES modules reads synchronously.
@@ -120,4 +122,4 @@ function substituteNextRead(filename, probed) {
   return restore;
 }
 
-module.exports = { watchLoaders };
+module.exports = { substituteNextRead, watchLoaders };

@@ -9,10 +9,19 @@ const FAILURES = /^(Jest)?Assert(ion)?Error$|^TestingLibraryElementError$/;
 /** @type {Record<string, (value: any) => string | undefined>} By their names in `probes.rs`. */
 const LOOKS = {
   truth: (value) => (types.isPromise(value) ? "promise" : undefined),
-  predicate: (value) => (typeof value === "function" && !types.isProxy(value) && value.length === 0 ? "method" : undefined),
+  predicate: (value) =>
+    typeof value === "function" && !types.isProxy(value) && value.length === 0
+      ? "method"
+      : undefined,
   collection: (value) => (!types.isProxy(value) && Array.isArray(value) ? "collection" : undefined),
-  items: (value) => (!types.isProxy(value) && Array.isArray(value) && value.length === 0 ? "no-items" : undefined),
-  matcher: (value) => (value === undefined ? "unknown-matcher" : typeof value === "function" ? "uncalled-matcher" : undefined),
+  items: (value) =>
+    !types.isProxy(value) && Array.isArray(value) && value.length === 0 ? "no-items" : undefined,
+  matcher: (value) =>
+    value === undefined
+      ? "unknown-matcher"
+      : typeof value === "function"
+        ? "uncalled-matcher"
+        : undefined,
   result: (value) => (value === true ? "dropped" : value === false ? "dropped-false" : undefined),
   // Chai's promised assertions are objects with a `then` of their own.
   thenable: (value) =>
@@ -24,7 +33,9 @@ const LOOKS = {
  * @param {unknown} promise
  */
 function signOfPromise(promise) {
-  const isPending = types.isPromise(promise) && /^\w+ \{\s*<pending>/.test(inspect(promise, { depth: 0, customInspect: false }));
+  const isPending =
+    types.isPromise(promise) &&
+    /^\w+ \{\s*<pending>/.test(inspect(promise, { depth: 0, customInspect: false }));
   return isPending ? "unsettled" : "unawaited";
 }
 
@@ -34,7 +45,13 @@ function signOfPromise(promise) {
  */
 function isAFailure(error, isOutright) {
   const isAnObject = typeof error === "object" && error !== null && !types.isProxy(error);
-  return isAnObject && (isOutright || "matcherResult" in error || FAILURES.test(error.name) || FAILURES.test(error.constructor?.name));
+  return (
+    isAnObject &&
+    (isOutright ||
+      "matcherResult" in error ||
+      FAILURES.test(error.name) ||
+      FAILURES.test(error.constructor?.name))
+  );
 }
 
 /**
@@ -42,11 +59,16 @@ function isAFailure(error, isOutright) {
  * @type {(error: unknown, path: string) => [string | undefined, string?]}
  */
 function signOfError(error, path) {
-  if (!types.isNativeError(error) || !/is not (defined|a function|a constructor)$/.test(error.message)) {
+  if (
+    !types.isNativeError(error) ||
+    !/is not (defined|a function|a constructor)$/.test(error.message)
+  ) {
     return [undefined];
   }
   const thrownAt = error.stack?.split("\n").find((line) => /^\s+at /.test(line));
-  return thrownAt?.replaceAll("\\", "/").includes(`/${path}:`) ? ["own-error", error.name] : [undefined];
+  return thrownAt?.replaceAll("\\", "/").includes(`/${path}:`)
+    ? ["own-error", error.name]
+    : [undefined];
 }
 
 module.exports = { LOOKS, isAFailure, signOfError, signOfPromise };

@@ -27,7 +27,11 @@ function watchRunner(Runner) {
 /** @type {(name: string, subject: any, error: any, root: any) => void} */
 function onEvent(name, subject, error, root) {
   const isAnother = name === "pending" && subject !== current?.test;
-  if (NEXT.includes(name) || isAnother || (name === "hook" && subject.title.startsWith('"after all"'))) {
+  if (
+    NEXT.includes(name) ||
+    isAnother ||
+    (name === "hook" && subject.title.startsWith('"after all"'))
+  ) {
     endCurrent();
   }
   if (name === "start") {
@@ -59,7 +63,9 @@ function reportFocus(root) {
     const paths = new Set();
     root.eachTest((/** @type {any} */ test) => paths.add(plannedFile(test.file)?.path));
     const why = "Mocha runs nothing else, in any file";
-    paths.forEach((path) => path && write({ type: "uncollected", path, name: "", why, obstacle: "focus" }));
+    paths.forEach(
+      (path) => path && write({ type: "uncollected", path, name: "", why, obstacle: "focus" }),
+    );
   }
 }
 

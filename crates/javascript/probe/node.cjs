@@ -16,7 +16,7 @@ function watchTests() {
   isWatching = true;
   const hook = createHook({
     init(_id, type, _trigger, resource) {
-      if (type === "Test" && "postRun" in resource) {
+      if (type === "Test" && "addReadySubtest" in resource) {
         hook.disable();
         watchClass(Object.getPrototypeOf(resource));
       }
@@ -31,7 +31,7 @@ function titlesOf(test) {
 
 /** @param {any} prototype */
 function watchClass(prototype) {
-  const { getRunArgs, postRun } = prototype;
+  const { addReadySubtest, getRunArgs } = prototype;
   // Suites and hooks are instances of subclasses.
   const start = (/** @type {any} */ test) => {
     if (Object.getPrototypeOf(test) === prototype && test.parent) {
@@ -46,18 +46,24 @@ function watchClass(prototype) {
     start(this);
     return getRunArgs.call(this);
   };
-  /** @param {unknown[]} options */
-  prototype.postRun = function (...options) {
+  // A test that has its outcome reports to its parent, before the next test begins.
+  /** @param {any} test */
+  prototype.addReadySubtest = function (test) {
     // A test that was cancelled before it began has not run.
-    if (this.passed || this.skipped) {
-      start(this);
+    if (test.passed || test.skipped) {
+      start(test);
     }
-    const result = postRun.apply(this, options);
-    const failure = this.isTodo ? "expected-failure" : "failed";
-    const success = this.skipped || this.isTodo ? "skipped" : this.expectFailure ? "expected-failure" : "passed";
-    end(this, this.passed ? success : failure, this.error?.cause?.message ?? this.error?.message);
-    return result;
+    end(test, outcomeOf(test), test.error?.cause?.message ?? test.error?.message);
+    return addReadySubtest.call(this, test);
   };
+}
+
+/** @type {(test: any) => import("./cases.cjs").Outcome} */
+function outcomeOf({ passed, skipped, isTodo, expectFailure }) {
+  if (!passed) {
+    return isTodo ? "expected-failure" : "failed";
+  }
+  return skipped || isTodo ? "skipped" : expectFailure ? "expected-failure" : "passed";
 }
 
 module.exports = { watchTests };

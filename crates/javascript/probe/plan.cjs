@@ -93,4 +93,12 @@ function markAsInATest(environment) {
   environment[IN_A_TEST] = __dirname;
 }
 
-module.exports = { fileWithKey, getIndex, markAsInATest, mayHoldTests, pathInProject, plannedFile, probedText };
+module.exports = {
+  fileWithKey,
+  getIndex,
+  markAsInATest,
+  mayHoldTests,
+  pathInProject,
+  plannedFile,
+  probedText,
+};

@@ -23,7 +23,7 @@ expose(globalThis, probe);
 watchLoaders({
   loadedModule(module) {
     const path = module.filename.replaceAll("\\", "/");
-    if (/\/@jest\/transform\/build\/index\.js$/.test(path)) {
+    if (path.endsWith("/@jest/transform/build/index.js")) {
       require("./jest.cjs").watchTransformer(module);
     } else if (isPartOfTheSuite && /\/jest-circus\/(build\/)?runner\.js$/.test(path)) {
       require("./jest.cjs").watchRunner(module, probe);

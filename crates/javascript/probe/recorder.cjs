@@ -4,14 +4,14 @@
 const { hasTitle, running } = require("./cases.cjs");
 const { LOOKS, isAFailure, signOfError } = require("./looks.cjs");
 const { fileWithKey } = require("./plan.cjs");
-const { baseOf, write } = require("./trace.cjs");
+const { baseOf, plainText, write } = require("./trace.cjs");
 
 /** @typedef {import("./cases.cjs").Case} Case */
 /** @typedef {(point: number, question?: string, value?: any, isExpect?: boolean) => any} Recorder */
 /** @typedef {{ enter: (key: string, index: number) => Recorder, load: (key: string, global: any) => void }} Probe */
 
-/** A runner sets this if it can tell whose function is being called. */
-const runner = { /** @type {() => Case | undefined} */ caller: () => undefined, isVitest: false };
+/** @type {{ caller: () => Case | undefined, isVitest: boolean }} `caller` is set by a runner that can tell whose function is being called. */
+const runner = { caller: () => undefined, isVitest: false };
 
 /** @type {Set<number>} */
 const unowned = new Set();
@@ -72,7 +72,10 @@ function enter(key, index) {
     /** @param {unknown} subject */
     const look = (subject) => answer(own, at, question, subject, file.path);
     return isExpect
-      ? new Proxy(value, { apply: (expect, self, [first, ...rest]) => Reflect.apply(expect, self, [look(first), ...rest]) })
+      ? new Proxy(value, {
+          apply: (expect, self, [first, ...rest]) =>
+            Reflect.apply(expect, self, [look(first), ...rest]),
+        })
       : look(value);
   };
 }
@@ -97,11 +100,12 @@ function hit(own, at) {
  */
 function answer(own, at, question, value, path) {
   /** @type {(sign: string | undefined, name?: string) => void} */
-  const see = (sign, name) => (sign && own ? void own.sightings.set(at, { sign, class: name }) : hit(own, at));
+  const see = (sign, name) =>
+    sign && own ? void own.sightings.set(at, { sign, class: name }) : hit(own, at);
   if (question === "failure" || question === "fail") {
     if (isAFailure(value, question === "fail") && !recordedErrors.has(value)) {
       recordedErrors.add(value);
-      own?.failures.set(at, String(value.message).replace(/\u001b\[[\d;]*m/g, "").slice(0, 2000));
+      own?.failures.set(at, plainText(String(value.message)));
     }
   } else if (question === "raises") {
     return () => {
@@ -114,7 +118,9 @@ function answer(own, at, question, value, path) {
     };
   } else if (question.startsWith("settles")) {
     const isAwaitedAnyway = runner.isVitest && question === "settles-outside-vitest";
-    void (isAwaitedAnyway || !LOOKS.thenable(value) ? see(undefined) : own?.promises.set(at, value));
+    void (isAwaitedAnyway || !LOOKS.thenable(value)
+      ? see(undefined)
+      : own?.promises.set(at, value));
   } else {
     see(LOOKS[question](value));
   }

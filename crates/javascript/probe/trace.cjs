@@ -4,6 +4,7 @@
 // Tests replace these, so they are taken before any test runs.
 const { openSync, writeSync } = require("node:fs");
 const { join } = require("node:path");
+const { stripVTControlCharacters } = require("node:util");
 const { getIndex } = require("./plan.cjs");
 const { stringify } = JSON;
 
@@ -48,4 +49,12 @@ function baseOf({ key, path, hash, points }) {
   return base;
 }
 
-module.exports = { baseOf, processName, write };
+/**
+ * A failure's message, without its colours and no longer than a report needs.
+ * @param {string} message
+ */
+function plainText(message) {
+  return stripVTControlCharacters(message).slice(0, 2000);
+}
+
+module.exports = { baseOf, plainText, processName, write };

@@ -60,7 +60,11 @@ function onChange(previous, next) {
     const { state, duration, errors } = test.result ?? {};
     if (state === "skip" || (duration !== undefined && state !== "run")) {
       const success = test.fails ? "expected-failure" : "passed";
-      end(test, state === "skip" ? "skipped" : state === "pass" ? success : "failed", errors?.[0]?.message);
+      end(
+        test,
+        state === "skip" ? "skipped" : state === "pass" ? success : "failed",
+        errors?.[0]?.message,
+      );
     }
   }
   if (next?.type === "test") {
@@ -86,7 +90,11 @@ function endTheRest(task) {
     task.tasks?.forEach(endTheRest);
   } else if (!seen.has(task)) {
     start(task);
-    end(task, task.result?.state === "fail" ? "failed" : "skipped", task.result?.errors?.[0]?.message);
+    end(
+      task,
+      task.result?.state === "fail" ? "failed" : "skipped",
+      task.result?.errors?.[0]?.message,
+    );
   }
 }
 

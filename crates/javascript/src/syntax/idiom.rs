@@ -148,7 +148,7 @@ impl Script<'_> {
                 );
                 Ok((
                     format!("{name}.skip({reason})"),
-                    Some(Edit::insert(parameters.start() + 1, name)),
+                    Some(Edit::replace(parameters.span().range(), format!("({name})"))),
                 ))
             }
         }

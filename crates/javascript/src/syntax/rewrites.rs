@@ -31,10 +31,7 @@ impl Script<'_> {
         }
         let (subject, is_chai) = (check.subject?, self.idiom(whole).ok()? == Idiom::Chai);
         // Chai and Vitest take a message as the second argument.
-        match whole
-            .child(2)
-            .filter(|it| it.quoted().is_none() || self.idiom(whole) == Ok(Idiom::Jest))
-        {
+        match whole.child(2).filter(|it| it.quoted().is_none()) {
             Some(_) => {
                 let comma = self.text.0[subject.end()..].find(',')? + subject.end();
                 let gap = comma..self.text.0.len() - self.text.0[comma + 1..].trim_start().len();

@@ -25,11 +25,13 @@ impl Script<'_> {
         } else {
             Edit::replace(start..value.start(), "await ")
         };
-        Ok((!function.is_async())
-            .then(|| Edit::insert(function.start(), "async "))
-            .into_iter()
-            .chain([edit])
-            .collect())
+        // Unlike an insertion, a replacement keeps a second repair from adding its `async` in the same round.
+        let first = function.text().chars().next().unwrap_or_default();
+        let head = Edit::replace(
+            function.start()..function.start() + first.len_utf8(),
+            format!("async {first}"),
+        );
+        Ok((!function.is_async()).then_some(head).into_iter().chain([edit]).collect())
     }
 
     /// The repair for a callback that the test did not wait for, or for a line that never resumed.

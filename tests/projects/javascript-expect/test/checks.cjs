@@ -1,0 +1,3 @@
+exports.expectTitles = (expect, shelf, count) => {
+  expect(shelf.titles).toHaveLength(count);
+};

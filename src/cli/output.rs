@@ -140,7 +140,7 @@ impl Presenter {
             write!(anstream::stderr(), "{}", report.summary()).ok();
         }
         if let (Some((path, _)), Some(written)) = (&self.to_replace, &written) {
-            let (lines, path) = (count(written.len(), "line"), path.display());
+            let (lines, path) = (count(written.size(), "line"), path.display());
             let mut message = format!("wrote {lines} to `{path}`; commit it");
             if !self.writes_configured {
                 message += &format!(", and check with `--baseline {path}`");

@@ -154,7 +154,7 @@ impl<'a> Lowerer<'a, '_> {
         let own = steps.len();
         self.expression(node, Some(point), steps);
         wrapped.iter().for_each(|(part, _)| self.probes.insert(part.end(), ")"));
-        if let Some(exit) = exit_of(node).filter(|_| self.survey.meanings.get(&node.id).is_none()) {
+        if let Some(exit) = exit_of(node).filter(|_| !self.survey.meanings.contains_key(&node.id)) {
             // A `return` with nothing in it to judge is one step.
             steps.truncate(if steps.len() == own && !is_a_site { own - 1 } else { steps.len() });
             steps.push(Step { span: node.span(), point: Some(point), kind: StepKind::Exit(exit) });

@@ -61,14 +61,16 @@ impl<'a> Survey<'a> {
         meanings.extend(guards.into_iter().map(|it| (it.id, Meaning::MayCheck)));
         let (calls, indices, checks) =
             (FxHashMap::default(), FxHashMap::default(), vec![false; source.tree.size()]);
-        let mut survey =
-            Self { source, declarations, bodies, containers, meanings, calls, checks, indices };
-        for node in nodes {
-            if matches!(survey.meanings.get(&node.id), Some(Meaning::Check(_) | Meaning::Fail)) {
-                survey.mark(node, &mut Vec::new());
+        Self { source, declarations, bodies, containers, meanings, calls, checks, indices }
+    }
+
+    /// Marks the assertions, once each call has its final meaning.
+    pub fn mark_assertions(&mut self) {
+        for node in self.source.tree.nodes() {
+            if matches!(self.meanings.get(&node.id), Some(Meaning::Check(_) | Meaning::Fail)) {
+                self.mark(node, &mut Vec::new());
             }
         }
-        survey
     }
 
     /// Records that the node is a site. `helpers` gets each function that had none before.

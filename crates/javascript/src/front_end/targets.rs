@@ -1,11 +1,13 @@
 //! Finds the helper that each call runs, in its own file or through an import.
 
+use greenrot_core::model::names::first_word;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::EXTENSIONS;
 use super::layout::Source;
 use super::survey::Survey;
+use crate::library::{Meaning, meaning_of};
 use crate::tree::{Chain, Kind, Node};
 
 /// A file's position, and a node in it.
@@ -15,13 +17,7 @@ type Place = (u32, u32);
 pub fn link<'a>(sources: &'a [Source], surveys: &mut [Survey<'a>]) {
     let exports: Vec<_> = sources.par_iter().map(exports).collect();
     let calls_of = |(file, source): (usize, &'a Source)| {
-        let calls = source.tree.nodes().filter(|it| {
-            it.is(Kind::Call)
-                && !surveys[file]
-                    .meanings
-                    .get(&it.id)
-                    .is_some_and(|it| matches!(it, crate::library::Meaning::Check(_)))
-        });
+        let calls = source.tree.nodes().filter(|it| it.is(Kind::Call));
         let target = |call: Node<'a>| match call.first().only_value().filter(|it| it.is_function())
         {
             Some(function) => Some((file as u32, function.id)),
@@ -31,8 +27,15 @@ pub fn link<'a>(sources: &'a [Source], surveys: &mut [Survey<'a>]) {
     };
     let mut callers: FxHashMap<Place, Vec<Place>> = FxHashMap::default();
     let calls: Vec<_> = sources.par_iter().enumerate().flat_map_iter(calls_of).collect();
-    calls.into_iter().for_each(|(target, call)| callers.entry(target).or_default().push(call));
     let node = |(file, id): Place| sources[file as usize].tree.node(id);
+    for (target, call) in calls {
+        let meanings = &mut surveys[call.0 as usize].meanings;
+        meanings.extend(meaning_by_definition(node(call), node(target)).map(|it| (call.1, it)));
+        if !matches!(meanings.get(&call.1), Some(Meaning::Check(_))) {
+            callers.entry(target).or_default().push(call);
+        }
+    }
+    surveys.par_iter_mut().for_each(Survey::mark_assertions);
     let mut helpers: Vec<_> =
         callers.keys().copied().filter(|it| surveys[it.0 as usize].checks(node(*it))).collect();
     while let Some(helper) = helpers.pop() {
@@ -44,6 +47,28 @@ pub fn link<'a>(sources: &'a [Source], surveys: &mut [Survey<'a>]) {
         }
     }
     surveys.par_iter_mut().for_each(Survey::number_functions);
+}
+
+/// A function that is named like an assertion is one if it throws. An empty one only checks types.
+fn meaning_by_definition<'a>(call: Node<'a>, function: Node) -> Option<Meaning<'a>> {
+    let is_named_so =
+        matches!(first_word(call.last_name()), "assert" | "expect") && call.ends_a_chain();
+    let is_empty =
+        || function.body().descendants().all(|it| !matches!(it.kind(), Kind::Call | Kind::Throw));
+    let only_throws = || {
+        let throws = function
+            .own_parts()
+            .any(|it| it.is(Kind::Throw) && it.parent() != Some(function.body()));
+        throws
+            && !function
+                .descendants()
+                .any(|it| matches!(meaning_of(it, &[]), Some(Meaning::Check(_))))
+    };
+    match is_named_so {
+        true if is_empty() => Some(Meaning::MayCheck),
+        true if only_throws() => meaning_of(call, &[call.last_name().to_owned()]),
+        _ => None,
+    }
 }
 
 /// The functions that a module may export, by their names. The whole module has an empty one.

@@ -72,3 +72,19 @@ proptest! {
         prop_assert_eq!(columns(&probed), columns(&text), "{}", probed);
     }
 }
+
+#[test]
+fn an_assertion_of_the_projects_own_is_known_by_its_definition() {
+    let sites = |definition: &str| {
+        let (file, _) =
+            lower("a.test.ts", &format!("{definition}; it('a', () => {{ assert(a, b) }})"));
+        file.functions[0]
+            .body
+            .all_steps()
+            .iter()
+            .filter(|it| matches!(it.kind, StepKind::Assertion(_)))
+            .count()
+    };
+    assert_eq!(sites("function assert(a, b) { if (a !== b) throw new Error() }"), 1);
+    assert_eq!(sites("const assert = <T>(_a: T, _b: T): void => {}"), 0);
+}

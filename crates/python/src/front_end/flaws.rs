@@ -151,12 +151,10 @@ impl Flaws<'_> {
 
 /// Whether the condition is constant on purpose, like `True`, not by mistake, like `(x, "why")`.
 fn is_plain_constant(expr: &Expr) -> bool {
-    match expr {
-        Expr::BooleanLiteral(_) | Expr::NumberLiteral(_) | Expr::Compare(_) | Expr::UnaryOp(_) => {
-            true
-        }
-        _ => false,
-    }
+    matches!(
+        expr,
+        Expr::BooleanLiteral(_) | Expr::NumberLiteral(_) | Expr::Compare(_) | Expr::UnaryOp(_)
+    )
 }
 
 /// Whether two literals of one simple type are equal.

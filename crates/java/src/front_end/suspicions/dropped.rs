@@ -34,9 +34,8 @@ pub fn question<'t>(scope: &Scope, statement: Node<'t>, test: Node) -> Option<No
             .all(|it| it.is_extra())
             && statement.parent() == test.field("body")
     };
-    if !QUESTIONS.contains(&name)
-        && !(["is", "has", "matches", "exists"].contains(&first_word(name)) && is_last())
-    {
+    let is_named_so = ["is", "has", "matches", "exists"].contains(&first_word(name));
+    if !(QUESTIONS.contains(&name) || (is_named_so && is_last())) {
         return None;
     }
     // A test may show that a question leaves an object of the project as it was, or warms it up.

@@ -75,7 +75,10 @@ impl OpenCheck {
             }
             Question::AreUnrelated { first, second, first_is_a_literal } => {
                 let text = OperandType { descriptor: "Ljava/lang/String;".into(), is_enum: false };
-                let other = second.map_or(Some(&text), |it| type_at(it))?;
+                let other = match second {
+                    Some(position) => type_at(position)?,
+                    None => &text,
+                };
                 // Two variables of any types are equal if both are null.
                 type_at(first)?
                     .never_equals(other)

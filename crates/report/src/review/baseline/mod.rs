@@ -47,7 +47,7 @@ impl<'a> Unclaimed<'a> {
 }
 
 impl Baseline {
-    pub fn len(&self) -> usize {
+    pub fn size(&self) -> usize {
         self.lines.len()
     }
 

@@ -23,7 +23,7 @@ fn a_file_that_only_its_compiler_can_parse() {
 #[test]
 fn a_script_that_drops_the_probe() {
     let project = Project::empty()
-        .with("package.json", r#"{"scripts": {"test": "NODE_OPTIONS= mocha"}}"#)
+        .with("package.json", r#"{"scripts": {"test": "env -i $(node -p process.execPath) node_modules/mocha/bin/mocha.js"}}"#)
         .with("test/a.js", SOUND);
     NEWER.greenrot(&NEWER.install(project), "check").assert_code(2).assert_says("NODE_OPTIONS");
 }

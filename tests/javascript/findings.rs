@@ -42,6 +42,10 @@ import assert from 'assert';
 enum Size { Small, Large }
 const sizes = <T>(...all: T[]): T[] => all;
 it('is typed', () => {
+  function same(size: Size): Size;
+  function same(size: string): string;
+  function same(size: unknown) { return size; }
+  assert(same('large'));
   const first: Size | undefined = sizes(Size.Large)[0];
   assert(first !== undefined);
   sizes<Size>().forEach((size): void => assert.strictEqual(size, first.valueOf())); // expect: fully-rotten never-called error
@@ -130,4 +134,23 @@ fn shards_merge_into_the_whole() {
     project.assert_scores(
         OLDER.greenrot(&project, "report 1.json 2.json --format json").assert_code(1),
     );
+}
+
+#[test]
+fn es_modules_under_jest_from_a_script_that_sets_node_options() {
+    let package =
+        r#"{"type": "module", "scripts": {"test": "NODE_OPTIONS=--experimental-vm-modules jest"}}"#;
+    let project = rotten_project(NEWER)
+        .with("package.json", package)
+        .with("a.test.js", format!("import 'node:fs';\n{}", crate::ROTTEN));
+    assert_scores(NEWER, &project, "npm test");
+}
+
+#[test]
+fn a_test_outside_the_test_code_is_not_passed_over() {
+    let project = rotten_project(NEWER)
+        .with("vitest.config.mjs", "export default { test: { globals: true, include: ['*.js'] } }");
+    let project = project
+        .with("other.js", "for (const n of [1]) test('is elsewhere', () => expect(n).toBe(1))");
+    assert_eq!(NEWER.check(&project, "vitest run").places_of(&["not-observed"]), ["other.js:1"]);
 }

@@ -16,6 +16,7 @@ const { signOfPromise } = require("./looks.cjs");
  * @property {Body | undefined} guess The function whose title fits.
  * @property {Body | undefined} body The function that was entered.
  * @property {boolean} isOpen
+ * @property {boolean} isBetweenHooks Its function has ended, and no hook of it is running.
  * @property {boolean} isPartlySkipped
  * @property {Set<number>} hits
  * @property {Map<number, string>} failures
@@ -79,6 +80,7 @@ function begin(test, file, titles, parent) {
     guess: guessBody(file, titles),
     body: undefined,
     isOpen: true,
+    isBetweenHooks: false,
     isPartlySkipped: false,
     hits: new Set(),
     failures: new Map(),

@@ -68,7 +68,7 @@ function watchLoaders({ loadedModule, probedFile }) {
   /** @type {(file: any, options?: any) => Promise<any>} */
   fs.promises.readFile = function (file, options) {
     measuresCoverage ||= file instanceof URL && file.pathname.includes("/@vitest/coverage-");
-    const caller = pathInProject(file) ? (new Error().stack?.split("\n")[2] ?? "") : "";
+    const caller = pathInProject(file) ? (String(new Error().stack).split("\n")[2] ?? "") : "";
     const reading = readFile(file, options);
     if (caller.includes("loadAndTransform")) {
       return reading.then((source) => announced(probed(file, source), source));
@@ -94,7 +94,9 @@ function watchLoaders({ loadedModule, probedFile }) {
 
 /** @type {(text: string | Buffer, original: string | Buffer) => string | Buffer} */
 function announced(text, original) {
-  const declaresTests = text === original && /^\s*(describe|it|test)[.(]/m.test(String(text));
+  const declaresTests =
+    text === original &&
+    /(?<![.\w$])(describe|suite|it|test)(\.\w+)*\(\s*["'`[]/.test(String(text));
   return declaresTests ? text + ANNOUNCEMENT : text;
 }
 

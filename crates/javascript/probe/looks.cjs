@@ -71,4 +71,22 @@ function signOfError(error, path) {
     : [undefined];
 }
 
-module.exports = { LOOKS, isAFailure, signOfError, signOfPromise };
+/**
+ * Gives a failure of `assert(value)` the message that it has where no probe shares its line.
+ * @type {(error: any, code: string) => void}
+ */
+function restoreQuote(error, code) {
+  if (
+    types.isNativeError(error) &&
+    "generatedMessage" in error &&
+    error.generatedMessage &&
+    "operator" in error &&
+    error.operator === "=="
+  ) {
+    const message = `The expression evaluated to a falsy value:\n\n  ${code}\n`;
+    error.stack = error.stack?.replace(error.message, () => message);
+    error.message = message;
+  }
+}
+
+module.exports = { LOOKS, isAFailure, restoreQuote, signOfError, signOfPromise };

@@ -1,7 +1,7 @@
 // Mocha: its runner's events say when tests start and end.
 "use strict";
 
-const { begin, end } = require("./cases.cjs");
+const { begin, end, open } = require("./cases.cjs");
 const { markAsInATest, plannedFile } = require("./plan.cjs");
 const { write } = require("./trace.cjs");
 
@@ -33,6 +33,14 @@ function onEvent(name, subject, error, root) {
     (name === "hook" && subject.title.startsWith('"after all"'))
   ) {
     endCurrent();
+  }
+  // Mocha lets timers fire before it goes on, so a late assertion could otherwise count by chance.
+  const own = current && open.get(current.key);
+  if (
+    own &&
+    (name === "test end" || name === "hook" || (name === "hook end" && current?.test.state))
+  ) {
+    own.isBetweenHooks = name !== "hook";
   }
   if (name === "start") {
     markAsInATest(process.env);

@@ -36,10 +36,10 @@ function watchClass(prototype) {
   const start = (/** @type {any} */ test) => {
     if (Object.getPrototypeOf(test) === prototype && test.parent) {
       const file = pathInProject(process.argv[1]) ? process.argv[1] : test.loc?.file;
+      markAsInATest(process.env);
       begin(test, file, titlesOf(test), test.parent);
     }
   };
-  markAsInATest(process.env);
   runner.caller = () => open.get(executionAsyncResource());
   // `run` calls this first. To wrap `run` itself would add a frame to every stack trace.
   prototype.getRunArgs = function () {

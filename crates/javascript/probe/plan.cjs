@@ -56,11 +56,13 @@ function fileWithKey(key) {
  */
 function pathInProject(file) {
   const name = typeof file === "string" || file instanceof URL ? String(file) : "";
-  if (!/\.[cm]?[jt]sx?(\?.*)?$/.test(name) || name.includes("node_modules")) {
+  if (!/\.[cm]?[jt]sx?(\?.*)?$/.test(name)) {
     return undefined;
   }
   const path = relative(getIndex().root, name.startsWith("file:") ? fileURLToPath(name) : name);
-  return path.startsWith("..") || isAbsolute(path) ? undefined : path.replaceAll("\\", "/");
+  return /(^|[\\/])(\.\.|node_modules)[\\/]/.test(path) || isAbsolute(path)
+    ? undefined
+    : path.replaceAll("\\", "/");
 }
 
 /** @param {unknown} file a path or a URL */

@@ -2,12 +2,12 @@
 "use strict";
 
 const { hasTitle, running } = require("./cases.cjs");
-const { LOOKS, isAFailure, signOfError } = require("./looks.cjs");
+const { LOOKS, isAFailure, restoreQuote, signOfError } = require("./looks.cjs");
 const { fileWithKey } = require("./plan.cjs");
 const { baseOf, plainText, write } = require("./trace.cjs");
 
 /** @typedef {import("./cases.cjs").Case} Case */
-/** @typedef {(point: number, question?: string, value?: any, isExpect?: boolean) => any} Recorder */
+/** @typedef {(point: number, question?: string, value?: any, extra?: true | string) => any} Recorder */
 /** @typedef {{ enter: (key: string, index: number) => Recorder, load: (key: string, global: any) => void }} Probe */
 
 /** @type {{ caller: () => Case | undefined, isVitest: boolean }} `caller` is set by a runner that can tell whose function is being called. */
@@ -64,14 +64,17 @@ function enter(key, index) {
     return (_point, _question, value) => value;
   }
   const [base, own] = [baseOf(file), caseThatEnters(file, index)];
-  return (point, question, value, isExpect) => {
+  return (point, question, value, extra) => {
     const at = base + point;
     if (question === undefined) {
       return hit(own, at);
     }
+    if (typeof extra === "string" && !recordedErrors.has(value)) {
+      restoreQuote(value, extra);
+    }
     /** @param {unknown} subject */
     const look = (subject) => answer(own, at, question, subject, file.path);
-    return isExpect
+    return extra === true
       ? new Proxy(value, {
           apply: (expect, self, [first, ...rest]) =>
             Reflect.apply(expect, self, [look(first), ...rest]),
@@ -85,7 +88,7 @@ function enter(key, index) {
  * @type {(own: Case | undefined, at: number) => void}
  */
 function hit(own, at) {
-  if (own?.isOpen) {
+  if (own?.isOpen && !own.isBetweenHooks) {
     own.hits.add(at);
     own.failures.delete(at);
   } else if (!own && !unowned.has(at)) {

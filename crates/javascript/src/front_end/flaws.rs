@@ -16,7 +16,22 @@ pub fn flaw_of(whole: Node, check: &Check) -> Option<Flaw> {
     let subject = check.subject?;
     let is_an_object =
         subject.is_function() || matches!(subject.kind(), Kind::Array | Kind::Object);
+    // An asynchronous function rejects, and never throws.
+    if subject.is_async()
+        && check.chain.has(&["not"])
+        && check.matcher.to_lowercase().contains("throw")
+        && !check.is_promised()
+    {
+        return Some(Flaw::AlwaysTrue);
+    }
     let holds = match check.claim()? {
+        Claim::Truthy
+            if subject.is(Kind::Text)
+                && check.expected.is_some_and(|it| it.quoted().is_none())
+                && truth_of(subject)? =>
+        {
+            return Some(Flaw::AlwaysTrue);
+        }
         Claim::Truthy | Claim::Defined if is_an_object => return Some(Flaw::AlwaysTrue),
         Claim::Truthy => truth_of(subject)?,
         Claim::Falsy if check.matcher == "toBeFalsy" => !truth_of(subject)?,
@@ -64,6 +79,9 @@ fn is_unfinished(whole: Node, check: &Check) -> bool {
         whole.parent().is_some_and(|it| it.is_function() && it.taker().is_some());
     match check.style {
         Style::Expect | Style::Should => {
+            if whole.parent_if(Kind::Assignment).is_some_and(|it| it.first() == whole) {
+                return check.style == Style::Expect;
+            }
             let stops_short = JOINERS.contains(&check.matcher)
                 && (Some(whole) == check.opening || whole.is(Kind::Member));
             // Awaiting the subject, or querying for it, is a check of its own.

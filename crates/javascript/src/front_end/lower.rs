@@ -70,8 +70,8 @@ pub fn file<'a>(survey: &Survey<'a>, all: &[Survey<'a>]) -> (File, PlannedFile) 
         {
             lowerer.function(function, None);
         }
-        let Lowerer { file, probes, .. } = lowerer;
-        match probes.in_the_way() {
+        let Lowerer { file, mut probes, .. } = lowerer;
+        match probes.keep_snapshots_in_place() {
             functions if functions.is_empty() => break (file, probes),
             functions => untouched.extend(functions),
         }
@@ -168,15 +168,16 @@ impl<'a> Lowerer<'a, '_> {
             self.current().body = Block { entry: Some(entry), steps };
             if self.survey.is_test(node) {
                 self.isolation(node);
+            } else {
+                self.floating(node, entry);
             }
         }
         self.probes.within = outer;
     }
 
-    /// Nothing in such a function is judged.
+    /// Such a function is reported as not observed.
     fn leave_untouched(&mut self, node: Node<'a>) {
-        let is_test = self.survey.is_test(node);
-        self.current().may_check &= !is_test;
+        self.current().may_check = true;
         for inner in
             node.descendants().skip(1).filter(|it| self.survey.indices.contains_key(&it.id))
         {
@@ -226,6 +227,14 @@ impl<'a> Lowerer<'a, '_> {
                     || it.only_value().is_some_and(|it| it.is_function() && survey.checks(it))
             })
         };
+        let calls_test_code = |body: Node| {
+            runs_a_helper(body)
+                || body.own_parts().any(|it| {
+                    it.is(Kind::Call)
+                        && it.first().is(Kind::Member)
+                        && !survey.meanings.contains_key(&it.whole_chain().id)
+                })
+        };
         let chain = node
             .taker()
             .filter(|it| PROMISE_LINKS.contains(&it.last_name()))
@@ -249,6 +258,10 @@ impl<'a> Lowerer<'a, '_> {
                 && node.taker().is_some_and(|it| !library::FOR_EACH_ITEM.contains(&it.last_name())),
             expects_failure: node.own_parts().any(|it| {
                 it.last_name().ends_with("AssertionError") || it.quoted() == Some("ERR_ASSERTION")
+            }) || node.own_parts().any(|it| {
+                it.is(Kind::Catch)
+                    && super::statements::uses_the_outcome(it)
+                    && it.parent().is_some_and(|it| calls_test_code(it.first()))
             }) || checked()
                 .any(|it| it.expects_a_throw() && it.subject.is_some_and(runs_a_helper)),
             checks_exception: checked().any(|it| it.expects_a_throw()),
@@ -302,6 +315,8 @@ impl<'a> Lowerer<'a, '_> {
         match self.survey.meanings.get(&call.whole_chain().id) {
             // It runs when all tests have ended, and its failure still fails the run.
             _ if call.text().starts_with("process.on") => Callback::Optional,
+            // The missing `await` is the finding.
+            _ if library::retries(call) && call.dropped_by().is_some() => Callback::Optional,
             _ if library::retries(call) => Callback::MayFail,
             Some(Meaning::Check(it)) if it.subject == Some(node) && it.expects_a_throw() => {
                 Callback::MayFail

@@ -3,7 +3,8 @@
 //! No line moves, and a probe goes at the end of the token before its statement, so a statement
 //! that starts its line keeps its columns too.
 
-use greenrot_core::model::Point;
+use greenrot_core::model::{Point, Span};
+use greenrot_repair::Text;
 use serde::Serialize;
 
 use crate::tree::{Kind, Node, Tree};
@@ -27,8 +28,8 @@ pub enum Question {
 
 pub struct Probes<'a> {
     tree: &'a Tree,
-    /// Each text with its offset and the function that it is for. Their order breaks ties.
-    insertions: Vec<(usize, String, u32)>,
+    /// Each text with what it replaces and the function that it is for. Their order breaks ties.
+    insertions: Vec<(std::ops::Range<usize>, String, u32)>,
     /// The function that is being lowered, and how deep it is in others.
     pub within: (u32, usize),
 }
@@ -39,7 +40,7 @@ impl<'a> Probes<'a> {
     }
 
     pub fn insert(&mut self, at: usize, text: impl Into<String>) {
-        self.insertions.push((at, text.into(), self.within.0));
+        self.insertions.push((at..at, text.into(), self.within.0));
     }
 
     pub fn before(&mut self, node: Node, text: impl Into<String>) {
@@ -84,15 +85,17 @@ impl<'a> Probes<'a> {
     }
 
     /// What follows a statement that `try{` was put before, to see an assertion fail.
-    pub fn catch(&self, point: Point, question: Question) -> String {
-        format!("}}catch(__error){{throw{}__error)}}", self.look(point, question))
+    /// `quote` is the code that the failure's message should show.
+    pub fn catch(&self, point: Point, question: Question, quote: Option<&str>) -> String {
+        let quote = quote.map(|it| format!(",{}", serde_json::json!(it))).unwrap_or_default();
+        format!("}}catch(__error){{throw{}__error{quote})}}", self.look(point, question))
     }
 
     /// Opens a block in which `expect` looks at its subject, which moves no column. `}}` closes it.
     pub fn shadow(&self, name: &str, point: Point, question: Question) -> String {
+        let own_type = if self.tree.is_typed { format!(":typeof {name}") } else { String::new() };
         format!(
-            "{{const __expect{}={}{name},true);{{const {name}=__expect;",
-            self.any(),
+            "{{const __expect{own_type}={}{name},true);{{const {name}=__expect;",
             self.look(point, question)
         )
     }
@@ -111,24 +114,61 @@ impl<'a> Probes<'a> {
             .unwrap_or(function.body().start())
     }
 
-    /// The functions whose probes would move an inline snapshot, which runners find by its column.
-    pub fn in_the_way(&self) -> Vec<u32> {
-        let text = &self.tree.text;
-        let snapshots: Vec<_> = text.match_indices("InlineSnapshot").map(|(at, _)| at).collect();
-        let moves_one = |at: usize| {
-            snapshots
-                .get(snapshots.partition_point(|it| *it < at))
-                .is_some_and(|it| !text[at..*it].contains(['\n', '\r']))
-        };
-        self.insertions.iter().filter(|it| moves_one(it.0)).map(|it| it.2).collect()
+    /// Runners find an inline snapshot by its line and column. Where a probe would move one, what
+    /// precedes it goes to the line above. Returns the functions for which that cannot be done.
+    pub fn keep_snapshots_in_place(&mut self) -> Vec<u32> {
+        let (tree, mut in_the_way) = (self.tree, Vec::new());
+        let mut owners: Vec<_> = self.insertions.iter().map(|it| (it.0.start, it.2)).collect();
+        owners.sort_unstable();
+        for name in
+            tree.nodes().filter(|it| it.is(Kind::Word) && it.text().ends_with("InlineSnapshot"))
+        {
+            let line = Text(&tree.text).line_start(name.start());
+            let before = &owners[owners.partition_point(|it| it.0 < line)
+                ..owners.partition_point(|it| it.0 < name.start())];
+            if !before.is_empty() && self.break_line_before(name, line).is_none() {
+                in_the_way.extend(before.iter().map(|it| it.1));
+            }
+        }
+        in_the_way
+    }
+
+    fn break_line_before(&mut self, name: Node, line: usize) -> Option<()> {
+        let (tree, prefix) = (self.tree, &self.tree.text[line..name.start()]);
+        let first = name.start() - prefix.trim_start().len();
+        let gap = tree.end_of_token_before(first)..first;
+        let (line_ends, token) = (
+            tree.text[gap.clone()].matches('\n').count().checked_sub(1)?,
+            tree.at(Span::new(first, first + 1)),
+        );
+        let is_in_a_comment =
+            tree.comments.iter().any(|it| it.range().start < line && line < it.range().end);
+        if prefix.contains("InlineSnapshot")
+            || token.start() < first && token.quoted().is_some()
+            || is_in_a_comment
+        {
+            return None;
+        }
+        let mut starting_here = token.and_ancestors().take_while(|it| it.start() == first);
+        let is_a_statement = starting_here.any(|it| {
+            it.is_statement()
+                && it.parent().is_some_and(|it| matches!(it.kind(), Kind::Block | Kind::Program))
+        });
+        self.insertions.push((
+            gap,
+            format!("{}{} ", if is_a_statement { ";" } else { "" }, "\n".repeat(line_ends)),
+            0,
+        ));
+        self.insert(name.start(), format!("\n{}", " ".repeat(prefix.encode_utf16().count())));
+        Some(())
     }
 
     pub fn apply(mut self, key: &str) -> String {
-        self.insertions.sort_by_key(|it| it.0);
+        self.insertions.sort_by_key(|it| it.0.start);
         let (text, mut out, mut copied) = (&self.tree.text, String::new(), 0);
         for (at, probe, _) in &self.insertions {
-            out.extend([&text[copied..*at], probe]);
-            copied = *at;
+            out.extend([&text[copied..at.start], probe]);
+            copied = at.end;
         }
         let global = self.global();
         format!("{out}{}\n;{global}&&{global}.load(\"{key}\",globalThis);\n", &text[copied..])

@@ -34,6 +34,12 @@ impl<'a> Lowerer<'a, '_> {
         if node.is_function() {
             return self.expression(node, None, steps);
         }
+        // Nothing may stand between the signatures of an overloaded function.
+        if node.is(Kind::OtherStatement)
+            && node.text().trim_start_matches("async ").starts_with("function")
+        {
+            return;
+        }
         let point = self.new_point();
         self.probes.before(node, format!(";{};", self.probes.hit(point)));
         self.lower(node, point, steps);
@@ -130,11 +136,16 @@ impl<'a> Lowerer<'a, '_> {
             Some(Meaning::Fail) => Some(Question::Fail),
             _ => None,
         };
-        let mut closing = question.map(|it| self.probes.catch(point, it)).unwrap_or_default();
         if question.is_some() {
             self.probes.insert(at, "try{");
         }
         let look = self.suspect(node, at, point).filter(|_| can_be_wrapped);
+        // Node quotes a failing `assert(value)` from its position, which a probe on its line moves.
+        let is_moved = look.is_some() || !node.tree.text[at..node.start()].contains('\n');
+        let is_quoted = matches!(self.survey.meanings.get(&value.id), Some(Meaning::Check(it)) if it.matcher == "ok" && it.expected.is_none());
+        let quote = (is_moved && is_quoted).then(|| value.text());
+        let mut closing =
+            question.map(|it| self.probes.catch(point, it, quote)).unwrap_or_default();
         if let Some(block) = look.as_ref().and_then(|it| it.block.clone()) {
             self.probes.insert(at, block);
             closing.insert_str(0, "}}");
@@ -153,7 +164,7 @@ impl<'a> Lowerer<'a, '_> {
         }
         let own = steps.len();
         self.expression(node, Some(point), steps);
-        wrapped.iter().for_each(|(part, _)| self.probes.insert(part.end(), ")"));
+        wrapped.iter().for_each(|(part, _)| self.probes.insert(part.end(), "))"));
         if let Some(exit) = exit_of(node).filter(|_| !self.survey.meanings.contains_key(&node.id)) {
             // A `return` with nothing in it to judge is one step.
             steps.truncate(if steps.len() == own && !is_a_site { own - 1 } else { steps.len() });
@@ -220,6 +231,10 @@ impl<'a> Lowerer<'a, '_> {
                     point,
                     kind: StepKind::Choice { arms },
                 });
+            }
+            Kind::Call | Kind::Assignment if may_be_cut_short(node) => {
+                self.expression(node.first(), point, steps);
+                node.arguments().for_each(|it| self.expression(it, None, steps));
             }
             Kind::Class => node.children().for_each(|it| self.expression(it, None, steps)),
             _ => node.children().for_each(|it| self.expression(it, point, steps)),
@@ -296,7 +311,8 @@ impl<'a> Lowerer<'a, '_> {
 /// Every `catch` takes every error, so what it is for shows only in its code.
 pub fn catches(clause: Node) -> Catches {
     let tried = clause.parent().map(|it| it.first().statements()).unwrap_or_default();
-    match clause.mentions(&["AssertionError", "matcherResult"])
+    match uses_the_outcome(clause)
+        || clause.mentions(&["AssertionError", "matcherResult"])
         || clause.text().contains("'ERR_ASSERTION'")
     {
         true => Catches::FailureByName,
@@ -305,12 +321,44 @@ pub fn catches(clause: Node) -> Catches {
     }
 }
 
+/// Whether the `catch` turns the error into a value, as a matcher that is built on `expect` does.
+pub fn uses_the_outcome(clause: Node) -> bool {
+    let is_read_later =
+        |name: Node| name.binding().is_some_and(|it| it.uses().any(|it| it.start() > clause.end()));
+    clause.last().own_parts().any(|it| match it.kind() {
+        Kind::Return => it.child(0).is_some_and(|it| !it.mentions(&["done"])),
+        Kind::Assignment => is_read_later(it.first()),
+        Kind::Call => it.last_name() == "push" && is_read_later(it.first().first()),
+        _ => false,
+    })
+}
+
 /// Whether a `catch`, or a function that stands for one, does no more than log the error or leave.
 pub fn ignores_the_error(handler: Node) -> bool {
     handler.last().statements().into_iter().all(|it| match it.kind() {
         Kind::Return | Kind::Break | Kind::Continue => it.children().len() == 0,
         _ => library::logs(it) || matches!(it.text(), "null" | "undefined" | "done()" | "done();"),
     })
+}
+
+/// Whether `?.` or an operator such as `||=` may keep all but the first operand from running.
+fn may_be_cut_short(node: Node) -> bool {
+    let between = |one: Node, other: Node| &node.tree.text[one.end()..other.start()];
+    let is_optional = |it: Node| {
+        it.child(1).is_some_and(|next| {
+            ["?.", "||=", "&&=", "??="].iter().any(|sign| between(it.first(), next).contains(sign))
+        })
+    };
+    let inner = |it: &Node<'_>| {
+        matches!(it.kind(), Kind::Call | Kind::Member | Kind::Index | Kind::Assignment)
+            .then(|| node.tree.node(it.first().id))
+    };
+    let holds_a_call =
+        node.arguments().any(|it| !it.is_function() && it.own_parts().any(|it| it.is(Kind::Call)));
+    holds_a_call
+        && std::iter::successors(Some(node), inner)
+            .filter(|it| inner(it).is_some())
+            .any(is_optional)
 }
 
 fn loads_a_module(statement: Node) -> bool {

@@ -87,18 +87,14 @@ impl<'a> Lowerer<'a, '_> {
         certain: bool,
     ) -> Option<Look<'a>> {
         let point = self.sighting(whole, part, certain);
-        Some(Look { block: None, wrapped: Some((part, self.probes.look(point, question))) })
+        Some(Look { block: None, wrapped: Some((part, self.probes.look(point, question) + "(")) })
     }
 
     fn prove_from_source(&mut self, whole: Node<'a>, check: &Check<'a>, ran: Point) {
         let (Some(subject), Some(claim)) = (check.subject, check.claim()) else { return };
         let is_a_length = |it: Node| it.is(Kind::Member) && it.last_name() == "length";
         match claim {
-            Claim::Equals(other)
-                if subject.is(Kind::Name)
-                    && subject.text() == other.text()
-                    && matches!(check.matcher, "toBe" | "strictEqual" | "equal") =>
-            {
+            Claim::Equals(other) if subject.is(Kind::Name) && subject.text() == other.text() => {
                 self.prove(Sign::SameValue, (whole, subject), ran, false)
             }
             Claim::AtLeast(bound) if is_a_length(subject) && bound.text() == "0" => {
@@ -175,7 +171,8 @@ impl<'a> Lowerer<'a, '_> {
             Claim::Defined if subject.is(Kind::Call) => (Question::Truth, false),
             Claim::Truthy
                 if subject.is(Kind::Member)
-                    && matches!(first_word(name), "is" | "has" | "can" | "was") =>
+                    && (matches!(first_word(name), "is" | "has" | "can" | "was")
+                        || CONDITIONS.contains(&name)) =>
             {
                 (Question::Predicate, false)
             }
@@ -212,6 +209,30 @@ impl<'a> Lowerer<'a, '_> {
         self.probes
             .insert(at, format!("{}{});", self.probes.look(point, Question::Items), items.text()));
         None
+    }
+
+    /// A callback of a promise that nothing waits for, and which ran in time by luck.
+    pub fn floating(&mut self, callback: Node<'a>, entry: Point) {
+        let chain = callback.taker().filter(|it| it.last_name() == "then").map(Node::whole_chain);
+        let Some((chain, test)) =
+            chain.filter(|it| it.dropped_by().is_some()).and_then(|it| Some((it, it.function()?)))
+        else {
+            return;
+        };
+        // After the chain, the test may wait in some other way, or flush its own kind of promise.
+        let is_last = chain.dropped_by() == Some(test.body().last());
+        let is_handled = crate::tree::Chain::of(chain).has(&["catch"]);
+        let check = callback
+            .own_parts()
+            .find(|it| matches!(self.survey.meanings.get(&it.id), Some(Meaning::Check(_))));
+        if let Some(check) = check.filter(|_| {
+            self.survey.is_test(test)
+                && test.parameters().all(|it| !chain.mentions(&[it.first().text()]))
+                && is_last
+                && !is_handled
+        }) {
+            self.prove(Sign::Unawaited, (check, chain), entry, false);
+        }
     }
 
     /// A second call of the same function, in a callback that is expected to throw.

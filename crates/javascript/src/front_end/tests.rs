@@ -68,7 +68,7 @@ proptest! {
         let (file, probed) = lower("a.test.ts", &text);
         prop_assert_eq!(file.problem, None);
         prop_assert_eq!(Tree::parse(probed.clone(), "ts").err(), None, "{}", probed);
-        let columns = |text: &str| text.lines().map(|it| it.find("InlineSnapshot")).take(statements.join("\n").lines().count() + 2).collect::<Vec<_>>();
+        let columns = |text: &str| text.lines().map(|it| it.find("toMatchInlineSnapshot")).take(statements.join("\n").lines().count() + 2).collect::<Vec<_>>();
         prop_assert_eq!(columns(&probed), columns(&text), "{}", probed);
     }
 }

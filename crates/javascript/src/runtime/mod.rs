@@ -12,7 +12,7 @@ use greenrot_harness::project::Project;
 
 use crate::{JavaScript, front_end};
 
-const HINT: &str = "greenrot watches Jest, Vitest, Mocha and `node:test` on Node 20 or later; a script that sets NODE_OPTIONS has to keep the value that it inherits";
+const HINT: &str = "greenrot watches Jest, Vitest, Mocha and `node:test` on Node 20 or later; its probe gets there through NODE_OPTIONS and PATH, so the command must keep one of them";
 const MISNAMED: &str =
     "its file lacks the `.test` or `.spec` of its neighbours, and the runner passed it over";
 

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs;
+use std::os::unix::fs::PermissionsExt;
 
 use anyhow::Result;
 use greenrot_core::model::Model;
@@ -47,13 +48,28 @@ pub fn install(
         json!({ "root": root, "traces": traces, "keys": keys }).to_string(),
     )?;
     // Node reads this variable's strings as JSON writes them.
-    let mut options = std::ffi::OsString::from(format!(
-        "--require {} ",
-        json!(folder.join("preload.cjs").to_string_lossy())
-    ));
+    let preload = format!("--require {} ", json!(folder.join("preload.cjs").to_string_lossy()));
+    let mut options = std::ffi::OsString::from(&preload);
     options.push(launch.var("NODE_OPTIONS").unwrap_or_default());
     launch.set("NODE_OPTIONS", options);
+    #[cfg(unix)]
+    add_shim(&folder.join("bin"), &preload, launch)?;
     // This cache is keyed by a file's time, so it would mix up the plain text and the probed one.
     launch.set("BABEL_DISABLE_CACHE", "1");
     Ok(())
+}
+
+/// Many scripts set NODE_OPTIONS anew, so a `node` ahead of the real one puts the probe back.
+#[cfg(unix)]
+fn add_shim(folder: &std::path::Path, preload: &str, launch: &mut Launch) -> Result<()> {
+    let Ok(node) = which::which_in("node", launch.var("PATH"), ".") else { return Ok(()) };
+    let (node, preload) =
+        (shlex::try_quote(&node.to_string_lossy())?.into_owned(), shlex::try_quote(preload)?);
+    let script = format!(
+        "#!/bin/sh\ncase $NODE_OPTIONS in *{preload}*) ;; *) export NODE_OPTIONS={preload}\"$NODE_OPTIONS\" ;; esac\nexec {node} \"$@\"\n"
+    );
+    fs::create_dir_all(folder)?;
+    fs::write(folder.join("node"), script)?;
+    fs::set_permissions(folder.join("node"), fs::Permissions::from_mode(0o755))?;
+    launch.prepend_path("PATH", folder)
 }

@@ -39,7 +39,10 @@ impl Script<'_> {
             && !is_made_here
             && !statement.text().starts_with("for await")
             && !items.mentions(&["Set", "Map"]);
-        if !is_an_array || !self.text.on_one_line(items.span().range()) {
+        if !is_an_array
+            || self.text.0[items.end()..].starts_with("?.")
+            || !self.text.on_one_line(items.span().range())
+        {
             return Err("nothing shows whether it has items".into());
         }
         let (scope, end) =

@@ -52,7 +52,10 @@ impl Script<'_> {
                     .map(|it| it.text().to_owned());
                 NodeKind::Loop(Loop {
                     variable,
-                    items: node.child(1).map(|it| one_line(it.text())),
+                    items: node
+                        .child(1)
+                        .filter(|it| self.text.0[node.first().end()..it.start()].contains("of"))
+                        .map(|it| one_line(it.text())),
                     is_asserted_empty: false,
                 })
             }

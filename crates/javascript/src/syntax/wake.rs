@@ -31,7 +31,27 @@ impl Script<'_> {
             function.start()..function.start() + first.len_utf8(),
             format!("async {first}"),
         );
-        Ok((!function.is_async()).then_some(head).into_iter().chain([edit]).collect())
+        let promised = self.promised_result(function)?;
+        Ok([head]
+            .into_iter()
+            .chain(promised)
+            .filter(|_| !function.is_async())
+            .chain([edit])
+            .collect())
+    }
+
+    /// The edit that a declared result needs when its function becomes `async`.
+    fn promised_result(&self, function: Node) -> Result<Option<Edit>, String> {
+        let start = function
+            .children()
+            .find(|it| it.is(Kind::Parameters))
+            .map_or(function.start(), Node::end);
+        let head = &self.text.0[start..function.body().start()];
+        match head.find("void").map(|at| start + at) {
+            _ if function.is_async() || !head.trim_start().starts_with(':') => Ok(None),
+            Some(at) => Ok(Some(Edit::replace(at..at + "void".len(), "Promise<void>"))),
+            None => Err("its function declares a result that is no promise".into()),
+        }
     }
 
     /// The repair for a callback that the test did not wait for, or for a line that never resumed.
@@ -43,6 +63,16 @@ impl Script<'_> {
         if TIMERS.contains(&name) {
             return Some(Err(
                 "the test has to wait for its timer, or to run it on a fake clock".into()
+            ));
+        }
+        let first = function.parameters().next().map_or("", |it| it.first().text());
+        if place.is_function()
+            && matches!(first, "e" | "err" | "error" | "_")
+            && call.last() == function
+            && function.parameters().count() > 1
+        {
+            return Some(Err(
+                "the test has to wait for the callback, with `done` or with a promise".into(),
             ));
         }
         if name == "forEach"

@@ -107,6 +107,8 @@ pub struct Tree {
     bindings: FxHashMap<u32, u32>,
     /// For each `Binding`, the names that refer to it.
     uses: FxHashMap<u32, Vec<u32>>,
+    /// The bindings that something assigns to after their declaration.
+    assigned: rustc_hash::FxHashSet<u32>,
 }
 
 #[derive(Clone, Copy)]

@@ -42,7 +42,15 @@ impl Tree {
         let (mut entries, bindings, uses) =
             (builder.entries, FxHashMap::default(), FxHashMap::default());
         entries[0].span = Span::new(0, text.len());
-        let mut tree = Self { text, comments, is_typed, entries, bindings, uses };
+        let mut tree = Self {
+            text,
+            comments,
+            is_typed,
+            entries,
+            bindings,
+            uses,
+            assigned: rustc_hash::FxHashSet::default(),
+        };
         tree.resolve_names();
         Ok(tree)
     }

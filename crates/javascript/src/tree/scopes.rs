@@ -41,6 +41,9 @@ impl Tree {
         let pairs: Vec<_> =
             self.nodes().filter(|it| it.is(Kind::Name)).filter_map(resolve).collect();
         for (name, binding) in pairs {
+            if self.node(name).parent_if(Kind::Assignment).is_some_and(|it| it.first().id == name) {
+                self.assigned.insert(binding);
+            }
             self.bindings.insert(name, binding);
             self.uses.entry(binding).or_default().push(name);
         }
@@ -78,15 +81,12 @@ impl<'a> Node<'a> {
     pub fn only_value(self) -> Option<Self> {
         let binding = self.binding()?;
         let holder = binding.parent()?;
-        let is_constant = holder.parent_if(Kind::Declaration { is_constant: true }).is_some();
-        let is_assigned =
-            |name: Self| name.parent_if(Kind::Assignment).is_some_and(|it| it.first() == name);
         let value = if holder.is_function() {
             Some(holder)
         } else {
             holder.child(1).filter(|_| holder.is(Kind::Declarator))
         };
-        value.filter(|_| is_constant || !binding.uses().any(is_assigned))
+        value.filter(|_| !self.tree.assigned.contains(&binding.id))
     }
 
     /// The function or `catch` whose parameter the variable is.

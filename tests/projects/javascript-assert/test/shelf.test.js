@@ -42,6 +42,10 @@ describe('a shelf', () => {
     expect(() => new Shelf().add('')).to.throw; // expect: cannot-fail unfinished error
   });
 
+  it('has the message that Node quotes', () => {
+    assert.throws(() => assert.ok(new Shelf('Emma').isBare()), { message: /\n {2}assert\.ok\(new Shelf/ });
+  });
+
   it('guards against an error', async () => {
     await new Shelf().holds('Emma').catch((error) => expect(error).to.be.undefined);
     assert.ok(new Shelf().isBare());

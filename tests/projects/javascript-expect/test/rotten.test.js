@@ -84,6 +84,12 @@ test('its own sum', () => {
   expect(count).toBe(2); // expect: cannot-fail never-exercised warning
 });
 
+test('a promise that settles in time by luck', () => {
+  new Shelf().holds('Emma').then((holds) => {
+    expect(holds).toBe(false); // expect: cannot-fail unfinished warning
+  });
+});
+
 test('an assertion for a failure', () => {
   if (!new Shelf().isBare()) {
     expect(true).toBe(false); // expect: missed-fail constant-false warning

@@ -46,6 +46,16 @@ test('a promise that is awaited', async () => {
   await expect(new Shelf().holds('Emma')).resolves.toBe(false);
 });
 
+test('a failure that is turned into a value', () => {
+  let failed = false;
+  try {
+    expect(new Shelf().isBare()).toBe(false);
+  } catch {
+    failed = true;
+  }
+  expect(failed).toBe(true);
+});
+
 test.skip('a skipped test', () => {
   expect(new Shelf().isBare()).toBe(false);
 });

@@ -59,6 +59,10 @@ function pathInProject(file) {
   if (!/\.[cm]?[jt]sx?(\?.*)?$/.test(name)) {
     return undefined;
   }
+  // Most modules are libraries', and this is asked of every one.
+  if (name.includes("/node_modules/") && !getIndex().root.includes("/node_modules/")) {
+    return undefined;
+  }
   const path = relative(getIndex().root, name.startsWith("file:") ? fileURLToPath(name) : name);
   return /(^|[\\/])(\.\.|node_modules)[\\/]/.test(path) || isAbsolute(path)
     ? undefined

@@ -60,6 +60,7 @@ fn typescript_through_each_compiler() {
         (OLDER, "mocha --require ts-node/register a.test.ts"),
         (NEWER, r#"jest --transform={"ts$":"@swc/jest"}"#),
         (NEWER, "mocha --require tsx a.test.ts"),
+        (NEWER, "mocha --import tsx a.test.ts"),
         (NEWER, "vitest run --globals"),
     ] {
         let project = Project::empty()
@@ -153,4 +154,14 @@ fn a_test_outside_the_test_code_is_not_passed_over() {
     let project = project
         .with("other.js", "for (const n of [1]) test('is elsewhere', () => expect(n).toBe(1))");
     assert_eq!(NEWER.check(&project, "vitest run").places_of(&["not-observed"]), ["other.js:1"]);
+}
+
+#[test]
+fn an_es_module_under_a_loader_in_its_own_thread() {
+    let text = format!("import {{ it }} from 'node:test';\n{TYPED}");
+    for node in ["node20", "node22.19", "node24"] {
+        let (tools, project) =
+            (Tools { node, ..NEWER }, Project::empty().with("a.test.mts", &text));
+        assert_scores(tools, &tools.install(project), "node --import tsx --test a.test.mts");
+    }
 }

@@ -1,10 +1,11 @@
 #!/usr/bin/env bash
-# Installs the oldest and the newest Node that greenrot supports, and two sets of runners.
+# Installs three versions of Node, and two sets of runners.
 set -euo pipefail
 
 tools=$GREENROT_TEST_TOOLS/javascript
 
-for version in 20 24; do
+# From 22.18 on, Node reads ES modules in another way than before, and hooks them in yet another.
+for version in 20 22.19 24; do
   if [ ! -x "$tools/node$version/bin/node" ]; then
     rm -rf "$tools/node$version"
     micromamba create --yes --quiet --prefix "$tools/node$version" --channel conda-forge "nodejs=$version"

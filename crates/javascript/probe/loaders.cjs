@@ -3,6 +3,7 @@
 "use strict";
 
 const fs = require("node:fs");
+const { pathToFileURL } = require("node:url");
 const { pathInProject, plannedFile, probedText } = require("./plan.cjs");
 
 /** @type {any} Its loader's methods are not documented, and every compiler hooks them. */
@@ -13,6 +14,8 @@ const Module = require("node:module");
  * @property {(module: NodeJS.Module) => void} loadedModule
  * @property {(file: import("./plan.cjs").PlannedFile) => void} probedFile
  */
+
+const ES_LOADER = "node:internal/modules/";
 
 /** Tells the probe of a file that has no plan, so that its tests are reported as unwatched. */
 const ANNOUNCEMENT = '\n;globalThis.__greenrot&&globalThis.__greenrot.load("",globalThis);\n';
@@ -64,31 +67,43 @@ function watchLoaders({ loadedModule, probedFile }) {
     return loadScript.call(this, module, filename);
   };
 
+  /** @type {(file: unknown) => string} The frame that reads a file of the project. */
+  const readerOf = (file) => {
+    measuresCoverage ||= file instanceof URL && file.pathname.includes("/@vitest/coverage-");
+    return pathInProject(file) ? (String(new Error().stack).split("\n")[3] ?? "") : "";
+  };
+
   const { readFile } = fs.promises;
   /** @type {(file: any, options?: any) => Promise<any>} */
   fs.promises.readFile = function (file, options) {
-    measuresCoverage ||= file instanceof URL && file.pathname.includes("/@vitest/coverage-");
-    const caller = pathInProject(file) ? (String(new Error().stack).split("\n")[2] ?? "") : "";
-    const reading = readFile(file, options);
-    if (caller.includes("loadAndTransform")) {
+    const [reader, reading] = [readerOf(file), readFile(file, options)];
+    if (reader.includes("loadAndTransform")) {
       return reading.then((source) => announced(probed(file, source), source));
     }
-    return caller.includes("node:internal/modules/esm/")
-      ? reading.then((it) => probed(file, it))
-      : reading;
+    return reader.includes(ES_LOADER) ? reading.then((source) => probed(file, source)) : reading;
   };
 
-  // From this version on, the loader of ES modules reads synchronously.
-  if (Number.parseInt(process.versions.node, 10) >= 24) {
-    Module.registerHooks({
-      /** @type {(url: string, context: unknown, next: Function) => unknown} */
-      load(url, context, next) {
-        measuresCoverage ||= url.includes("/@vitest/coverage-");
-        const result = next(url, context);
-        const isOurs = result.source && result.format?.startsWith("module") && plannedFile(url);
-        return isOurs ? { ...result, source: probed(url, Buffer.from(result.source)) } : result;
-      },
-    });
+  // Newer versions of Node read an ES module synchronously. Their own hooks for that cannot be used,
+  // because in many of these versions they break a loader such as tsx.
+  if (Module.registerHooks) {
+    const { readFileSync } = fs;
+    /** @type {(file: any, options?: any) => any} */
+    const read = (file, options) => {
+      const source = readFileSync(file, options);
+      return file instanceof URL && readerOf(file).includes(ES_LOADER)
+        ? probed(file, source)
+        : source;
+    };
+    fs.readFileSync = read;
+
+    // In the thread that such a loader starts, Node has taken its `readFileSync` before any preload.
+    const { register } = Module;
+    /** @param {unknown[]} options */
+    Module.register = (...options) => {
+      Module.register = register;
+      register(pathToFileURL(require.resolve("./hooks.cjs")));
+      return register(...options);
+    };
   }
 }
 

@@ -17,9 +17,9 @@ macro_rules! embed {
     ($($name:literal),* $(,)?) => { [$((concat!($name, ".cjs"), include_str!(concat!("../../probe/", $name, ".cjs")))),*] };
 }
 
-const MODULES: [(&str, &str); 11] = embed![
-    "cases", "jest", "loaders", "looks", "mocha", "node", "plan", "preload", "recorder", "trace",
-    "vitest"
+const MODULES: [(&str, &str); 12] = embed![
+    "cases", "hooks", "jest", "loaders", "looks", "mocha", "node", "plan", "preload", "recorder",
+    "trace", "vitest"
 ];
 
 pub fn install(

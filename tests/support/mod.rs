@@ -183,7 +183,7 @@ impl Project {
     pub fn expected(&self) -> BTreeSet<String> {
         let mut rows = BTreeSet::new();
         let is_source = |path: &String| {
-            [".py", ".java", ".st", ".js", ".mjs", ".ts", ".tsx"]
+            [".py", ".java", ".st", ".js", ".mjs", ".mts", ".ts", ".tsx"]
                 .iter()
                 .any(|it| path.ends_with(it))
         };

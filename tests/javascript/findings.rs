@@ -60,7 +60,7 @@ fn typescript_through_each_compiler() {
         (OLDER, "mocha --require ts-node/register a.test.ts"),
         (NEWER, r#"jest --transform={"ts$":"@swc/jest"}"#),
         (NEWER, "mocha --require tsx a.test.ts"),
-        (NEWER, "mocha --import tsx a.test.ts"),
+        (NEWER, "mocha --node-option import=tsx a.test.ts"),
         (NEWER, "vitest run --globals"),
     ] {
         let project = Project::empty()

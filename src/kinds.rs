@@ -14,5 +14,6 @@ pub fn page(kind: Kind) -> &'static str {
         Kind::NeverRun => include_str!("../docs/kinds/never-run.md"),
         Kind::NoAssertion => include_str!("../docs/kinds/no-assertion.md"),
         Kind::NotObserved => include_str!("../docs/kinds/not-observed.md"),
+        Kind::PseudoTested => include_str!("../docs/kinds/pseudo-tested.md"),
     }
 }

@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use clap::ValueHint;
-use greenrot_harness::config::open_project;
+use greenrot_harness::config::{Configuration, open_project};
 use greenrot_harness::language::GivenModel;
 use greenrot_harness::observe::{observe, usual_command};
 use greenrot_harness::process::{self, Launch};
-use greenrot_harness::project::root_of;
+use greenrot_harness::project::{Project, root_of};
 use greenrot_harness::run::{Origin, StateFolder, masked};
 use greenrot_harness::text::read_text;
 
@@ -49,15 +49,7 @@ fn check(arguments: Arguments, state: &StateFolder) -> Result<Exit> {
     let presenter = arguments.output.prepare(&configuration)?;
     let given =
         arguments.model.as_deref().map(|path| read_model(path, &project.root)).transpose()?;
-    let mut command = arguments.command;
-    if command.is_empty() {
-        command = match configuration.command {
-            configured if configured.is_empty() => usual_command(&project, &LANGUAGES.runtimes())?,
-            configured => configured,
-        };
-        let shown = process::display(&masked(&command));
-        console::progress(&format!("running `{shown}`"));
-    }
+    let command = test_command(arguments.command, &configuration, &project)?;
     warn_of_unfinished_edits(&project.root);
     let runtimes = given.as_ref().map_or(LANGUAGES.runtimes(), |given| vec![given]);
     let execute =
@@ -78,6 +70,23 @@ fn check(arguments: Arguments, state: &StateFolder) -> Result<Exit> {
         console::warn(&message);
     }
     exit
+}
+
+/// The command that the user gave, or else the configured one, or else the project's usual one.
+pub fn test_command(
+    given: Vec<String>,
+    configuration: &Configuration,
+    project: &Project,
+) -> Result<Vec<String>> {
+    if !given.is_empty() {
+        return Ok(given);
+    }
+    let command = match &configuration.command[..] {
+        [] => usual_command(project, &LANGUAGES.runtimes())?,
+        configured => configured.to_vec(),
+    };
+    console::progress(&format!("running `{}`", process::display(&masked(&command))));
+    Ok(command)
 }
 
 fn read_model(path: &Path, root: &Path) -> Result<GivenModel> {

@@ -7,6 +7,8 @@ mod destinations;
 mod explain;
 mod fix;
 mod generate;
+#[cfg(unix)]
+mod mutate;
 mod output;
 mod report;
 mod study;
@@ -46,6 +48,10 @@ enum Command {
     /// Repair the rotten tests of the last run, and rerun them
     #[command(after_help = fix::EXIT_CODES)]
     Fix(fix::Arguments),
+    /// Show the functions that the tests run, but would not miss if their bodies were gone
+    #[cfg(unix)]
+    #[command(after_help = mutate::EXIT_CODES)]
+    Mutate(mutate::Arguments),
     /// Say what a kind of finding means, and how to fix it
     Explain(explain::Arguments),
     /// Write JUnit tests for Java classes, by search
@@ -60,12 +66,16 @@ enum Command {
 
 /// Runs the `greenrot` command with the process's own arguments.
 pub fn main() -> ExitCode {
+    #[cfg(unix)]
+    greenrot_mutate::serve_if_asked();
     start();
     let command = Cli::parse().command;
     let result = with_deep_stacks(|| match command {
         Command::Check(arguments) => check::run(arguments),
         Command::Report(arguments) => report::run(arguments),
         Command::Fix(arguments) => fix::run(arguments),
+        #[cfg(unix)]
+        Command::Mutate(arguments) => mutate::run(arguments),
         Command::Explain(arguments) => explain::run(arguments),
         Command::Generate(arguments) => generate::run(arguments),
         Command::Trial(arguments) => trial::run(arguments),

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use greenrot_harness::config::Configuration;
 use greenrot_harness::project::root_of;
 use greenrot_harness::run::{Loaded, Origin, StateFolder, merge};
@@ -15,13 +15,16 @@ const MOST_OPEN: usize = 4;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Runs that `check --save` wrote, or projects' folders, to be judged together [default: the
+    /// Runs that `--save` wrote, or projects' folders, to be judged together [default: the
     /// last run here]
     #[arg(value_name = "RUN")]
     runs: Vec<PathBuf>,
     /// These runs are the whole suite: excuse nothing on account of tests that were left out
     #[arg(long)]
     complete: bool,
+    /// Show the last run of `mutate` here, and not that of `check`
+    #[arg(long, conflicts_with = "runs")]
+    mutate: bool,
     #[command(flatten)]
     output: OutputArguments,
 }
@@ -30,12 +33,19 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
     let given = if arguments.runs.is_empty() { vec![".".into()] } else { arguments.runs };
     let _destinations = arguments.output.claim(&given)?;
     let home = match &given[..] {
+        [folder] if arguments.mutate => root_of(folder)?,
         [folder] if folder.is_dir() => StateFolder::nearest(&root_of(folder)?)?.root().to_owned(),
         _ => PathBuf::from("."),
     };
     let configuration = Configuration::of(&home)?;
     let presenter = arguments.output.prepare(&configuration)?;
-    let Loaded { mut run, mut origin, .. } = merge(open_all(&given))?;
+    let Loaded { mut run, mut origin, .. } = if arguments.mutate {
+        let last = StateFolder::of(&home).last_mutation();
+        ensure!(last.is_file(), "no run of `greenrot mutate` is kept for `{}`", home.display());
+        Loaded::read(&last)?
+    } else {
+        merge(open_all(&given))?
+    };
     run.require_a_pass()?;
     if configuration.source.is_some() {
         origin.levels = configuration.levels;

@@ -49,6 +49,11 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
     let mut study = Study::default();
     for (path, loaded) in paths.iter().zip(open_all(&paths)) {
         let Loaded { run, origin, .. } = loaded?;
+        anyhow::ensure!(
+            run.trace.mutation.is_none(),
+            "`{}` is a run of `mutate`, and `study` counts runs of `check`",
+            path.display()
+        );
         if let Some(failure) = &run.failure {
             let message = format!("the test command of `{}` {failure}", path.display());
             console::warn(&message);

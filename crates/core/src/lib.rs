@@ -4,5 +4,6 @@
 
 pub mod graph;
 pub mod model;
+pub mod mutation;
 pub mod trace;
 pub mod verdict;

@@ -1,5 +1,6 @@
 //! Opens a project, runs its test command with the probes in it, and stores the run.
 
+pub mod changes;
 pub mod config;
 pub mod display;
 pub mod files;

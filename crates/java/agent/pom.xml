@@ -20,6 +20,36 @@
       <artifactId>asm-tree</artifactId>
       <version>9.11.1</version>
     </dependency>
+    <dependency>
+      <groupId>com.eclipsesource.minimal-json</groupId>
+      <artifactId>minimal-json</artifactId>
+      <version>0.9.5</version>
+    </dependency>
+    <!-- The drivers of `mutate` call the project's own copies of these. -->
+    <dependency>
+      <groupId>org.junit.platform</groupId>
+      <artifactId>junit-platform-launcher</artifactId>
+      <version>1.14.5</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apiguardian</groupId>
+      <artifactId>apiguardian-api</artifactId>
+      <version>1.1.2</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>junit</groupId>
+      <artifactId>junit</artifactId>
+      <version>4.13.2</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.testng</groupId>
+      <artifactId>testng</artifactId>
+      <version>6.14.3</version>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -76,6 +106,10 @@
                   <shadedPattern>greenrot.agent.asm</shadedPattern>
                 </relocation>
                 <relocation>
+                  <pattern>com.eclipsesource.json</pattern>
+                  <shadedPattern>greenrot.agent.json</shadedPattern>
+                </relocation>
+                <relocation>
                   <pattern>greenrot.agent.jit.DontInlineOn8</pattern>
                   <shadedPattern>java.lang.invoke.DontInline</shadedPattern>
                 </relocation>
@@ -96,6 +130,12 @@
                   <excludes>
                     <exclude>module-info.class</exclude>
                     <exclude>META-INF/MANIFEST.MF</exclude>
+                  </excludes>
+                </filter>
+                <filter>
+                  <artifact>com.eclipsesource.minimal-json:*</artifact>
+                  <excludes>
+                    <exclude>META-INF/**</exclude>
                   </excludes>
                 </filter>
               </filters>

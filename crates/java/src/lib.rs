@@ -5,6 +5,7 @@
 
 mod front_end;
 mod library;
+mod mutator;
 mod runtime;
 mod syntax;
 

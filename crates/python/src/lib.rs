@@ -4,6 +4,7 @@ mod ast;
 mod conventions;
 mod front_end;
 mod library;
+mod mutator;
 mod nesting;
 mod runtime;
 mod syntax;

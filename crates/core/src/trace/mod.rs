@@ -11,6 +11,7 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use crate::model::{FunctionId, Obstacle, Point, Sign, is_default};
+use crate::mutation::Mutation;
 pub use read::{ProcessTrace, combine};
 pub use record::Outcome;
 
@@ -42,6 +43,9 @@ pub struct Trace {
     /// The tests that a runner collected but did not start. Merging drops those that ran elsewhere.
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     pub left_out: BTreeSet<LeftOut>,
+    /// The result of `mutate`. The model of such a run holds production code, and no test code.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mutation: Option<Mutation>,
     /// A process could not write all its records, as on a full disk. Saved runs do not keep this.
     #[serde(skip)]
     pub has_lost_records: bool,
@@ -184,12 +188,16 @@ impl Trace {
         }
         self.blind_spots.extend(other.blind_spots);
         self.left_out.extend(other.left_out);
+        match (&mut self.mutation, other.mutation) {
+            (Some(own), Some(other)) => own.merge(other),
+            (own, other) => *own = own.take().or(other),
+        }
         self.add_tests(other.tests);
         let tests = &self.tests;
         self.left_out.retain(|it| with_id(tests, &it.id).is_empty());
     }
 
-    pub(crate) fn add_tests(&mut self, tests: Vec<Test>) {
+    pub fn add_tests(&mut self, tests: Vec<Test>) {
         if tests.is_empty() {
             return;
         }

@@ -16,6 +16,7 @@ impl Trace {
         self.left_out =
             left_out.map(|it| LeftOut { body: it.body.map(moved_body), ..it }).collect();
         self.tests.iter_mut().for_each(|test| test.renumber(&moved));
+        self.mutation.iter_mut().for_each(|mutation| mutation.renumber(&moved));
         self
     }
 
@@ -23,6 +24,7 @@ impl Trace {
     pub fn fits(&self, model: &Model) -> bool {
         let has_file = |file: &u32| (*file as usize) < model.files.len();
         self.watched.keys().all(has_file)
+            && self.mutation.iter().all(|mutation| mutation.fits(model))
             && self.uncollected.iter().all(|it| has_file(&it.file))
             && self.left_out.iter().filter_map(|it| it.body).all(|id| model.has_function(id))
             && self.unowned.iter().all(|place| model.has_point(*place))

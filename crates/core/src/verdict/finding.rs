@@ -19,9 +19,9 @@ pub struct Finding {
     pub blocker: Option<Blocker>,
     /// In source order, and all in the cause's file.
     pub sites: Vec<Site>,
-    /// Positions in the trace's tests, ascending.
+    /// Positions in the trace's tests: ascending, or the nearest first for a pseudo-tested function.
     pub tests: Vec<u32>,
-    /// A swallowed failure's message, or why a runner or a probe cannot see a test.
+    /// A swallowed failure's message, why a runner or a probe cannot see a test, or other evidence.
     pub detail: Option<String>,
     /// What to do about the finding, if the usual advice for its reason is not enough.
     pub help: Option<String>,
@@ -127,6 +127,7 @@ pub enum Kind {
     NeverRun,
     NoAssertion,
     NotObserved,
+    PseudoTested,
 }
 
 #[derive(
@@ -174,6 +175,7 @@ pub enum Reason {
     Empty,
     UnwatchedFile,
     UnwatchedTest,
+    PseudoTested,
 }
 
 impl Reason {
@@ -192,6 +194,7 @@ impl Reason {
             Shadowed | NotCollected | Focused => Kind::NeverRun,
             Smoke | Empty => Kind::NoAssertion,
             UnwatchedFile | UnwatchedTest => Kind::NotObserved,
+            PseudoTested => Kind::PseudoTested,
         }
     }
 
@@ -200,7 +203,9 @@ impl Reason {
         match self.kind() {
             Kind::NoAssertion => Level::Note,
             Kind::CannotFail if self == Reason::Constant => Level::Note,
-            Kind::MissedFail | Kind::MissedSkip | Kind::ContextDependent => Level::Warning,
+            Kind::MissedFail | Kind::MissedSkip | Kind::ContextDependent | Kind::PseudoTested => {
+                Level::Warning
+            }
             _ => Level::Error,
         }
     }

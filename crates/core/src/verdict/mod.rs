@@ -15,6 +15,7 @@ mod not_observed;
 mod not_run;
 mod offer;
 mod on_purpose;
+mod pseudo_tested;
 mod shielded;
 mod swallowed;
 mod toothless;
@@ -41,6 +42,9 @@ pub struct Verdict {
 }
 
 pub fn judge(model: &Model, trace: &Trace) -> Verdict {
+    if let Some(mutation) = &trace.mutation {
+        return pseudo_tested::judge(model, trace, mutation);
+    }
     let run = RunIndex::new(model, trace);
     let judged: Vec<Judged> = (trace.tests.par_iter().enumerate())
         .filter(|(_, test)| run.can_judge(test))

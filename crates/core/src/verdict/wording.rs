@@ -53,6 +53,11 @@ pub fn title(finding: &Finding) -> String {
             1 => "greenrot could not watch this test, so it may be rotten".into(),
             tests => format!("greenrot could not watch {tests} tests, so they may be rotten"),
         },
+        Reason::PseudoTested => match finding.tests.len() {
+            0 => "this function runs before the tests, but none would miss its body".into(),
+            1 => "1 test runs this function, but would not miss its body".into(),
+            tests => format!("{tests} tests run this function, but none would miss its body"),
+        },
         _ => format!("{subject}, but {assertions} never ran"),
     }
 }
@@ -60,7 +65,9 @@ pub fn title(finding: &Finding) -> String {
 /// The label that is shown beside the cause.
 pub fn cause_label(finding: &Finding) -> &str {
     match (finding.blocker, finding.reason) {
-        _ if finding.sign.is_some() => finding.detail.as_deref().unwrap_or_default(),
+        _ if finding.sign.is_some() || finding.reason == Reason::PseudoTested => {
+            finding.detail.as_deref().unwrap_or_default()
+        }
         (Some(Blocker::Loop), _) => "this loop ran 0 times",
         (Some(Blocker::Handler), Reason::NoException) => {
             "nothing was raised, so this handler never ran"
@@ -219,6 +226,7 @@ pub fn help(finding: &Finding) -> &str {
             _ => "declare it as the runner expects, or remove it",
         },
         Reason::Smoke => "assert something about the result",
+        Reason::PseudoTested => "assert something that this function returns, changes or raises",
         Reason::Empty => "write the test, or skip it",
         Reason::UnwatchedFile | Reason::UnwatchedTest => {
             "remove the cause, or accept it: `exclude` the file, or `allow(not-observed)` in it"

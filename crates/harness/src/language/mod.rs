@@ -4,9 +4,11 @@ mod background;
 pub mod cache;
 mod given;
 mod limits;
+mod mutator;
 mod traits;
 
 pub use background::Reading;
 pub use given::GivenModel;
 pub use limits::Depth;
+pub use mutator::{Mutator, ProductionFile, Subject};
 pub use traits::{CompileError, Finish, Finished, FrontEnd, Runtime};

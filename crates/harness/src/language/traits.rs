@@ -7,6 +7,7 @@ use greenrot_core::model::Model;
 use greenrot_core::trace::BlindSpot;
 use greenrot_core::trace::record::Record;
 
+use super::mutator::Mutator;
 use crate::process::Launch;
 use crate::project::Project;
 use crate::text::Encoding;
@@ -42,6 +43,11 @@ pub trait Runtime: Sync {
     /// Whether `attach` can leave tests out. If not, a rerun is of the whole suite.
     fn can_select(&self) -> bool {
         true
+    }
+
+    /// How `mutate` works in this language, if it does.
+    fn mutator(&self) -> Option<&dyn Mutator> {
+        None
     }
 
     /// Globs for the test and coverage reports that the language's tools write.

@@ -14,9 +14,9 @@ use rayon::prelude::*;
 
 use crate::files::read_at_most;
 use crate::language::Runtime;
-use crate::process::{self, Ending, Folders, Launch, Selection};
+use crate::process::{self, Ending, Launch, Selection};
 use crate::project::Project;
-use crate::run::{Run, StateFolder};
+use crate::run::Run;
 use crate::scratch::Scratch;
 
 const LARGEST_TRACE_MIB: u64 = 2048;
@@ -48,14 +48,9 @@ pub fn observe(
     execute: impl FnOnce(&Launch) -> Result<Ending>,
 ) -> Result<Observation> {
     let scratch = Scratch::new()?;
-    let claimed = runtimes.iter().any(|runtime| runtime.claims(command));
-    let mut launch = Launch {
-        command: command.iter().map(Into::into).collect(),
-        env: Vec::new(),
-        folders: folders(project, &scratch)?,
-        claimed,
-        selection: selection.cloned(),
-    };
+    let mut launch = Launch::new(project, command, runtimes, &scratch)?;
+    launch.selection = selection.cloned();
+    let claimed = launch.claimed;
     let runtimes = runtimes.iter().filter(|runtime| !claimed || runtime.claims(command));
     let attached: Vec<_> =
         runtimes.map(|it| it.attach(project, &mut launch)).collect::<Result<_, _>>()?;
@@ -82,13 +77,6 @@ pub fn observe(
     Ok(Observation { run, interrupted: ending.interrupted, hints })
 }
 
-fn folders(project: &Project, scratch: &Scratch) -> Result<Folders> {
-    let state = StateFolder::of(&project.root);
-    // A read-only checkout is checked all the same, with a cache that lasts for one run.
-    let cache = state.create().map(|()| state.cache()).or_else(|_| scratch.folder("cache"))?;
-    Ok(Folders { scratch: scratch.path().to_owned(), traces: scratch.folder("traces")?, cache })
-}
-
 fn read_traces(folder: &Path, records: Vec<Record>, model: &Model) -> Result<Trace> {
     let entries = std::fs::read_dir(folder).context("cannot list the run's trace files")?;
     let mut paths: Vec<_> = entries.map_ok(|entry| entry.path()).collect::<Result<_, _>>()?;
@@ -108,7 +96,11 @@ impl Run {
     /// Only tests that pass are judged, so a run without one says nothing about the suite.
     pub fn require_a_pass(&self) -> Result<()> {
         let tests = &self.trace.tests;
-        if tests.iter().any(trace::Test::is_green) || self.is_a_red_part() {
+        // `mutate --since` runs no test if nothing has changed.
+        if tests.iter().any(trace::Test::is_green)
+            || self.trace.mutation.is_some()
+            || self.is_a_red_part()
+        {
             return Ok(());
         }
         ensure!(!tests.is_empty(), "no test ran, so there is nothing to judge");

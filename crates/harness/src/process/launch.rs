@@ -6,6 +6,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
+use crate::language::Runtime;
+use crate::project::Project;
+use crate::run::StateFolder;
+use crate::scratch::Scratch;
+
 /// A test command that is about to be started in the project's root.
 #[derive(Debug, Clone)]
 pub struct Launch {
@@ -46,6 +51,25 @@ pub struct Selection {
 }
 
 impl Launch {
+    pub fn new(
+        project: &Project,
+        command: &[String],
+        runtimes: &[&dyn Runtime],
+        scratch: &Scratch,
+    ) -> Result<Self> {
+        let state = StateFolder::of(&project.root);
+        // A read-only checkout is checked all the same, with a cache that lasts for one run.
+        let cache = state.create().map(|()| state.cache()).or_else(|_| scratch.folder("cache"))?;
+        let traces = scratch.folder("traces")?;
+        Ok(Self {
+            command: command.iter().map(Into::into).collect(),
+            env: Vec::new(),
+            folders: Folders { scratch: scratch.path().to_owned(), traces, cache },
+            claimed: runtimes.iter().any(|runtime| runtime.claims(command)),
+            selection: None,
+        })
+    }
+
     /// The command as text, for telling which tool it runs.
     pub fn words(&self) -> Vec<String> {
         self.command.iter().map(|word| word.to_string_lossy().into_owned()).collect()

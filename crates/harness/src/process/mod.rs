@@ -15,6 +15,8 @@ use anyhow::{Context, Result, bail};
 pub use ending::Ending;
 pub use launch::{Folders, Launch, Selection, program_name};
 pub use platform::{CleanupGuard, start};
+#[cfg(unix)]
+pub use platform::{catching_signals, descendants, own_program};
 
 /// Where the command's standard output goes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -61,6 +61,13 @@ struct MergedFile {
 
 impl Merger {
     fn add(&mut self, Loaded { name, version, origin, run }: Loaded) -> Result<()> {
+        if let Some(first) = self.runs.first() {
+            ensure!(
+                self.trace.mutation.is_some() == run.trace.mutation.is_some(),
+                "of `{}` and `{name}`, one is from `check` and one from `mutate`; report on each by itself",
+                first.name
+            );
+        }
         let extent = Extent::of(&run);
         let Run { command, failure, mut model, trace } = run;
         let mut seen = BTreeSet::new();

@@ -75,6 +75,11 @@ impl Run {
             }
         }
         self.trace.tests.sort_by(|a, b| a.key().cmp(&b.key()));
+        for judgement in self.trace.mutation.iter_mut().flat_map(|it| &mut it.judgements) {
+            for text in judgement.tests.iter_mut().chain(&mut judgement.why) {
+                *text = keys.iter().fold(text.clone(), |text, key| text.replace(*key, MASK));
+            }
+        }
         let left_out = std::mem::take(&mut self.trace.left_out).into_iter();
         self.trace.left_out =
             left_out.map(|it| LeftOut { id: secrets.in_key_text(&it.id), ..it }).collect();

@@ -10,8 +10,9 @@ use super::{Loaded, Origin, Run};
 use crate::files::{read_at_most, write_atomically_with};
 use crate::json::parse_deep_json;
 
-/// The newest version of the saved-run format. `tests/samples` keeps a run of each version.
-const FORMAT: u32 = 1;
+/// The newest version of the saved-run format. `tests/samples` keeps a run of each version. Only a
+/// run of `mutate` needs version 2, without which an older greenrot would report it as clean.
+const FORMAT: u32 = 2;
 const LARGEST_MIB: u64 = 2048;
 
 #[derive(Serialize, Deserialize)]
@@ -35,7 +36,8 @@ struct Header {
 impl Run {
     pub fn save_with(&self, origin: &Origin, path: &Path) -> Result<()> {
         let version = env!("CARGO_PKG_VERSION").to_owned();
-        let stored = Stored { format: FORMAT, version, origin, run: self };
+        let format = if self.trace.mutation.is_some() { FORMAT } else { 1 };
+        let stored = Stored { format, version, origin, run: self };
         write_atomically_with(path, |out| Ok(serde_json::to_writer(out, &stored)?))
     }
 
@@ -72,13 +74,13 @@ pub fn is_a_run(bytes: &[u8]) -> bool {
 fn parse(bytes: &[u8]) -> Result<Stored<Origin, Run>> {
     ensure!(!bytes.trim_ascii().is_empty(), "the file is empty");
     let stored = match parse_deep_json::<Stored<Origin, Run>>(bytes) {
-        Ok(stored @ Stored { format: FORMAT, .. }) => stored,
+        Ok(stored @ Stored { format: 1..=FORMAT, .. }) => stored,
         Err(error) if error.is_eof() => bail!("the file is cut off"),
         other => match serde_json::from_slice(bytes) {
             Ok(Header { format }) if format > FORMAT => bail!(
                 "it has format {format}, and this greenrot reads up to {FORMAT}: upgrade greenrot"
             ),
-            Ok(Header { format: FORMAT }) => other.context("the file is damaged")?,
+            Ok(Header { format: 1..=FORMAT }) => other.context("the file is damaged")?,
             Err(error) if is_a_run(bytes) => {
                 bail!("the file is damaged: {}", other.err().unwrap_or(error))
             }

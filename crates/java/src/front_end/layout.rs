@@ -54,17 +54,35 @@ impl Layout {
     }
 }
 
+/// The Java files that are neither test code nor a build's output.
+pub fn production_files<'a>(project: &'a Project, layout: &Layout) -> Vec<&'a String> {
+    let builds = Builds::of(project);
+    let is_production = |path: &&String| {
+        path.ends_with(".java")
+            && !path.ends_with("-info.java")
+            && layout.files.binary_search(path).is_err()
+            && !is_output(path, &builds)
+            && !["src/main/resources/", "src/test/resources/"].iter().any(|it| path.contains(it))
+    };
+    project.files.iter().filter(is_production).collect()
+}
+
+fn is_output(path: &str, builds: &Builds) -> bool {
+    let folders: Vec<&str> =
+        path.rsplit_once('/').map_or(Vec::new(), |it| it.0.split('/').collect());
+    folders.iter().enumerate().any(|(at, folder)| {
+        ["target", "build", "out"].contains(folder)
+            && builds.modules.contains(&folders[..at].join("/"))
+    })
+}
+
 fn place_of(path: &str, builds: &Builds) -> Place {
     if builds.test_folders.iter().any(|folder| Path::new(path).starts_with(folder)) {
         return Place::Tests;
     }
     let folders: Vec<&str> =
         path.rsplit_once('/').map_or(Vec::new(), |it| it.0.split('/').collect());
-    let is_output = |(at, folder): (usize, &&str)| {
-        ["target", "build", "out"].contains(folder)
-            && builds.modules.contains(&folders[..at].join("/"))
-    };
-    if folders.iter().enumerate().any(is_output) {
+    if is_output(path, builds) {
         return Place::Elsewhere;
     }
     let source_set = folders.windows(3).find(|it| it[0] == "src" && is_source_kind(it[2]));

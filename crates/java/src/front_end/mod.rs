@@ -25,7 +25,7 @@ use greenrot_harness::text::Encoding;
 use crate::{Java, NAME};
 use builds::Builds;
 pub use declarations::{declarators, declared_type, is_field, parameters};
-pub use layout::Layout;
+pub use layout::{Layout, production_files};
 pub use lost::Framework;
 pub use sources::{Sources, Text};
 

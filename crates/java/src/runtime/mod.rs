@@ -1,19 +1,19 @@
 //! Gets the agent into a Maven, Gradle or `java` command.
 
-mod agent;
+pub mod agent;
 mod facts;
 mod handover;
 mod selection;
 mod source_cache;
 mod surefire;
-mod tool;
+pub mod tool;
 
 use std::collections::BTreeSet;
 
 use anyhow::Result;
 use greenrot_core::trace::record::Record;
 use greenrot_harness::files::make_folder;
-use greenrot_harness::language::{CompileError, Finish, Finished, Runtime};
+use greenrot_harness::language::{CompileError, Finish, Finished, Mutator, Runtime};
 use greenrot_harness::process::Launch;
 use greenrot_harness::project::Project;
 use greenrot_jvm::build_tool::BuildTool;
@@ -70,6 +70,10 @@ impl Runtime for Java {
             let hint = why_no_tests(&facts, &sources).unwrap_or(tool.why_no_tests(&command).into());
             Ok(Finished { model: sources.model, records, hint, unprobed: Vec::new() })
         }))
+    }
+
+    fn mutator(&self) -> Option<&dyn Mutator> {
+        Some(self)
     }
 
     fn report_files(&self) -> &'static [&'static str] {

@@ -6,6 +6,7 @@ frame to a traceback, and leave `sys.meta_path` and each module's loader unchang
 
 from __future__ import annotations
 
+import sys
 from _frozen_importlib_external import SourceFileLoader
 
 TYPE_CHECKING = False
@@ -14,23 +15,19 @@ if TYPE_CHECKING:
     from types import ModuleType
     from typing import Any
 
-    from .compiler import Compiler
-
 
 class GetCode:
-    def __init__(self, compiler: Compiler) -> None:
-        self.compiler = compiler
+    def __init__(self, code: Callable[[str, Callable[[], Any]], Any]) -> None:
+        """`code` gets a path and a way to compile it plainly. None leaves the file alone."""
+        self.code = code
         self.original: Any = SourceFileLoader.get_code
-
-    def find_hits(self) -> object:
-        return self.compiler.recorder.hits
 
     def __get__(self, loader: Any, owner: type | None = None) -> Any:
         original = self.original.__get__(loader, owner)
         # A subclass may compile in a way of its own.
         if type(loader) is not SourceFileLoader or not isinstance(loader.path, str):
             return original
-        code = self.compiler.code(loader.path, lambda: original(loader.name))
+        code = self.code(loader.path, lambda: original(loader.name))
         return original if code is None else lambda fullname: code
 
 
@@ -56,7 +53,11 @@ def is_hooked() -> bool:
     return hasattr(vars(SourceFileLoader).get("get_code"), "find_hits")
 
 
-def hook(compiler: Compiler, after_import: dict[str, Callable[[ModuleType], None]]) -> None:
+def hook(get_code: GetCode, after_import: dict[str, Callable[[ModuleType], None]]) -> None:
     loader: Any = SourceFileLoader
-    loader.get_code = GetCode(compiler)
+    loader.get_code = get_code
     loader.exec_module = ExecModule(after_import)
+    # A `.pth` file may have imported some of them already.
+    for name, run in after_import.items():
+        if name in sys.modules:
+            run(sys.modules[name])

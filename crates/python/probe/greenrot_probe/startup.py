@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import atexit
 import os
-import sys
 
 from . import imports, pytest_plugin, pytest_rewriter, sources, uncollected, unittest_hooks
 from .compiler import Compiler
@@ -34,11 +33,9 @@ def start(folder: str, cache: str) -> None:
         "inspect": lambda module: sources.hook(module, recorder),
         **dict.fromkeys(LAUNCHERS, environment.follow_launcher),
     }
-    imports.hook(compiler, after_import)
-    # A `.pth` file may have imported some of them already.
-    for name, hook in after_import.items():
-        if name in sys.modules:
-            hook(sys.modules[name])
+    get_code = imports.GetCode(compiler.code)
+    vars(get_code)["find_hits"] = lambda: recorder.hits
+    imports.hook(get_code, after_import)
     atexit.register(recorder.flush)
     if hasattr(os, "register_at_fork"):
         os.register_at_fork(

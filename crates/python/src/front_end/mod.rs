@@ -32,6 +32,7 @@ pub use layout::ancestors;
 pub use plan::{Outline, Plan, PlannedFile};
 use resolve::Resolver;
 use scopes::Scopes;
+pub use source::Source;
 use thinning::Budget;
 pub use thinning::USUAL_BUDGET;
 
@@ -51,6 +52,14 @@ impl FrontEnd for Python {
     fn read(&self, project: &Project) -> Model {
         read(project, USUAL_BUDGET).0
     }
+}
+
+/// The paths of the Python files that are not test code.
+pub fn production_files(project: &Project) -> Vec<&String> {
+    let test_code =
+        Layout::of(project, &Conventions::of(project), &Budget::new(USUAL_BUDGET)).sources;
+    let is_test_code = |path: &String| test_code.binary_search_by_key(&path, |it| &it.path).is_ok();
+    project.files.iter().filter(|path| path.ends_with(".py") && !is_test_code(path)).collect()
 }
 
 /// Returns the model of the test code, and the probe's plan for each file that parses.

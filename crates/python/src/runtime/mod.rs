@@ -1,13 +1,13 @@
 //! Gets the probe into a Python test command.
 
 mod bytecode;
-mod command;
-mod probe;
+pub mod command;
+pub mod probe;
 
 use std::time::SystemTime;
 
 use anyhow::Result;
-use greenrot_harness::language::{Finish, Finished, Reading, Runtime};
+use greenrot_harness::language::{Finish, Finished, Mutator, Reading, Runtime};
 use greenrot_harness::process::Launch;
 use greenrot_harness::project::Project;
 
@@ -34,7 +34,8 @@ impl Runtime for Python {
             other => other,
         };
         command::reach_into_environment(project, launch)?;
-        let probe = Probe::install(project, launch)?;
+        let probe = Probe::install(&probe::FOR_CHECK, project, launch)?;
+        probe.write_outline(project, launch)?;
         let (root, start) = (project.root.clone(), SystemTime::now());
         let (project, folder) = (project.clone(), probe.folder.clone());
         let reading = Reading::start(&folder, move || {
@@ -50,6 +51,10 @@ impl Runtime for Python {
             let unprobed = bytecode::compiled_since(start, &root, &model);
             Ok(Finished { model, hint, unprobed, records: Vec::new() })
         }))
+    }
+
+    fn mutator(&self) -> Option<&dyn Mutator> {
+        Some(self)
     }
 
     fn report_files(&self) -> &'static [&'static str] {

@@ -24,30 +24,59 @@ macro_rules! embed {
 
 const LOADER: &str = include_str!("../../probe/sitecustomize.py");
 
-/// The probe's modules. The loader runs them in this order, so each must follow those it imports.
-const MODULES: &[(&str, &str)] = embed![
-    "system",
-    "environment",
-    "rerun",
-    "plan",
-    "trace_file",
-    "failures",
-    "looks",
-    "recorder",
-    "nodes",
-    "look_edits",
-    "instrument",
-    "compiler",
-    "imports",
-    "bodies",
-    "uncollected",
-    "caution",
-    "sources",
-    "pytest_rewriter",
-    "pytest_plugin",
-    "unittest_hooks",
-    "startup",
-];
+/// The modules that make up the probe for one command.
+pub struct Edition {
+    /// The name of its folders.
+    name: &'static str,
+    /// The loader runs them in this order, so each must follow those it imports.
+    modules: &'static [(&'static str, &'static str)],
+}
+
+pub const FOR_MUTATE: Edition = Edition {
+    name: "python-mutate",
+    modules: embed![
+        "system",
+        "plan",
+        "trace_file",
+        "imports",
+        "mutant_plan",
+        "mutant_switches",
+        "mutant_survey",
+        "mutant_compiler",
+        "mutant_worker",
+        "mutant_children",
+        "mutant_pytest",
+        "mutant_unittest",
+        "mutant_startup",
+    ],
+};
+
+pub const FOR_CHECK: Edition = Edition {
+    name: "python",
+    modules: embed![
+        "system",
+        "environment",
+        "rerun",
+        "plan",
+        "trace_file",
+        "failures",
+        "looks",
+        "recorder",
+        "nodes",
+        "look_edits",
+        "instrument",
+        "compiler",
+        "imports",
+        "bodies",
+        "uncollected",
+        "caution",
+        "sources",
+        "pytest_rewriter",
+        "pytest_plugin",
+        "unittest_hooks",
+        "startup",
+    ],
+};
 
 /// The probe's unpacked files for one run.
 pub struct Probe {
@@ -57,13 +86,13 @@ pub struct Probe {
 }
 
 impl Probe {
-    pub fn install(project: &Project, launch: &mut Launch) -> Result<Self> {
+    pub fn install(edition: &Edition, project: &Project, launch: &mut Launch) -> Result<Self> {
         // A makefile or a script may set PYTHONPATH itself.
         let (through_a_script, folders) = (!launch.claimed, &launch.folders);
-        let sources: String = MODULES.iter().map(|(_, source)| *source).collect();
-        let cache = cache::folder(&folders.cache, "python", &content_hash(sources.as_bytes()));
-        let probe = Self { folder: folders.scratch.join("python"), cache };
-        probe.unpack(project, launch).with_context(|| {
+        let sources: String = edition.modules.iter().map(|(_, source)| *source).collect();
+        let cache = cache::folder(&folders.cache, edition.name, &content_hash(sources.as_bytes()));
+        let probe = Self { folder: folders.scratch.join(edition.name), cache };
+        probe.unpack(edition).with_context(|| {
             format!("cannot unpack the Python probe into `{}`", probe.folder.display())
         })?;
         if through_a_script && cfg!(unix) {
@@ -83,14 +112,19 @@ impl Probe {
         Ok(probe)
     }
 
-    fn unpack(&self, project: &Project, launch: &Launch) -> std::io::Result<()> {
+    fn unpack(&self, edition: &Edition) -> std::io::Result<()> {
         fs::create_dir_all(self.folder.join("greenrot_probe"))?;
         fs::write(self.folder.join("sitecustomize.py"), LOADER)?;
         let mut settings = self.cache.as_os_str().as_encoded_bytes().to_vec();
-        for (name, source) in MODULES {
+        for (name, source) in edition.modules {
             fs::write(self.folder.join(format!("greenrot_probe/{name}.py")), source)?;
             settings.extend([0].iter().chain(name.as_bytes()));
         }
+        fs::write(self.folder.join("settings"), settings)
+    }
+
+    /// Writes what `check`'s probe needs to know before the plan is ready.
+    pub fn write_outline(&self, project: &Project, launch: &Launch) -> Result<()> {
         let modules = project.files.iter().filter(|path| path.ends_with(".py"));
         let outline = Outline {
             root: project.root.to_string_lossy(),
@@ -98,8 +132,7 @@ impl Probe {
             names: modules.filter_map(|path| path.rsplit('/').next()).collect(),
             left_out: launch.selection.as_ref().map(|selection| &selection.left_out),
         };
-        fs::write(self.folder.join("outline"), serde_json::to_vec(&outline)?)?;
-        fs::write(self.folder.join("settings"), settings)
+        write_atomically(&self.folder.join("outline"), &serde_json::to_vec(&outline)?)
     }
 
     /// Writes the plan that the probe is waiting for, and evicts cached code of changed files.

@@ -20,6 +20,8 @@ pub struct Unobserved<'a> {
     paths: BTreeSet<&'a str>,
     /// The subjects that no finding covers, grouped by cause.
     pub others: Vec<(&'a str, Vec<&'a str>)>,
+    /// What one of those subjects is called, and what several are.
+    nouns: [&'static str; 2],
 }
 
 impl<'a> Unobserved<'a> {
@@ -37,7 +39,11 @@ impl<'a> Unobserved<'a> {
             (!subjects.is_empty()).then_some((cause.as_str(), subjects))
         });
         let paths = entries().filter(|entry| entry.tests().is_empty()).map(path).collect();
-        Self { tests: tests.len(), paths, others: others.collect() }
+        let nouns = match report.run.trace.mutation {
+            Some(_) => ["function or file", "functions or files"],
+            None => ["test or file", "tests or files"],
+        };
+        Self { tests: tests.len(), paths, others: others.collect(), nouns }
     }
 
     /// "20 passing tests, 1 file", if there are `not-observed` findings.
@@ -53,7 +59,7 @@ impl<'a> Unobserved<'a> {
     /// "20 passing tests, and 3 other tests or files", if anything was not observed.
     pub fn in_all(&self) -> Option<String> {
         let others: BTreeSet<_> = self.others.iter().flat_map(|(_, subjects)| subjects).collect();
-        let noun = if others.len() == 1 { "test or file" } else { "tests or files" };
+        let noun = self.nouns[usize::from(others.len() != 1)];
         match (self.in_findings(), others.len()) {
             (in_findings, 0) => in_findings,
             (None, number) => Some(format!("{number} {noun}")),
@@ -101,13 +107,20 @@ pub fn has_any(report: &Report) -> bool {
 /// Whether tests or cases are missing from the run. With `--complete`, they never count as missing.
 pub fn is_partial(report: &Report) -> bool {
     let trace = &report.run.trace;
+    if let Some(mutation) = &trace.mutation {
+        return !trace.complete && mutation.missing_shards() > 0;
+    }
     let lacks_cases = || trace.tests.iter().any(|test| test.partly_left_out);
     !trace.complete && (trace.partial || !report.review.left_out.is_empty() || lacks_cases())
 }
 
 /// "3 tests did not run", if the run is partial.
 pub fn partial(report: &Report) -> Option<String> {
+    let shards = report.run.trace.mutation.as_ref().map(|it| it.missing_shards() as usize);
     is_partial(report).then(|| match report.review.left_out.len() {
+        _ if let Some(missing) = shards => {
+            format!("the functions of {} are not in it", count(missing, "other shard"))
+        }
         0 => "the runner left out tests or cases, or stopped early".to_owned(),
         tests => format!("{} did not run", count(tests, "test")),
     })

@@ -5,6 +5,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
+use greenrot_core::mutation::{Judgement, Replacement, Verdict};
 use greenrot_core::trace::record::Outcome;
 use greenrot_core::verdict::{Applicability, Level, What};
 use greenrot_harness::display::without_colour;
@@ -29,6 +30,20 @@ struct Document<'a> {
     notices: Vec<JsonNotice<'a>>,
     tests: Vec<JsonTest<'a>>,
     not_observed: Vec<NotObserved<'a>>,
+    /// Only a report of `mutate` has these.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    functions: Option<Vec<JsonFunction<'a>>>,
+}
+
+#[derive(Serialize)]
+struct JsonFunction<'a> {
+    path: &'a str,
+    line: u32,
+    name: &'a str,
+    verdict: Verdict,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<&'a str>,
+    replacements: &'a [Replacement],
 }
 
 /// A part has no date here, so that rerunning the same tests gives an identical report.
@@ -132,23 +147,41 @@ pub fn render(report: &Report) -> Result<String> {
         name: Some(part.name).filter(|name| !name.is_empty()),
         command: part.command,
     });
-    let document = Document {
-        schema: 1,
-        command: &run.command,
-        command_failure: run.failure.as_deref(),
-        runs: report.origin.merged.max(1),
-        parts: parts.collect(),
-        partial: gaps::is_partial(report),
-        left_out: &review.left_out,
-        findings: findings.collect(),
-        accepted: accepted.collect(),
-        notices: notices.collect(),
-        tests,
-        not_observed: (review.unobserved.iter())
-            .map(|(cause, subjects)| NotObserved { cause, subjects })
-            .collect(),
-    };
+    let document =
+        Document {
+            schema: 1,
+            command: &run.command,
+            command_failure: run.failure.as_deref(),
+            runs: report.origin.merged.max(1),
+            parts: parts.collect(),
+            partial: gaps::is_partial(report),
+            left_out: &review.left_out,
+            findings: findings.collect(),
+            accepted: accepted.collect(),
+            notices: notices.collect(),
+            tests,
+            not_observed: (review.unobserved.iter())
+                .map(|(cause, subjects)| NotObserved { cause, subjects })
+                .collect(),
+            functions: run.trace.mutation.as_ref().map(|mutation| {
+                mutation.judgements.iter().map(|it| function(report, it)).collect()
+            }),
+        };
     Ok(serde_json::to_string_pretty(&document)? + "\n")
+}
+
+fn function<'a>(report: &Report<'a>, judgement: &'a Judgement) -> JsonFunction<'a> {
+    let Judgement { function: id, verdict, why, replacements, .. } = judgement;
+    let function = report.run.model.function(*id);
+    let Position { path, line, .. } = report.position(id.file, function.name_span.start);
+    JsonFunction {
+        path,
+        line,
+        name: &function.name,
+        verdict: *verdict,
+        reason: why.as_deref(),
+        replacements,
+    }
 }
 
 fn finding<'a>(report: &Report<'a>, entry: &'a Entry) -> JsonFinding<'a> {

@@ -18,7 +18,9 @@ pub fn render(report: &Report) -> String {
     let folder = report.folder().map(|it| format!(" in {}", code(it))).unwrap_or_default();
     let mut parts =
         vec![format!("## greenrot{folder}"), without_colour(&summary::headline(report))];
-    if let Some(failure) = &report.run.failure {
+    if let (Some(failure), Some(_)) = (&report.run.failure, &report.run.trace.mutation) {
+        parts.push(format!("**This run was cut short:** {}.", code(failure)));
+    } else if let Some(failure) = &report.run.failure {
         parts.push(format!(
             "**The test command failed:** {}. This report covers the tests that passed.",
             code(failure)

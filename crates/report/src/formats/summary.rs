@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use anstyle::{AnsiColor, Style};
+use greenrot_core::mutation::Mutation;
 use greenrot_core::verdict::{Applicability, Level};
 use greenrot_harness::display::{count, legible_line};
 use greenrot_harness::process;
@@ -41,7 +42,9 @@ pub fn render(report: &Report, shown: &[Shown]) -> String {
     lines.extend(command_failure(report));
     if !report.notes && entries.iter().any(|entry| entry.level() == Level::Note) {
         // A bare `report` would drop the other runs, or the baseline.
-        let is_plain = report.origin.merged == 0 && report.review.accepted.is_empty();
+        let is_plain = report.origin.merged == 0
+            && report.run.trace.mutation.is_none()
+            && report.review.accepted.is_empty();
         let how = if is_plain { "greenrot report --notes" } else { "--notes" };
         lines.push(format!("`{how}` shows the notes"));
     }
@@ -67,7 +70,7 @@ pub fn nothing_found(report: &Report) -> Option<String> {
 fn partial(report: &Report) -> Vec<String> {
     let words = if report.notes { gaps::partial(report) } else { gaps::partial_with_names(report) };
     let Some(mut words) = words else { return Vec::new() };
-    if report.origin.merged > 1 {
+    if report.origin.merged > 1 && report.run.trace.mutation.is_none() {
         words += "; `--complete` says that these runs are the whole suite";
     }
     let names = report.review.left_out.iter().filter(|_| report.notes);
@@ -98,6 +101,11 @@ pub fn command_failure(report: &Report) -> Option<String> {
     let failure = legible_line(report.run.failure.as_ref()?);
     let (command, style) =
         (legible_line(&process::display(&report.run.command)), style(Level::Error));
+    if report.run.trace.mutation.is_some() {
+        return Some(format!(
+            "{style}`mutate` {failure}{style:#}; this report covers the functions that it had judged"
+        ));
+    }
     Some(format!(
         "{style}the test command {failure}{style:#} (`{command}`); this report covers the tests that passed"
     ))
@@ -155,8 +163,11 @@ fn levels<'a>(entries: impl Iterator<Item = &'a Entry>) -> String {
     words.collect::<Vec<_>>().join(", ")
 }
 
-/// "41 tests: 39 passed, 2 skipped"
+/// "41 tests: 39 passed, 2 skipped", or the like for the functions of `mutate`.
 pub fn tests(report: &Report) -> String {
+    if let Some(mutation) = &report.run.trace.mutation {
+        return functions(mutation);
+    }
     let tests = &report.run.trace.tests;
 
     let cases: u64 =
@@ -167,6 +178,16 @@ pub fn tests(report: &Report) -> String {
         _ => format!(" ({cases} cases)"),
     };
     format!("{}{cases}: {}", count(tests.len(), "test"), report.run.trace.outcomes())
+}
+
+/// "12 functions: 9 tested, 1 pseudo-tested, 2 skipped"
+fn functions(mutation: &Mutation) -> String {
+    let all = count(mutation.judgements.len(), "function");
+    let since = if mutation.only_changed { " that the changes affect" } else { "" };
+    let counts =
+        mutation.counts().into_iter().map(|(it, number)| format!("{number} {}", it.words()));
+    let counts = counts.collect::<Vec<_>>().join(", ");
+    format!("{all}{since}{}{counts}", if counts.is_empty() { "" } else { ": " })
 }
 
 fn not_observed(report: &Report) -> Vec<String> {

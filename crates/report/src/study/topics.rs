@@ -136,7 +136,9 @@ fn categories(censuses: &[&Census]) -> Rows {
     let projects = |counts: &dyn Fn(&Census) -> bool| {
         censuses.iter().filter(|it| counts(it)).map(|it| it.project).collect::<BTreeSet<_>>().len()
     };
-    let others = Kind::value_variants().iter().filter(|kind| !ROTTEN.contains(kind));
+    let others = Kind::value_variants()
+        .iter()
+        .filter(|kind| !ROTTEN.contains(kind) && **kind != Kind::PseudoTested);
     let categories = ROTTEN.iter().map(Some).chain([None]).chain(others.map(Some));
     let row = |kind: Option<&Kind>| {
         let tests = |census: &Census| kind.map_or(census.rotten, |kind| labelled(census, *kind));

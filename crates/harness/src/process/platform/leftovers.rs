@@ -35,7 +35,10 @@ impl Sweep {
     pub fn carry_out(self, command: i32) {
         if self != Self::Nothing {
             // Without Linux's `/proc`, the command and its group are all that can be found.
-            end(|| descendants(self == Self::Everything).unwrap_or(vec![command, -command]));
+            end(|| {
+                descendants(std::process::id(), self == Self::Everything)
+                    .unwrap_or(vec![command, -command])
+            });
         }
     }
 }
@@ -73,7 +76,8 @@ impl Process {
     }
 }
 
-fn descendants(with_daemons: bool) -> Option<Vec<i32>> {
+/// The processes that `ancestor` started, directly or not. It is `None` without Linux's `/proc`.
+pub fn descendants(ancestor: u32, with_daemons: bool) -> Option<Vec<i32>> {
     // If `/proc` belongs to another PID namespace, its process ids are useless here.
     let own = Process::read("self").filter(|own| own.id as u32 == std::process::id())?;
     let names = std::fs::read_dir("/proc").ok()?.flatten().map(|entry| entry.file_name());
@@ -81,7 +85,7 @@ fn descendants(with_daemons: bool) -> Option<Vec<i32>> {
         .filter_map(|name| Process::read(name.to_str().filter(|it| it.parse::<u32>().is_ok())?))
         .filter(|process| with_daemons || process.session == own.session)
         .collect();
-    let (mut found, mut parents) = (Vec::new(), vec![own.id]);
+    let (mut found, mut parents) = (Vec::new(), vec![ancestor as i32]);
     while let Some(parent) = parents.pop() {
         for child in others.extract_if(.., |process| process.parent == parent) {
             found.push(child.id);

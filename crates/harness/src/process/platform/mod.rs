@@ -14,8 +14,11 @@ use std::process::Command;
 use super::ending::Ending;
 pub use cleanup_guard::CleanupGuard;
 use leftovers::Sweep;
-use programs::{OWN_PROGRAM, own_program, tied_command};
+pub use leftovers::descendants;
+pub use programs::own_program;
+use programs::{OWN_PROGRAM, tied_command};
 use signals::Relay;
+pub use signals::catching_signals;
 use supervisor::Supervisor;
 
 /// Must be called first in `main`. If this process is a supervisor, it never returns.

@@ -50,6 +50,18 @@ impl Relay {
     }
 }
 
+/// Runs `work`, during which a signal that would stop greenrot only sets the flag.
+pub fn catching_signals<T>(work: impl FnOnce(&AtomicBool) -> T) -> io::Result<T> {
+    let (idle, caught) = (idle_flag()?, Arc::new(AtomicBool::new(false)));
+    for signal in STOPPING.into_iter().filter(is_heeded) {
+        signal_hook::flag::register(signal, Arc::clone(&caught))?;
+    }
+    idle.store(false, Ordering::SeqCst);
+    let result = work(&caught);
+    idle.store(true, Ordering::SeqCst);
+    Ok(result)
+}
+
 /// Sends a signal, and returns whether any process received it.
 pub fn send(target: i32, signal: i32) -> bool {
     // SAFETY: `kill` touches no memory.

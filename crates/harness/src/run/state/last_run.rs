@@ -13,6 +13,11 @@ impl StateFolder {
         self.folder.join("last-run.json")
     }
 
+    /// The last run of `mutate`, which is kept apart because `fix` works from the last check.
+    pub fn last_mutation(&self) -> PathBuf {
+        self.folder.join("last-mutation.json")
+    }
+
     /// Saves the last run. `command` still has its secrets, and is stored separately for `fix`.
     pub fn keep_run(&self, run: &Run, origin: &Origin, command: &[String]) -> Result<()> {
         if command == run.command {

@@ -6,7 +6,8 @@ use std::cell::LazyCell;
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use greenrot_core::model::FunctionId;
+use greenrot_core::model::{FunctionId, OutermostFunctions};
+use greenrot_core::mutation::Mutation;
 use greenrot_core::verdict::{Kind, Level};
 use greenrot_harness::run::Run;
 use rustc_hash::FxHashMap;
@@ -42,7 +43,14 @@ impl<'a> Unclaimed<'a> {
         let paths = run.model.files.iter().map(|file| &file.path);
         let positions: FxHashMap<_, u32> = paths.zip(0..).collect();
         let position = |line: &Line| positions.get(&line.path).copied();
-        lines.into_iter().partition(|line| is_stale(line, position(line), run, &reach))
+        // `check` and `mutate` may share a baseline, and each judges only its own lines.
+        let is_mutates = |line: &Line| line.kind == Kind::PseudoTested.to_string();
+        lines.into_iter().partition(|line| match &run.trace.mutation {
+            Some(mutation) => {
+                is_mutates(line) && is_noticed_now(line, position(line), run, mutation)
+            }
+            None => !is_mutates(line) && is_stale(line, position(line), run, &reach),
+        })
     }
 }
 
@@ -132,7 +140,9 @@ fn spoils_its_callers(entry: &Entry, run: &Run) -> bool {
         |id: &FunctionId| id.file == at.file && run.model.function(*id).span.contains(at.span);
     let calls_it = |test: &u32| !run.trace.tests[*test as usize].bodies.iter().any(holds_it);
     entry.level() == Level::Error
-        && entry.finding().is_none_or(|finding| finding.kind() != Kind::NotObserved)
+        && entry.finding().is_none_or(|finding| {
+            ![Kind::NotObserved, Kind::PseudoTested].contains(&finding.kind())
+        })
         && !entry.identity.key.function.is_empty()
         && entry.tests().iter().any(calls_it)
 }
@@ -161,6 +171,21 @@ fn is_stale(line: &Line, file: Option<u32>, run: &Run, reach: &Reach) -> bool {
         Some(test) => ids.is_empty() || (reach.covers_test(test) && !run.trace.partial),
         None => ids.into_iter().all(|id| reach.covers_function(id)),
     }
+}
+
+/// Whether the function of a `pseudo-tested` line has been judged otherwise, or is gone.
+fn is_noticed_now(line: &Line, file: Option<u32>, run: &Run, mutation: &Mutation) -> bool {
+    let Some((file, source)) = file.map(|file| (file, &run.model.files[file as usize])) else {
+        let ending = Path::new(&line.path).extension();
+        return run.model.files.iter().any(|file| Path::new(&file.path).extension() == ending);
+    };
+    let outermost = OutermostFunctions::of(source);
+    let mut meant = (0..).zip(&source.functions).filter(|(_, function)| {
+        source.text[function.name_span.range()] == line.code
+            && outermost.around(function.name_span).is_some_and(|it| it.name == line.function)
+    });
+    source.problem.is_none()
+        && meant.all(|(index, _)| mutation.has_judged(FunctionId { file, index }))
 }
 
 fn stale_notice(line: &Line) -> Notice {

@@ -1,8 +1,10 @@
 package greenrot.agent;
 
+import greenrot.agent.mutate.MutantPlan;
+import greenrot.agent.mutate.Mutation;
 import greenrot.agent.weave.Transformer;
 import java.io.File;
-import java.io.UnsupportedEncodingException;
+import java.io.IOException;
 import java.lang.instrument.Instrumentation;
 import java.net.URLDecoder;
 
@@ -13,8 +15,7 @@ public final class Agent {
   private Agent() {}
 
   /** The argument is the run's folder, URL-encoded. */
-  public static synchronized void premain(String argument, Instrumentation instrumentation)
-      throws UnsupportedEncodingException {
+  public static synchronized void premain(String argument, Instrumentation instrumentation) throws IOException {
     if (started || argument == null) {
       return;
     }
@@ -24,6 +25,10 @@ public final class Agent {
       return;
     }
     started = true;
+    if (new File(folder, MutantPlan.FILE).isFile()) {
+      instrumentation.addTransformer(Mutation.start(folder), true);
+      return;
+    }
     Session.open(folder);
     // Transformers that can retransform run after those that cannot, whatever the agents' order.
     // JaCoCo's cannot, so it still sees the original bytes, by which it identifies a class.

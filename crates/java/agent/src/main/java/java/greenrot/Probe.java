@@ -88,6 +88,11 @@ public final class Probe {
     }
   }
 
+  /** Gives the command for a process that is about to start, which `check` never changes. */
+  public static String[] command(String[] command) {
+    return command;
+  }
+
   /** The slow path. It is separate so that `hit` stays small enough to be inlined anywhere. */
   @DontInline
   @DontInlineOn8

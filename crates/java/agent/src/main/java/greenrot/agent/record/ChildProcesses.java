@@ -4,7 +4,8 @@ import java.util.Map;
 
 /** Keeps the agent out of the processes that tests start. */
 public final class ChildProcesses {
-  private static final String VARIABLE = "JAVA_TOOL_OPTIONS";
+  public static final String VARIABLE = "JAVA_TOOL_OPTIONS";
+
   private static final String OWN_OPTION = " ?\"-javaagent:[^\"]*greenrot-agent\\.jar=[^\"]*\"";
   private static final String JVM = "(?s)(.*[/\\\\ ])?(javaw?|mvnw?|gradlew?)(\\.exe|\\.cmd|\\.bat)?( .*)?";
 
@@ -22,6 +23,10 @@ public final class ChildProcesses {
     if (!Recorder.noteChild(isJvm)) {
       return environment;
     }
+    return withoutAgent(environment);
+  }
+
+  public static Map<String, String> withoutAgent(Map<String, String> environment) {
     Map<String, String> changed = environment == null ? new ProcessBuilder().environment() : environment;
     String options = changed.get(VARIABLE);
     String users = options == null ? null : options.replaceAll(OWN_OPTION, "");

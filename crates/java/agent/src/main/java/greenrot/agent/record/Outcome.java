@@ -6,7 +6,7 @@ public enum Outcome {
   SKIPPED("skipped"),
   FAILED("failed");
 
-  final String word;
+  public final String word;
 
   Outcome(String word) {
     this.word = word;

@@ -1,7 +1,6 @@
 package greenrot.agent.runners;
 
 import greenrot.agent.record.Outcome;
-import greenrot.agent.record.Recorder;
 
 /** JUnit 3, alone or inside a later one. */
 final class JUnit3 extends Runner {
@@ -10,7 +9,8 @@ final class JUnit3 extends Runner {
   }
 
   @Override
-  void handle(String event, Object reporter, Object[] arguments) throws ReflectiveOperationException {
+  public void handle(Listener listener, String event, Object reporter, Object[] arguments)
+      throws ReflectiveOperationException {
     Object test = arguments[0];
     // Any other object is an adapter for a JUnit 4 test, which JUnit 4 reports itself.
     if (!Getters.isA(test, "junit.framework.TestCase")) {
@@ -19,12 +19,14 @@ final class JUnit3 extends Runner {
     // The test itself is not the key, because its `equals` may be test code.
     Object key = System.identityHashCode(test);
     if (event.equals("startTest")) {
-      String name = String.valueOf(Getters.get(test, "getName"));
-      Recorder.begin(reporter, key, TestMethods.nameOfCase(test.getClass().getName(), name));
+      Case started = new Case(Case.Framework.JUNIT3);
+      started.className = test.getClass().getName();
+      started.method = String.valueOf(Getters.get(test, "getName"));
+      listener.begin(reporter, key, started);
     } else if (event.equals("endTest")) {
-      Recorder.end(reporter, key);
+      listener.end(reporter, key);
     } else {
-      Recorder.mark(reporter, key, Outcome.FAILED, (Throwable) arguments[1]);
+      listener.mark(reporter, key, Outcome.FAILED, (Throwable) arguments[1]);
     }
   }
 }

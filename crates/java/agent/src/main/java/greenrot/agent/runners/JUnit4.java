@@ -3,8 +3,6 @@ package greenrot.agent.runners;
 import static greenrot.agent.runners.Getters.get;
 
 import greenrot.agent.record.Outcome;
-import greenrot.agent.record.Recorder;
-import greenrot.agent.record.TestName;
 
 /** JUnit 4, with any runner. */
 final class JUnit4 extends Runner {
@@ -20,33 +18,40 @@ final class JUnit4 extends Runner {
   }
 
   @Override
-  void handle(String event, Object reporter, Object[] arguments) throws ReflectiveOperationException {
+  public void handle(Listener listener, String event, Object reporter, Object[] arguments)
+      throws ReflectiveOperationException {
     Object subject = arguments[0];
     switch (event) {
       case "fireTestStarted":
-        Recorder.begin(reporter, subject, name(subject));
+        listener.begin(reporter, subject, name(subject));
         break;
       case "fireTestFinished":
-        Recorder.end(reporter, subject);
+        listener.end(reporter, subject);
         break;
       case "fireTestIgnored":
         // Some runners report a failed assumption like this, in the middle of the test.
-        Recorder.mark(reporter, subject, Outcome.SKIPPED, null);
-        Recorder.skipped(reporter, name(subject));
+        listener.mark(reporter, subject, Outcome.SKIPPED, null);
+        listener.skipped(reporter, name(subject));
         break;
       default:
         Outcome outcome = event.equals("fireTestFailure") ? Outcome.FAILED : Outcome.SKIPPED;
-        Recorder.mark(reporter, get(subject, "getDescription"), outcome, (Throwable) get(subject, "getException"));
+        Object description = get(subject, "getDescription");
+        listener.mark(reporter, description, outcome, (Throwable) get(subject, "getException"));
+        if (outcome == Outcome.FAILED) {
+          listener.failedIn(reporter, name(description));
+        }
     }
   }
 
   /** Parses the display name `method(class)`, as getters for its parts came only in JUnit 4.6. */
-  private static TestName name(Object description) throws ReflectiveOperationException {
-    String text = (String) get(description, "getDisplayName");
-    int open = text.lastIndexOf('(');
-    if (open < 0 || !text.endsWith(")")) {
-      return new TestName(text);
+  private static Case name(Object description) throws ReflectiveOperationException {
+    Case test = new Case(Case.Framework.JUNIT4);
+    test.id = (String) get(description, "getDisplayName");
+    int open = test.id.lastIndexOf('(');
+    if (open >= 0 && test.id.endsWith(")")) {
+      test.className = test.id.substring(open + 1, test.id.length() - 1);
+      test.method = test.id.substring(0, open);
     }
-    return TestMethods.nameOfCase(text.substring(open + 1, text.length() - 1), text.substring(0, open));
+    return test;
   }
 }

@@ -3,8 +3,6 @@ package greenrot.agent.runners;
 import static greenrot.agent.runners.Getters.get;
 
 import greenrot.agent.record.Outcome;
-import greenrot.agent.record.Recorder;
-import greenrot.agent.record.TestName;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.Map;
@@ -32,7 +30,8 @@ final class JUnitPlatform extends Runner {
   }
 
   @Override
-  void handle(String event, Object reporter, Object[] arguments) throws ReflectiveOperationException {
+  public void handle(Listener listener, String event, Object reporter, Object[] arguments)
+      throws ReflectiveOperationException {
     Object descriptor = arguments[0];
     String id = get(descriptor, "getUniqueId").toString();
     // These engines wrap JUnit 4 and TestNG, which the agent follows directly and more exactly.
@@ -42,15 +41,15 @@ final class JUnitPlatform extends Runner {
     if (event.equals("executionStarted")) {
       // A factory's own body is part of the test, as are the dynamic tests that it makes.
       boolean isCase = isTest(descriptor) || factoryOf(descriptor, id) == descriptor;
-      Recorder.begin(reporter, descriptor, isCase ? name(descriptor, id) : null);
+      listener.begin(reporter, descriptor, isCase ? name(descriptor, id) : group(id));
     } else if (event.equals("executionFinished")) {
-      finished(reporter, descriptor, id, arguments[1]);
+      finished(listener, reporter, descriptor, id, arguments[1]);
     } else {
-      skipped(reporter, descriptor);
+      skipped(listener, reporter, descriptor);
     }
   }
 
-  private void finished(Object reporter, Object descriptor, String id, Object result)
+  private void finished(Listener listener, Object reporter, Object descriptor, String id, Object result)
       throws ReflectiveOperationException {
     String status = get(result, "getStatus").toString();
     Outcome outcome =
@@ -67,17 +66,21 @@ final class JUnitPlatform extends Runner {
         factories.putIfAbsent(factory, false);
       }
     }
-    Recorder.mark(reporter, descriptor, outcome, (Throwable) get(result, "getThrowable"));
-    Recorder.end(reporter, descriptor);
+    listener.mark(reporter, descriptor, outcome, (Throwable) get(result, "getThrowable"));
+    if (outcome == Outcome.FAILED) {
+      listener.failedIn(reporter, group(id));
+    }
+    listener.end(reporter, descriptor);
   }
 
-  private static void skipped(Object reporter, Object descriptor) throws ReflectiveOperationException {
+  private static void skipped(Listener listener, Object reporter, Object descriptor)
+      throws ReflectiveOperationException {
     if (isTest(descriptor) || Getters.isA(get(descriptor, "getSource"), SOURCES + "MethodSource")) {
-      Recorder.skipped(reporter, name(descriptor, get(descriptor, "getUniqueId").toString()));
+      listener.skipped(reporter, name(descriptor, get(descriptor, "getUniqueId").toString()));
       return;
     }
     for (Object child : (Set<?>) get(descriptor, "getChildren")) {
-      skipped(reporter, child);
+      skipped(listener, reporter, child);
     }
   }
 
@@ -108,16 +111,26 @@ final class JUnitPlatform extends Runner {
     return "";
   }
 
-  private static TestName name(Object descriptor, String id) throws ReflectiveOperationException {
+  private static Case name(Object descriptor, String id) throws ReflectiveOperationException {
     Object factory = factoryOf(descriptor, id);
     Object source = get(factory != null ? factory : descriptor, "getSource");
+    Case test = new Case(Case.Framework.PLATFORM);
+    test.id = id;
     if (!Getters.isA(source, SOURCES + "MethodSource")) {
-      return TestMethods.nameInClass(id, classOf(descriptor));
+      test.className = classOf(descriptor);
+      return test;
     }
     String parameters = (String) get(source, "getMethodParameterTypes");
-    return TestMethods.name(
-        (String) get(source, "getClassName"),
-        (String) get(source, "getMethodName"),
-        parameters == null ? null : parameters.replace(" ", ""));
+    test.className = (String) get(source, "getClassName");
+    test.method = (String) get(source, "getMethodName");
+    test.parameters = parameters == null ? null : parameters.replace(" ", "");
+    return test;
+  }
+
+  private static Case group(String id) {
+    Case group = new Case(Case.Framework.PLATFORM);
+    group.id = id;
+    group.isGroup = true;
+    return group;
   }
 }

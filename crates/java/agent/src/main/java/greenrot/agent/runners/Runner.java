@@ -36,7 +36,7 @@ public abstract class Runner {
       announced = true;
       Session.trace().facts(Facts.ran(name));
     }
-    handle(event, reporter, arguments);
+    handle(Recording.INSTANCE, event, reporter, arguments);
   }
 
   public final void reportBroken(Throwable cause) {
@@ -47,6 +47,7 @@ public abstract class Runner {
     }
   }
 
-  abstract void handle(String event, Object reporter, Object[] arguments)
+  /** Tells the listener what the event means. */
+  public abstract void handle(Listener listener, String event, Object reporter, Object[] arguments)
       throws ReflectiveOperationException;
 }

@@ -3,8 +3,6 @@ package greenrot.agent.runners;
 import static greenrot.agent.runners.Getters.get;
 
 import greenrot.agent.record.Outcome;
-import greenrot.agent.record.Recorder;
-import greenrot.agent.record.TestName;
 import java.lang.reflect.Method;
 
 /** TestNG 6 and 7. Its listeners are called only after set-up, so this hooks its invoker. */
@@ -25,17 +23,18 @@ final class TestNg extends Runner {
   }
 
   @Override
-  void handle(String event, Object reporter, Object[] arguments) throws ReflectiveOperationException {
+  public void handle(Listener listener, String event, Object reporter, Object[] arguments)
+      throws ReflectiveOperationException {
     Thread key = Thread.currentThread();
     if (event.equals(INVOKE)) {
-      Recorder.begin(reporter, key, name(testMethod(arguments)));
+      listener.begin(reporter, key, name(testMethod(arguments)));
     } else if (event.equals(RETURNED + INVOKE)) {
       int status = (Integer) get(arguments[0], "getStatus");
       Outcome outcome = status == SUCCESS ? Outcome.PASSED : status == SKIP ? Outcome.SKIPPED : Outcome.FAILED;
-      Recorder.mark(reporter, key, outcome, (Throwable) get(arguments[0], "getThrowable"));
-      Recorder.end(reporter, key);
+      listener.mark(reporter, key, outcome, (Throwable) get(arguments[0], "getThrowable"));
+      listener.end(reporter, key);
     } else {
-      Recorder.skipped(reporter, name(get(arguments[0], "getMethod")));
+      listener.skipped(reporter, name(get(arguments[0], "getMethod")));
     }
   }
 
@@ -50,13 +49,17 @@ final class TestNg extends Runner {
     return get(arguments[0], "getTestMethod");
   }
 
-  private static TestName name(Object testMethod) throws ReflectiveOperationException {
+  private static Case name(Object testMethod) throws ReflectiveOperationException {
     Method method = (Method) get(get(testMethod, "getConstructorOrMethod"), "getMethod");
     Class<?> testClass = (Class<?>) get(get(testMethod, "getTestClass"), "getRealClass");
     StringBuilder parameters = new StringBuilder();
     for (Class<?> type : method.getParameterTypes()) {
       parameters.append(parameters.length() == 0 ? "" : ",").append(type.getName());
     }
-    return TestMethods.name(testClass.getName(), method.getName(), parameters.toString());
+    Case test = new Case(Case.Framework.TESTNG);
+    test.className = testClass.getName();
+    test.method = method.getName();
+    test.parameters = parameters.toString();
+    return test;
   }
 }

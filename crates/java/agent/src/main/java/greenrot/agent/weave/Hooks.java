@@ -9,7 +9,7 @@ import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 
 /** Adds calls to the probe to library classes. They never branch, so the frames stay valid. */
-final class Hooks implements Opcodes {
+public final class Hooks implements Opcodes {
   private static final String OBJECT = "java/lang/Object";
 
   private Hooks() {}
@@ -19,7 +19,8 @@ final class Hooks implements Opcodes {
     MethodVisitor around(MethodVisitor next, int access, String name, String descriptor);
   }
 
-  static byte[] intoProcessStart(byte[] bytes) {
+  /** `owner` is the class whose `child` and `command` give the new environment and command. */
+  public static byte[] intoProcessStart(final String owner, byte[] bytes) {
     return apply(bytes, new Hook() {
       @Override
       public MethodVisitor around(MethodVisitor next, int access, String name, String descriptor) {
@@ -33,16 +34,19 @@ final class Hooks implements Opcodes {
             visitVarInsn(ALOAD, 0);
             visitVarInsn(ALOAD, 1);
             String child = "([Ljava/lang/String;Ljava/util/Map;)Ljava/util/Map;";
-            visitMethodInsn(INVOKESTATIC, Probes.OWNER, "child", child, false);
+            visitMethodInsn(INVOKESTATIC, owner, "child", child, false);
             visitVarInsn(ASTORE, 1);
+            visitVarInsn(ALOAD, 0);
+            visitMethodInsn(INVOKESTATIC, owner, "command", "([Ljava/lang/String;)[Ljava/lang/String;", false);
+            visitVarInsn(ASTORE, 0);
           }
         };
       }
     });
   }
 
-  /** `runner` is a position in {@link Runner#ALL}. */
-  static byte[] intoReporter(final int runner, byte[] bytes) {
+  /** `owner` is the class whose `event` is called, and `runner` is a position in {@link Runner#ALL}. */
+  public static byte[] intoReporter(final String owner, final int runner, byte[] bytes) {
     return apply(bytes, new Hook() {
       @Override
       public MethodVisitor around(MethodVisitor next, int access, String name, String descriptor) {
@@ -51,7 +55,8 @@ final class Hooks implements Opcodes {
         if (!onCall && !onReturn || (access & (ACC_STATIC | ACC_BRIDGE)) != 0) {
           return next;
         }
-        return new EventHook(next, runner, name, onCall ? Type.getArgumentTypes(descriptor) : null, onReturn);
+        Type[] parameters = onCall ? Type.getArgumentTypes(descriptor) : null;
+        return new EventHook(next, owner, runner, name, parameters, onReturn);
       }
     });
   }
@@ -71,14 +76,16 @@ final class Hooks implements Opcodes {
   private static final class EventHook extends MethodVisitor {
     private static final String EVENT = "(ILjava/lang/String;Ljava/lang/Object;[Ljava/lang/Object;)V";
 
+    private final String owner;
     private final int runner;
     private final String name;
     /** Null if only the method's return is an event, and not its call. */
     private final Type[] parameters;
     private final boolean onReturn;
 
-    EventHook(MethodVisitor next, int runner, String name, Type[] parameters, boolean onReturn) {
+    EventHook(MethodVisitor next, String owner, int runner, String name, Type[] parameters, boolean onReturn) {
       super(ASM9, next);
+      this.owner = owner;
       this.runner = runner;
       this.name = name;
       this.parameters = parameters;
@@ -132,7 +139,7 @@ final class Hooks implements Opcodes {
       super.visitInsn(SWAP);
       visitVarInsn(ALOAD, 0);
       super.visitInsn(SWAP);
-      visitMethodInsn(INVOKESTATIC, Probes.OWNER, "event", EVENT, false);
+      visitMethodInsn(INVOKESTATIC, owner, "event", EVENT, false);
     }
   }
 }

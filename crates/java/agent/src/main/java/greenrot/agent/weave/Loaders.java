@@ -8,7 +8,10 @@ import java.util.Map;
 import java.util.WeakHashMap;
 
 /** What is known of the class loaders of instrumented code. */
-final class Loaders {
+public final class Loaders {
+  public static final boolean IN_MAVEN = System.getProperty("classworlds.conf") != null;
+
+  private static final String MAVEN_REALM = "org.codehaus.plexus.classworlds.realm.ClassRealm";
   private static final Map<ClassLoader, Boolean> SEE_PROBE =
       Collections.synchronizedMap(new WeakHashMap<ClassLoader, Boolean>());
   private static final Map<ClassLoader, Boolean> DESCRIBED =
@@ -17,7 +20,7 @@ final class Loaders {
   private Loaders() {}
 
   /** Whether the loader can load the probe. If not, instrumenting its classes would fail tests. */
-  static boolean seesProbe(ClassLoader loader) {
+  public static boolean seesProbe(ClassLoader loader) {
     Boolean sees = SEE_PROBE.get(loader);
     if (sees == null) {
       try {
@@ -28,6 +31,11 @@ final class Loaders {
       SEE_PROBE.put(loader, sees);
     }
     return sees;
+  }
+
+  /** Maven starts while the plan is still being written, and must not wait for it. */
+  public static boolean isMavensOwn(ClassLoader loader) {
+    return IN_MAVEN && (loader.getClass().getName().equals(MAVEN_REALM) || loader == ClassLoader.getSystemClassLoader());
   }
 
   /** Reports which of the plan's wanted resources, such as test engines, this loader can find. */

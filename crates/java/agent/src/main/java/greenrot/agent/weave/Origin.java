@@ -8,14 +8,24 @@ import java.security.ProtectionDomain;
 import java.util.List;
 
 /** The class file or jar that a class was loaded from. */
-final class Origin {
+public final class Origin {
   /** Null where the loader does not say. */
   private final File file;
 
-  Origin(ProtectionDomain domain, String className) {
-    URL url = domain == null || domain.getCodeSource() == null ? null : domain.getCodeSource().getLocation();
-    File location = url == null || !url.getProtocol().equals("file") ? null : fileOf(url);
+  public Origin(ProtectionDomain domain, String className) {
+    File location = locationOf(domain);
     file = location != null && location.isDirectory() ? new File(location, className + ".class") : location;
+  }
+
+  /** The folder or jar on the class path, or null. */
+  public static File locationOf(ProtectionDomain domain) {
+    URL url = domain == null || domain.getCodeSource() == null ? null : domain.getCodeSource().getLocation();
+    return url == null || !url.getProtocol().equals("file") ? null : fileOf(url);
+  }
+
+  /** How many folders lead both to the class file and to this source file. */
+  public int nearnessTo(File source) {
+    return file == null ? 0 : sharedFolders(source.getPath(), file.getPath());
   }
 
   /** Picks the source whose path is closest to the class file's, or null if there is a tie. */
@@ -23,7 +33,7 @@ final class Origin {
     Source nearest = null;
     int longest = -1;
     for (Source source : sources) {
-      int shared = file == null ? 0 : sharedFolders(source.file.getPath(), file.getPath());
+      int shared = nearnessTo(source.file);
       if (shared >= longest) {
         nearest = shared > longest ? source : null;
         longest = shared;
@@ -46,7 +56,7 @@ final class Origin {
     return folders;
   }
 
-  private static File fileOf(URL url) {
+  public static File fileOf(URL url) {
     try {
       return new File(url.toURI());
     } catch (URISyntaxException | IllegalArgumentException notEscaped) {

@@ -11,10 +11,7 @@ import java.util.List;
 
 /** Picks the few classes that are instrumented: test code, and the frameworks' reporting. */
 public final class Transformer implements ClassFileTransformer {
-  private static final String MAVEN_REALM = "org.codehaus.plexus.classworlds.realm.ClassRealm";
   private static final int PROCESS_START = -1;
-
-  private final boolean inMaven = System.getProperty("classworlds.conf") != null;
 
   @Override
   public byte[] transform(
@@ -23,9 +20,9 @@ public final class Transformer implements ClassFileTransformer {
       return null;
     }
     if (loader == null) {
-      return !inMaven && name.equals("java/lang/ProcessImpl") ? hooked(PROCESS_START, bytes) : null;
+      return !Loaders.IN_MAVEN && name.equals("java/lang/ProcessImpl") ? hooked(PROCESS_START, bytes) : null;
     }
-    if (isMavensOwn(loader)) {
+    if (Loaders.isMavensOwn(loader)) {
       return null;
     }
     if (name.startsWith("org/junit/") || name.startsWith("junit/") || name.startsWith("org/testng/")) {
@@ -59,16 +56,13 @@ public final class Transformer implements ClassFileTransformer {
         Woven woven = cache.load();
         if (woven == null) {
           woven = new Woven();
-          woven.bytes = hook == PROCESS_START ? Hooks.intoProcessStart(bytes) : Hooks.intoReporter(hook, bytes);
+          woven.bytes = hook == PROCESS_START
+              ? Hooks.intoProcessStart(Probes.OWNER, bytes)
+              : Hooks.intoReporter(Probes.OWNER, hook, bytes);
           cache.store(woven);
         }
         return woven.bytes;
       }
     });
-  }
-
-  /** Maven starts while the plan is still being written, and must not wait for it. */
-  private boolean isMavensOwn(ClassLoader loader) {
-    return inMaven && (loader.getClass().getName().equals(MAVEN_REALM) || loader == ClassLoader.getSystemClassLoader());
   }
 }

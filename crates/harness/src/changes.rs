@@ -1,0 +1,131 @@
+//! Finds the lines of the working tree that differ from an earlier revision, for `--since`.
+
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, Result, bail, ensure};
+use greenrot_core::model::LineIndex;
+use similar::{Algorithm, DiffTag, capture_diff_slices};
+
+use crate::project::Project;
+use crate::text::Encoding;
+
+/// The changed, new and deleted files, by their paths from the project's root.
+pub type Changes = BTreeMap<String, Vec<Change>>;
+
+/// Blank lines are never a change. Lines count from 1, in the file as it is now.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Change {
+    /// A line that is new or edited.
+    Line(u32),
+    /// Lines that are gone. The first of them was indented by `indent` characters.
+    Deletion { after: u32, indent: usize },
+}
+
+impl Change {
+    /// Whether the change is in the definition that has these lines, and this indentation.
+    pub fn is_in(self, lines: &RangeInclusive<u32>, own_indent: usize) -> bool {
+        match self {
+            Self::Line(line) => lines.contains(&line),
+            Self::Deletion { after, indent } if after == *lines.end() => indent > own_indent,
+            Self::Deletion { after, .. } => lines.contains(&after),
+        }
+    }
+}
+
+/// Compares the working tree, with its untracked files, to the merge base of `revision` and `HEAD`.
+/// Only the files for which `matters` holds are looked at.
+pub fn since(project: &Project, revision: &str, matters: impl Fn(&str) -> bool) -> Result<Changes> {
+    let root = &project.root;
+    let base = merge_base(root, revision)?;
+    let tracked =
+        git(root, &["diff", "--name-only", "--no-renames", "--relative", "-z", &base, "--"])?;
+    let untracked = git(root, &["ls-files", "--others", "--exclude-standard", "-z"])?;
+    let text = |bytes: Vec<u8>| Encoding::of(&bytes).decode(&bytes).0;
+    let mut changes = Changes::new();
+    for path in String::from_utf8_lossy(&[tracked, untracked].concat()).split_terminator('\0') {
+        if matters(path) {
+            let old = git(root, &["cat-file", "blob", &format!("{base}:./{path}")]);
+            let (old, new) = (old.unwrap_or_default(), project.read(path).unwrap_or_default());
+            changes.insert(path.to_owned(), between(&text(old), &text(new)));
+        }
+    }
+    changes.retain(|_, lines| !lines.is_empty());
+    Ok(changes)
+}
+
+pub fn indent_of(line: &str) -> usize {
+    line.len() - line.trim_start().len()
+}
+
+fn merge_base(root: &Path, revision: &str) -> Result<String> {
+    let shallow = git(root, &["rev-parse", "--is-shallow-repository"])
+        .context("`--since` needs the project to be in a git repository")?;
+    if let Ok(base) = git(root, &["merge-base", "--end-of-options", revision, "HEAD"]) {
+        return Ok(String::from_utf8_lossy(&base).trim().to_owned());
+    }
+    ensure!(
+        !shallow.starts_with(b"true"),
+        "this clone is shallow, and lacks `{revision}` or the history that it shares with HEAD; \
+         fetch that, as `git fetch --unshallow` or a checkout with `fetch-depth: 0` does"
+    );
+    bail!("git knows no revision `{revision}` that shares history with HEAD")
+}
+
+fn git(root: &Path, arguments: &[&str]) -> Result<Vec<u8>> {
+    let output =
+        Command::new("git").args(arguments).current_dir(root).stdin(Stdio::null()).output();
+    let output = output.context("cannot start git")?;
+    ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr).trim());
+    Ok(output.stdout)
+}
+
+fn between(old: &str, new: &str) -> Vec<Change> {
+    let ((_, old), (numbers, new)) = (filled_lines(old), filled_lines(new));
+    let mut changes = Vec::new();
+    for operation in capture_diff_slices(Algorithm::Patience, &old, &new) {
+        let (tag, gone, added) = operation.as_tag_tuple();
+        if tag != DiffTag::Equal {
+            changes.extend(numbers[added.clone()].iter().copied().map(Change::Line));
+        }
+        if tag == DiffTag::Delete
+            || (tag == DiffTag::Replace && indent_of(old[gone.start]) > indent_of(new[added.start]))
+        {
+            let after = numbers[..added.start].last().copied().unwrap_or(0);
+            changes.push(Change::Deletion { after, indent: indent_of(old[gone.start]) });
+        }
+    }
+    changes
+}
+
+/// The numbers and the texts of the lines that are not blank.
+fn filled_lines(text: &str) -> (Vec<u32>, Vec<&str>) {
+    let index = LineIndex::new(text);
+    let lines = (1..=index.line(text.len() as u32)).map(|it| (it, index.text_of(it).trim_end()));
+    lines.filter(|(_, line)| !line.is_empty()).unzip()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Change, between};
+
+    const OLD: &str = "def a():\n    one()\n    two()\n\ndef b():\n    three()\n";
+
+    #[test]
+    fn blank_lines_and_line_ends_are_no_change() {
+        assert_eq!(between(OLD, &OLD.replace('\n', " \r\n\r\n")), []);
+    }
+
+    #[test]
+    fn an_edit_is_at_its_new_line() {
+        assert_eq!(between(OLD, &format!("\n{}", OLD.replace("three", "3"))), [Change::Line(7)]);
+    }
+
+    #[test]
+    fn a_deleted_last_statement_changes_its_function_and_a_deleted_neighbour_does_not() {
+        assert!(between(OLD, &OLD.replace("    two()\n", ""))[0].is_in(&(1..=2), 0));
+        assert!(!between(OLD, "def a():\n    one()\n    two()\n")[0].is_in(&(1..=3), 0));
+    }
+}

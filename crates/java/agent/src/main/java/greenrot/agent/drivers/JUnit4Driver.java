@@ -1,0 +1,57 @@
+package greenrot.agent.drivers;
+
+import greenrot.agent.mutate.Driver;
+import greenrot.agent.mutate.Keys;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.junit.runner.Description;
+import org.junit.runner.JUnitCore;
+import org.junit.runner.Request;
+import org.junit.runner.Runner;
+import org.junit.runner.manipulation.Filter;
+import org.junit.runner.manipulation.NoTestsRemainException;
+
+/** A selector is a class and a display name. */
+public final class JUnit4Driver implements Driver {
+  @Override
+  public List<String> run(List<String> selectors) {
+    Map<String, Set<String>> classes = new LinkedHashMap<>();
+    for (String selector : selectors) {
+      classes.computeIfAbsent(Keys.head(selector), name -> new HashSet<>()).add(Keys.tail(selector));
+    }
+    for (Map.Entry<String, Set<String>> chosen : classes.entrySet()) {
+      try {
+        Class<?> type = Class.forName(chosen.getKey(), false, getClass().getClassLoader());
+        Runner runner = Request.aClass(type).getRunner();
+        new Named(chosen.getValue()).apply(runner);
+        new JUnitCore().run(runner);
+      } catch (ClassNotFoundException | NoTestsRemainException e) {
+        // Its tests are missing from the outcome, which is how greenrot learns of them.
+      }
+    }
+    return Collections.emptyList();
+  }
+
+  private static final class Named extends Filter {
+    private final Set<String> names;
+
+    Named(Set<String> names) {
+      this.names = names;
+    }
+
+    @Override
+    public boolean shouldRun(Description description) {
+      return names.contains(Keys.steady(description.getDisplayName()))
+          || description.getChildren().stream().anyMatch(this::shouldRun);
+    }
+
+    @Override
+    public String describe() {
+      return "the tests that greenrot has chosen";
+    }
+  }
+}

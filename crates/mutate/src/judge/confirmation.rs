@@ -1,0 +1,221 @@
+//! Runs the whole suite in a fresh process for the mutants that survived the screening.
+//!
+//! Mutants share such a run if no test reaches two of them, so that one cannot hide another. A run
+//! that fails is split up until the mutant that causes the failure is alone.
+
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+
+use itertools::Itertools;
+
+use super::credit::{Baseline, Standing};
+use super::{Board, Failure, Fate, Halt, Judge, Mutant, Outcome, Process, Tests, Trial};
+use crate::survey::{HostId, TestId};
+
+/// How often the baseline is run while further tests fail in it.
+const BASELINE_RUNS: usize = 5;
+/// How often a test that may be flaky must fail with the mutant, and pass without it.
+const TURNS_FOR_A_DOUBTFUL_TEST: usize = 4;
+/// How many chances a test that was left out gets to pass with the mutant.
+const CHANCES: usize = 6;
+
+#[derive(Default)]
+struct Group {
+    members: Vec<usize>,
+    tests: BTreeSet<TestId>,
+    has_hidden: bool,
+}
+
+impl Board<'_> {
+    pub(super) fn groups(&self) -> Vec<Vec<usize>> {
+        let tests_of = |mutant: usize| &self.survey.reach[self.mutants[mutant].function].tests;
+        let fates = self.fates().clone().into_iter().enumerate();
+        let survivors = fates.filter_map(|(mutant, fate)| match fate {
+            Fate::Unconfirmed { hidden } => Some((mutant, hidden)),
+            _ => None,
+        });
+        let mut groups: Vec<Group> = Vec::new();
+        for (mutant, hidden) in survivors.sorted_by_key(|(it, _)| Reverse(tests_of(*it).len())) {
+            let fits = |group: &Group| {
+                !(hidden && group.has_hidden) && group.tests.is_disjoint(tests_of(mutant))
+            };
+            let position = groups.iter().position(fits).unwrap_or(groups.len());
+            groups.resize_with(groups.len().max(position + 1), Group::default);
+            let group = &mut groups[position];
+            group.members.push(mutant);
+            group.tests.extend(tests_of(mutant));
+            group.has_hidden |= hidden;
+        }
+        groups.into_iter().map(|group| group.members).collect()
+    }
+}
+
+impl Judge<'_> {
+    pub(super) fn confirm(&mut self, group: &[usize]) -> Result<(), Halt> {
+        let board = self.board;
+        let mutants = group.iter().map(|it| &board.mutants[*it]).collect_vec();
+        let hosts: BTreeSet<_> =
+            mutants.iter().flat_map(|it| board.survey.hosts_of(it.function)).collect();
+        let (mut reached, mut unheard) = (BTreeSet::new(), BTreeSet::new());
+        for host in hosts {
+            let outcome = self.run_suite(host, &mutants)?;
+            let passed: BTreeSet<_> = outcome.passed.into_iter().collect();
+            let missing =
+                board.survey.tests_in(host).filter(|it| !passed.contains(it)).collect_vec();
+            if !missing.is_empty() || !outcome.failures.is_empty() {
+                if let Err(why) = self.baseline(host)? {
+                    group.iter().for_each(|it| board.settle(*it, Fate::Unknown(why.clone())));
+                    return Ok(());
+                } else if let Some(failure) = outcome.failures.first() {
+                    return self.find_the_cause(group, host, failure);
+                }
+                // Any other test is missing because a mutant made it skip, which fails nothing.
+                let left_out = board.credit.left_out(host);
+                unheard.extend(missing.into_iter().filter(|it| left_out.contains(it)));
+            }
+            reached.extend(outcome.reached);
+        }
+        for (&position, mutant) in group.iter().zip(mutants) {
+            let was_reached = reached.contains(&mutant.function);
+            if was_reached || group.len() == 1 {
+                let fate = self.fate_of_survivor(mutant, was_reached, &unheard)?;
+                board.settle(position, fate);
+            } else {
+                self.confirm(&[position])?;
+            }
+        }
+        Ok(())
+    }
+
+    /// A mutant has survived only once every test that reaches its function has passed with it.
+    fn fate_of_survivor(
+        &mut self,
+        mutant: &Mutant,
+        mut reached: bool,
+        unheard: &BTreeSet<TestId>,
+    ) -> Result<Fate, Halt> {
+        let survey = self.board.survey;
+        'tests: for &test in survey.reach[mutant.function].tests.intersection(unheard) {
+            for _ in 0..CHANCES {
+                let outcome =
+                    self.run(survey.tests[test].host, &[mutant], &[test], Process::Warm)?;
+                if !outcome.passed.is_empty() && !outcome.reached.is_empty() {
+                    reached = true;
+                    continue 'tests;
+                } else if outcome.failures.iter().all(|it| it.hung) {
+                    break;
+                }
+            }
+            let id = &survey.tests[test].id;
+            return Ok(Fate::Unknown(format!(
+                "`{id}` runs it, but is flaky or does not pass in the sandbox"
+            )));
+        }
+        Ok(if reached {
+            Fate::Survived
+        } else {
+            Fate::Unknown("the tests did not reach it again".to_owned())
+        })
+    }
+
+    fn find_the_cause(
+        &mut self,
+        group: &[usize],
+        host: HostId,
+        failure: &Failure,
+    ) -> Result<(), Halt> {
+        let board = self.board;
+        if failure.test.is_some_and(|test| board.credit.left_out(host).contains(&test)) {
+            return self.confirm(group);
+        }
+        if let [only] = *group {
+            return match failure.test {
+                _ if self.always_fails(&board.mutants[only], host, failure)? => {
+                    board.settle(only, Fate::Killed(failure.test));
+                    Ok(())
+                }
+                Some(test) => {
+                    board.credit.note(test, Standing::Flaky);
+                    self.confirm(group)
+                }
+                None => {
+                    board.settle(
+                        only,
+                        Fate::Unknown("the test process fails only now and then".to_owned()),
+                    );
+                    Ok(())
+                }
+            };
+        }
+        let is_suspect = |mutant: &usize| {
+            let tests = &board.survey.reach[board.mutants[*mutant].function].tests;
+            failure.test.is_some_and(|test| tests.contains(&test))
+        };
+        let mut group = group.to_vec();
+        group.sort_by_key(|it| !is_suspect(it));
+        let (first, rest) = group.split_at(if is_suspect(&group[0]) { 1 } else { group.len() / 2 });
+        self.confirm(first)?;
+        self.confirm(rest)
+    }
+
+    /// Whether the failure comes again with the mutant, and never without it.
+    fn always_fails(
+        &mut self,
+        mutant: &Mutant,
+        host: HostId,
+        failure: &Failure,
+    ) -> Result<bool, Halt> {
+        let is_steady = match failure.test {
+            Some(test) => self.board.credit.runs_alone(test) && self.passes(test, false)?,
+            None => true,
+        };
+        for _ in 0..if is_steady { 1 } else { TURNS_FOR_A_DOUBTFUL_TEST } {
+            if self.run_suite(host, &[mutant])?.failures.is_empty()
+                || (!is_steady
+                    && self.run_suite(host, &[])?.failures.iter().any(|it| it.test == failure.test))
+            {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// Learns which tests fail in a fresh worker with nothing replaced. Most runs never need to know.
+    fn baseline(&mut self, host: HostId) -> Result<Baseline, Halt> {
+        let board = self.board;
+        // Holding the lock makes the other threads wait for this result.
+        let mut known = board.credit.baselines();
+        if let Some(baseline) = known.get(&host) {
+            return Ok(baseline.clone());
+        }
+        let mut failing = BTreeSet::new();
+        let mut baseline =
+            Err("the tests keep failing in the sandbox, with nothing replaced".to_owned());
+        for _ in 0..BASELINE_RUNS {
+            let tests = Tests::AllBut(&failing);
+            let outcome =
+                self.executor.run(Trial { host, mutants: &[], tests, process: Process::Fresh })?;
+            if let Some(Failure { last_words, .. }) =
+                outcome.failures.iter().find(|it| it.test.is_none())
+            {
+                baseline = Err(format!(
+                    "the test process fails in the sandbox, with nothing replaced: {last_words}"
+                ));
+                break;
+            } else if outcome.failures.is_empty() {
+                let passed: BTreeSet<_> = outcome.passed.into_iter().collect();
+                baseline =
+                    Ok(board.survey.tests_in(host).filter(|it| !passed.contains(it)).collect());
+                break;
+            }
+            failing.extend(outcome.failures.iter().filter_map(|it| it.test));
+        }
+        known.insert(host, baseline.clone());
+        Ok(baseline)
+    }
+
+    fn run_suite(&mut self, host: HostId, mutants: &[&Mutant]) -> Result<Outcome, Halt> {
+        let tests = Tests::AllBut(&self.board.credit.left_out(host));
+        self.executor.run(Trial { host, mutants, tests, process: Process::Fresh })
+    }
+}

@@ -1,0 +1,87 @@
+//! Makes the mutants of the chosen functions, and turns their fates into each function's verdict.
+
+use greenrot_core::mutation::{Judgement, Mutation, Replacement, Verdict};
+use itertools::Itertools;
+
+use crate::catalog::{Catalog, Number};
+use crate::judge::{Fate, Mutant};
+use crate::ranking::Rankings;
+use crate::survey::Survey;
+
+/// The mutants are sorted by function.
+pub fn mutants(catalog: &Catalog, survey: &Survey, chosen: &[Number]) -> Vec<Mutant> {
+    let mut mutants = Vec::new();
+    for (&function, reach) in chosen.iter().map(|it| (it, &survey.reach[*it])) {
+        if reach.is_covered() && reach.unwatched.is_none() {
+            let bodies = catalog.replacements(function, &reach.returned).into_iter().enumerate();
+            mutants.extend(bodies.map(|(variant, code)| Mutant { function, variant, code }));
+        }
+    }
+    mutants
+}
+
+pub fn judgements(
+    catalog: &Catalog,
+    survey: &Survey,
+    chosen: &[Number],
+    mutants: &[Mutant],
+    fates: &[Fate],
+) -> Vec<Judgement> {
+    let rankings = Rankings::new(catalog, survey);
+    let tried = mutants.iter().zip(fates).into_group_map_by(|(mutant, _)| mutant.function);
+    let judgement = |&number: &Number| {
+        let (own, reach) = (tried.get(&number).map_or(&[][..], |it| it), &survey.reach[number]);
+        let replacements: Vec<_> = (own.iter())
+            .map(|(mutant, fate)| Replacement {
+                code: mutant.code.clone(),
+                noticed: fate.noticed(),
+            })
+            .collect();
+        let verdict = match () {
+            _ if catalog.subject(number).trivial => Verdict::Skipped,
+            _ if reach.unwatched.is_none() && !reach.is_covered() => Verdict::NotCovered,
+            _ => Verdict::of(&replacements),
+        };
+        let why = reach.unwatched.clone().or_else(|| own.iter().find_map(|(_, fate)| fate.doubt()));
+        let tests =
+            (verdict == Verdict::PseudoTested).then(|| rankings.nearest_first(number, survey));
+        Judgement {
+            function: catalog.id(number),
+            verdict,
+            why: why.filter(|_| verdict == Verdict::Unknown),
+            replacements,
+            tests: tests
+                .iter()
+                .flatten()
+                .map(|it| &survey.tests[*it].id)
+                .unique()
+                .cloned()
+                .collect(),
+        }
+    };
+    chosen.iter().map(judgement).collect()
+}
+
+/// A run that could judge nothing must never look like a clean report.
+pub fn why_nothing_was_judged(mutation: &Mutation, survey: &Survey) -> Option<String> {
+    let mut doubts = mutation.judgements.iter().filter_map(|it| it.why.as_deref()).peekable();
+    if mutation
+        .judgements
+        .iter()
+        .any(|it| mutation.has_judged(it.function) && it.verdict != Verdict::Skipped)
+    {
+        None
+    } else if doubts.peek().is_some() {
+        Some(format!("no function could be judged:\n  {}", doubts.unique().take(3).join("\n  ")))
+    } else if survey.reach.iter().all(|it| !it.is_covered())
+        && mutation.counts().contains_key(&Verdict::NotCovered)
+    {
+        Some(
+            "the tests ran none of the project's functions, except perhaps trivial ones; if they \
+             use a copy that was installed or built from other sources, install or build it again"
+                .to_owned(),
+        )
+    } else {
+        None
+    }
+}

@@ -1,0 +1,126 @@
+"""Runs the jobs that greenrot sends, each in a fork of a process that has collected the tests.
+
+`worker/messages.rs` defines the messages.
+"""
+
+from __future__ import annotations
+
+import gc
+import os
+import sys
+from os import _exit, write
+
+from .plan import parse_json
+from .system import getpid, join
+from .trace_file import encode
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any, NoReturn
+
+    from .mutant_switches import Mutants
+
+KILL = 9
+
+
+class Job:
+    """Chooses the tests of one job, and reports on them."""
+
+    def __init__(self, request: Any, worker: Worker) -> None:
+        self.worker, self.process = worker, getpid()
+        self.keys: list[str] = [it["key"] for it in request["tests"]]
+        self.spin_millis: dict[str, int] = {it["key"]: it["spin_millis"] for it in request["tests"]}
+        self.all_but: list[str] | None = request["all_but"]
+        self.stop_at_failure: bool = request["stop_at_failure"]
+
+    def choose(self, tests: dict[str, list[Any]], in_order: list[tuple[str, Any]]) -> list[Any]:
+        """Gives the keys with their tests."""
+        if self.all_but is None:
+            return [(key, test) for key in self.keys for test in tests.get(key, ())]
+        left_out = set(self.all_but)
+        return [(key, test) for key, test in in_order if key not in left_out]
+
+    def begin(self, key: str) -> None:
+        def give_up() -> None:
+            if getpid() == self.process:
+                self.end(key, "failed")
+                _exit(0)
+
+        self.worker.send({"type": "began", "key": key})
+        millis = self.spin_millis.get(key)
+        self.worker.mutants.watch((millis or 0) / 1000, give_up if millis else None)
+
+    def end(self, key: str, outcome: str) -> bool:
+        """Says whether the job goes on."""
+        self.worker.mutants.watch(0.0, None)
+        if getpid() == self.process and outcome in ("passed", "failed"):
+            self.worker.send({"type": outcome, "key": key})
+        return not (outcome == "failed" and self.stop_at_failure)
+
+
+class Worker:
+    def __init__(self, mutants: Mutants) -> None:
+        self.mutants = mutants
+        self.requests = open(join(mutants.folder, "requests"), "rb")  # noqa: SIM115
+        self.events = os.open(join(mutants.folder, "events"), os.O_WRONLY)
+
+    def send(self, event: dict[str, object]) -> None:
+        write(self.events, f"{encode(event)}\n".encode())
+
+    def refuse(self) -> NoReturn:
+        """For a suite that could not be loaded."""
+        self.send({"type": "ready", "failed": True})
+        _exit(1)
+
+    def serve(
+        self, tests: list[tuple[str, Any]], run: Callable[[Job, list[Any]], None]
+    ) -> NoReturn:
+        """`tests` are the keys with their tests, in the suite's order."""
+        by_key: dict[str, list[Any]] = {}
+        for key, test in tests:
+            by_key.setdefault(key, []).append(test)
+
+        def carry_out(request: Any) -> None:
+            self.mutants.reload()
+            job = Job(request, self)
+            run(job, job.choose(by_key, tests))
+
+        sys.settrace(None)
+        self.send({"type": "ready"})
+        for line in self.requests:
+            request = parse_json(line)
+            if request["type"] == "run" and request["last"]:
+                carry_out(request)
+                self.send({"type": "ready"})
+            elif request["type"] == "run":
+                self.send({"type": "ready", "failed": not self.in_a_fork(carry_out, request)})
+        _exit(0)
+
+    def in_a_fork(self, carry_out: Callable[[Any], None], request: Any) -> bool:
+        """Says whether the job came to its end. Any further request stops it."""
+        from select import select
+
+        # A collection in the fork would write to every object, and so copy all the memory.
+        gc.freeze()
+        listener, speaker = os.pipe()
+        child = os.fork()
+        if child == 0:
+            status = 1
+            try:
+                os.setpgid(0, 0)
+                carry_out(request)
+                status = 0
+            finally:
+                write(speaker, b".")
+                _exit(status)
+        os.close(speaker)
+        if listener not in select([listener, self.requests.fileno()], [], [])[0]:
+            os.kill(child, KILL)
+        os.close(listener)
+        status = os.waitpid(child, 0)[1]
+        try:
+            os.killpg(child, KILL)
+        except OSError:
+            pass
+        return status == 0

@@ -110,8 +110,11 @@ def download_pit(options: argparse.Namespace) -> None:
 def run_descartes(options: argparse.Namespace, scratch: Path) -> Result:
     """PIT keeps no history unless it is asked to."""
     settings = [f"-Dthreads={options.jobs}", "-DoutputFormats=CSV", f"-DreportsDirectory={scratch}"]
+    # Descartes crashes on the module descriptor of a multi-release jar.
+    settings.append("-DexcludedClasses=*module-info,META-INF.*")
     with maven_with_descartes(options) as maven:
-        seconds = Command("Descartes", [*maven, *settings]).seconds(options.project)
+        words = [*maven, *settings, *options.for_pit]
+        seconds = Command("Descartes", words).seconds(options.project)
     with (scratch / "mutations.csv").open(encoding="utf-8", errors="replace") as lines:
         endings = [row[5] for row in csv.reader(lines, quoting=csv.QUOTE_NONE) if len(row) > 5]
     return Result(seconds, sum(ending != "NO_COVERAGE" for ending in endings))
@@ -167,6 +170,7 @@ def main() -> None:
     parser.add_argument("--header", action="store_true", help="print the table's header first")
     parser.add_argument("--descartes", default=DESCARTES, metavar="VERSION")
     parser.add_argument("--pit", default=PIT, metavar="VERSION")
+    parser.add_argument("--for-pit", action="append", default=[], help="as --for-pit=-DNAME=VALUE")
     parser.add_argument("--prepare", action="store_true")
     split = sys.argv.index("--") if "--" in sys.argv else len(sys.argv)
     options = parser.parse_args(sys.argv[1:split])

@@ -11,6 +11,11 @@ impl GradleBuild {
     pub fn of_the_shop(project: Project) -> Self {
         let project = project.with_sample("java").with_sample("java-gradle");
         std::fs::remove_file(project.root.join("pom.xml")).unwrap();
+        Self::of(project)
+    }
+
+    /// Gives the project a wrapper.
+    pub fn of(project: Project) -> Self {
         let (gradle, daemons) =
             (tool("java/gradle/bin/gradle"), project.root.join(".gradle/daemons"));
         let registry = format!("-Dorg.gradle.daemon.registry.base={}", daemons.display());

@@ -21,7 +21,7 @@ pub struct Catalog<'a> {
     functions: Vec<FunctionId>,
 }
 
-/// `docs/trace-format.md` describes this record.
+/// What the probes read.
 #[derive(Serialize)]
 struct Plan<'a> {
     root: &'a Path,

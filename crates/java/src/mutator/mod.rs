@@ -3,6 +3,7 @@
 mod trivial;
 
 use std::collections::BTreeSet;
+use std::ffi::OsString;
 use std::path::Path;
 
 use anyhow::Result;
@@ -57,6 +58,12 @@ impl Mutator for Java {
             folder.join("separator"),
             if tool == Tool::Build(BuildTool::Gradle) { "." } else { "#" },
         )?;
+        if tool == Tool::Build(BuildTool::Maven) {
+            // Maven's own JVM ends before the optimizing compiler pays off. The user's options win.
+            let mut options = OsString::from("-XX:TieredStopAtLevel=1 ");
+            options.push(launch.var("MAVEN_OPTS").unwrap_or_default());
+            launch.set("MAVEN_OPTS", options);
+        }
         let option = agent::option(&launch.folders.cache, &folder)?;
         std::fs::write(folder.join("option"), &option)?;
         tool.inject(&option, &folder, launch)

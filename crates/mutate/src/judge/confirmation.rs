@@ -9,6 +9,7 @@ use std::collections::BTreeSet;
 use itertools::Itertools;
 
 use super::credit::{Baseline, Standing};
+use super::screening::Screening;
 use super::{Board, Failure, Fate, Halt, Judge, Mutant, Outcome, Process, Tests, Trial};
 use crate::survey::{HostId, TestId};
 
@@ -30,16 +31,27 @@ impl Board<'_> {
     pub(super) fn groups(&self) -> Vec<Vec<usize>> {
         let tests_of = |mutant: usize| &self.survey.reach[self.mutants[mutant].function].tests;
         let fates = self.fates().clone().into_iter().enumerate();
-        let survivors = fates.filter_map(|(mutant, fate)| match fate {
+        let survivors = fates.clone().filter_map(|(mutant, fate)| match fate {
             Fate::Unconfirmed { hidden } => Some((mutant, hidden)),
             _ => None,
         });
+        let killed = fates.filter(|(_, fate)| matches!(fate, Fate::Killed(_)));
+        let cleared: BTreeSet<_> = killed.map(|(it, _)| self.mutants[it].function).collect();
+        let is_cleared = |mutant: usize| cleared.contains(&self.mutants[mutant].function);
         let mut groups: Vec<Group> = Vec::new();
-        for (mutant, hidden) in survivors.sorted_by_key(|(it, _)| Reverse(tests_of(*it).len())) {
+        for (mutant, hidden) in
+            survivors.sorted_by_key(|(it, _)| (is_cleared(*it), Reverse(tests_of(*it).len())))
+        {
             let fits = |group: &Group| {
                 !(hidden && group.has_hidden) && group.tests.is_disjoint(tests_of(mutant))
             };
             let position = groups.iter().position(fits).unwrap_or(groups.len());
+            // A function with a killed mutant is accused of nothing, and is not worth a run of its own.
+            let all_were_heard = || tests_of(mutant).iter().all(|it| self.credit.runs_alone(*it));
+            if position == groups.len() && is_cleared(mutant) && !hidden && all_were_heard() {
+                self.settle(mutant, Fate::Survived);
+                continue;
+            }
             groups.resize_with(groups.len().max(position + 1), Group::default);
             let group = &mut groups[position];
             group.members.push(mutant);
@@ -62,6 +74,12 @@ impl Judge<'_> {
             let passed: BTreeSet<_> = outcome.passed.into_iter().collect();
             let missing =
                 board.survey.tests_in(host).filter(|it| !passed.contains(it)).collect_vec();
+            if let Some(Failure { test: Some(test), .. }) = outcome.failures.first()
+                && let Some(killed) = self.killed_by_one_test(group, *test)?
+            {
+                return self
+                    .confirm(&group.iter().copied().filter(|it| *it != killed).collect_vec());
+            }
             if !missing.is_empty() || !outcome.failures.is_empty() {
                 if let Err(why) = self.baseline(host)? {
                     group.iter().for_each(|it| board.settle(*it, Fate::Unknown(why.clone())));
@@ -116,6 +134,21 @@ impl Judge<'_> {
         } else {
             Fate::Unknown("the tests did not reach it again".to_owned())
         })
+    }
+
+    /// A test that depends on what was loaded often fails by itself too, which is far quicker to show.
+    fn killed_by_one_test(&mut self, group: &[usize], test: TestId) -> Result<Option<usize>, Halt> {
+        let board = self.board;
+        let hidden =
+            group.iter().find(|it| board.fates()[**it] == Fate::Unconfirmed { hidden: true });
+        let Some(&hidden) = hidden.filter(|_| board.credit.runs_alone(test)) else {
+            return Ok(None);
+        };
+        let host = board.survey.tests[test].host;
+        let screening = self.try_tests(host, &board.mutants[hidden], vec![test], Process::Fresh)?;
+        let Screening::Killed(killer) = screening else { return Ok(None) };
+        board.settle(hidden, Fate::Killed(killer));
+        Ok(Some(hidden))
     }
 
     fn find_the_cause(

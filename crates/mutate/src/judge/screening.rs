@@ -15,7 +15,7 @@ const TIME_FOR_PASSES: Duration = Duration::from_secs(1);
 /// A fresh process runs the tests of neighbouring functions for this part of the suite's time.
 const PART_FOR_NEIGHBOURS: u32 = 4;
 
-enum Screening {
+pub enum Screening {
     Killed(Option<TestId>),
     Passed { reached: bool },
 }
@@ -78,7 +78,7 @@ impl Judge<'_> {
         Ok(Screening::Passed { reached })
     }
 
-    fn try_tests(
+    pub(super) fn try_tests(
         &mut self,
         host: HostId,
         mutant: &Mutant,
@@ -114,6 +114,9 @@ impl Judge<'_> {
             }
             let done = tests.iter().position(|it| *it == test).unwrap_or(0);
             tests.drain(..=done);
+            if !self.board.credit.runs_alone(test) {
+                self.weed(tests.clone())?;
+            }
         }
     }
 
@@ -134,7 +137,6 @@ impl Judge<'_> {
             self.executor.discard(host);
             if !self.passes(test, false)? {
                 credit.note(test, Standing::NeedsTheSuite);
-                self.executor.discard(host);
                 return Ok(false);
             }
             (is_proven, process) = (false, Process::Fresh);
@@ -145,6 +147,19 @@ impl Judge<'_> {
         }
         let again = self.run(host, &[mutant], &[test], process)?;
         Ok(!again.failures.is_empty() && !again.reached.is_empty())
+    }
+
+    /// Where one test cannot run alone, many often cannot. Finding those now, while the worker is
+    /// new, saves starting another for each.
+    fn weed(&mut self, mut tests: Vec<TestId>) -> Result<(), Halt> {
+        tests.retain(|test| self.board.credit.of(*test).is_none());
+        for test in tests {
+            if self.passes(test, true)? {
+                break;
+            }
+            self.board.credit.note(test, Standing::NeedsTheSuite);
+        }
+        Ok(())
     }
 
     /// Whether the test passes by itself in the warm worker: once, or else several times in a row.

@@ -53,7 +53,7 @@ pub struct Failure {
     pub test: Option<TestId>,
     /// It ran out of time or memory.
     pub hung: bool,
-    /// The last line of output of a process that ended by itself.
+    /// The most telling line of output of a process that has ended.
     pub last_words: String,
 }
 

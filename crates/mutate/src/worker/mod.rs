@@ -43,6 +43,8 @@ pub struct Workers<'a> {
     /// for the set-up that it shares in the suite.
     durations: Vec<Duration>,
     starts: HashMap<HostId, Duration>,
+    /// The hosts that have never started, and how they failed.
+    broken: HashMap<HostId, Vec<Failure>>,
 }
 
 enum Ending {
@@ -74,6 +76,7 @@ impl<'a> Workers<'a> {
             warm: Vec::new(),
             durations: survey.tests.iter().map(|it| it.duration).collect(),
             starts: HashMap::new(),
+            broken: HashMap::new(),
         }
     }
 
@@ -82,6 +85,10 @@ impl<'a> Workers<'a> {
         let is_fresh = trial.process == Process::Fresh;
         if let Some(position) = self.warm.iter().position(|it| it.0 == trial.host && !is_fresh) {
             return Ok(Some(self.warm.remove(position).1));
+        }
+        if let Some(failures) = self.broken.get(&trial.host) {
+            outcome.failures.clone_from(failures);
+            return Ok(None);
         }
         let mutants = if is_fresh { trial.mutants } else { &[] };
         let mut worker =
@@ -93,6 +100,9 @@ impl<'a> Workers<'a> {
         if let Ending::Ready { failed: false } = ending {
             self.starts.entry(trial.host).or_insert(begun.elapsed());
             return Ok(Some(worker));
+        }
+        if mutants.is_empty() && !self.starts.contains_key(&trial.host) {
+            self.broken.insert(trial.host, outcome.failures.clone());
         }
         outcome.reached.extend(worker.take_reached()?);
         Ok(None)

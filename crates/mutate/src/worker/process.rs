@@ -118,8 +118,9 @@ impl Worker {
 
     pub fn last_words(&self) -> String {
         let output = String::from_utf8_lossy(&self.output);
-        let is_telling = |line: &&str| line.starts_with(|c: char| c.is_alphabetic());
-        output.lines().rfind(is_telling).unwrap_or("it printed nothing").trim().to_owned()
+        let lines = output.lines().filter(|line| line.starts_with(char::is_alphabetic));
+        let error = lines.clone().find(|line| line.contains("Error") || line.contains("Exception"));
+        error.or(lines.last()).unwrap_or("it printed nothing").trim().to_owned()
     }
 
     fn next_event(&mut self) -> Result<Option<Event>> {

@@ -135,8 +135,8 @@ class WorkerPlugin(Plugin):
             self.outcome = "skipped"
             job.begin(key)
             # pytest keeps the fixtures that the next item shares, which for the same item is all.
-            following = item.parent if item is following else following
-            item.config.hook.pytest_runtest_protocol(item=item, nextitem=following)
+            kept = item.parent if id(item) == id(following) else following
+            item.config.hook.pytest_runtest_protocol(item=item, nextitem=kept)
             if not job.end(key, self.outcome):
                 tear_down(item.session._setupstate)
                 return

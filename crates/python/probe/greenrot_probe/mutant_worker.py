@@ -10,6 +10,7 @@ import os
 import sys
 from os import _exit, write
 
+from .mutant_switches import NAME
 from .plan import parse_json
 from .system import getpid, join
 from .trace_file import encode
@@ -22,6 +23,8 @@ if TYPE_CHECKING:
     from .mutant_switches import Mutants
 
 KILL = 9
+# In bytes, which a pipe takes without blocking.
+MOST_NAMES = 4096
 
 
 class Job:
@@ -103,6 +106,7 @@ class Worker:
 
         # A collection in the fork would write to every object, and so copy all the memory.
         gc.freeze()
+        known = len(sys.modules)
         listener, speaker = os.pipe()
         child = os.fork()
         if child == 0:
@@ -112,15 +116,38 @@ class Worker:
                 carry_out(request)
                 status = 0
             finally:
-                write(speaker, b".")
+                write(speaker, b" " if self.mutants.bodies else libraries_since(known))
                 _exit(status)
         os.close(speaker)
         if listener not in select([listener, self.requests.fileno()], [], [])[0]:
             os.kill(child, KILL)
+            libraries = b""
+        else:
+            libraries = os.read(listener, MOST_NAMES)
         os.close(listener)
         status = os.waitpid(child, 0)[1]
         try:
             os.killpg(child, KILL)
         except OSError:
             pass
+        preload(libraries.decode().split())
         return status == 0
+
+
+def libraries_since(known: int) -> bytes:
+    """Names the installed modules that a job has imported, unless one may need the project's."""
+    new = {name: vars(it) for name, it in list(sys.modules.items())[known:] if type(it) is type(os)}
+    installed = (sys.prefix + os.sep, sys.base_prefix + os.sep)
+    names = [name for name, it in new.items() if str(it.get("__file__")).startswith(installed)]
+    if any(NAME in it for it in new.values()):
+        return b" "
+    return " ".join([*names, ""]).encode()[:MOST_NAMES] or b" "
+
+
+def preload(names: list[str]) -> None:
+    """Imports what each fork would otherwise import again."""
+    for name in names:
+        try:
+            __import__(name)
+        except BaseException:
+            pass

@@ -46,24 +46,27 @@ pub fn render(report: &Report) -> Result<String> {
     let tests = tests.map(|test| json!([legible(&test.id), test.outcome(), test.path]));
     let left_out = report.review.left_out.iter().map(|it| legible(it));
     let data = json!({
-        "project": report.origin.project,
-        "version": env!("CARGO_PKG_VERSION"),
-        "runs": report.origin.merged.max(1),
-        "parts": parts.collect::<Vec<_>>(),
-        "failure": report.run.failure.as_deref().map(legible),
-        "partial": gaps::partial(report),
-        "leftOut": left_out.collect::<Vec<_>>(),
-        "unobserved": unobserved(report),
-        "nothingFound": summary::nothing_found(report),
-        "totals": summary::tests(report),
-        "tests": tests.collect::<Vec<_>>(),
-        "notes": report.notes,
-        "kinds": kinds,
-        "gists": gists,
-        "findings": findings,
-        "files": sources.into_lines(),
-        "notices": notices.collect::<Vec<_>>(),
-    });
+           "project": report.origin.project,
+           "version": env!("CARGO_PKG_VERSION"),
+           "runs": report.origin.merged.max(1),
+           "parts": parts.collect::<Vec<_>>(),
+           "failure": report.run.failure.as_deref().map(legible).map(|failure| match report.run.trace.mutation {
+    Some(_) => format!("This run {failure}. The report covers the functions that it had judged."),
+    None => format!("The test command {failure}. This report covers the tests that passed."),
+    }),
+           "partial": gaps::partial(report),
+           "leftOut": left_out.collect::<Vec<_>>(),
+           "unobserved": unobserved(report),
+           "nothingFound": summary::nothing_found(report),
+           "totals": summary::tests(report),
+           "tests": tests.collect::<Vec<_>>(),
+           "notes": report.notes,
+           "kinds": kinds,
+           "gists": gists,
+           "findings": findings,
+           "files": sources.into_lines(),
+           "notices": notices.collect::<Vec<_>>(),
+       });
     // Escaping `<` keeps the data from closing its `<script>` element.
     let data = log_safe_json(&serde_json::to_string(&data)?).replace('<', "\\u003c");
     let page = PAGE

@@ -10,7 +10,7 @@ function drawHeader() {
   byId("tests").textContent = data.totals;
   byId("version").textContent = `greenrot ${data.version}`;
   byId("failure").hidden = !data.failure;
-  byId("failure").textContent = `The test command ${data.failure}. This report covers the tests that passed.`;
+  byId("failure").textContent = data.failure;
 }
 
 function drawRuns() {

@@ -45,8 +45,13 @@ public final class JUnit4Driver implements Driver {
 
     @Override
     public boolean shouldRun(Description description) {
-      return names.contains(Keys.steady(description.getDisplayName()))
-          || description.getChildren().stream().anyMatch(this::shouldRun);
+      // On JDK 8, a lambda that names this class would make the boot class loader load it too.
+      for (Description child : description.getChildren()) {
+        if (shouldRun(child)) {
+          return true;
+        }
+      }
+      return names.contains(Keys.steady(description.getDisplayName()));
     }
 
     @Override

@@ -31,6 +31,11 @@ final class Host {
       + "|-Djava\\.security\\.manager=.*gradle.*|-D(java\\.class\\.path|sun\\.java\\.command)=.*"
       + "|-Dsurefire\\.(real|test)\\.class\\.path=.*|-Dorg\\.gradle\\.(test|internal)\\.worker.*";
 
+  /** A worker ends before the optimizing compiler pays off. */
+  private static final List<String> QUICK_START = Arrays.asList("-XX:TieredStopAtLevel=1", "-XX:-UsePerfData");
+  /** Each core has a worker, and memory that is used again is cheaper than new memory. */
+  private static final List<String> SMALL_HEAP = Arrays.asList("-XX:+UseSerialGC", "-Xmn48m");
+
   private final Properties atStart = (Properties) System.getProperties().clone();
   private final Set<File> frameworks = Collections.synchronizedSet(new LinkedHashSet<File>());
   private volatile Properties beforeTests;
@@ -49,13 +54,15 @@ final class Host {
   JsonObject describe(Case first) {
     List<String> command = new ArrayList<>();
     command.add(new File(System.getProperty("java.home"), "bin/java").getPath());
-    // Compiled code is thrown away with the worker, so the quick compiler pays off best.
-    command.add("-XX:TieredStopAtLevel=1");
+    command.addAll(QUICK_START);
     command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
     for (Map.Entry<Object, Object> property : new TreeMap<>(changedProperties()).entrySet()) {
       command.add("-D" + property.getKey() + "=" + property.getValue());
     }
     command.removeIf(option -> option.matches(UNWANTED));
+    if (command.stream().noneMatch(option -> option.matches("-XX:[+]Use.*GC|-XX:.*NewSize.*|-Xmn.*|-Xmx\\d{1,2}[mM]"))) {
+      command.addAll(1, SMALL_HEAP);
+    }
     if (hasAssertions(first)) {
       command.add(1, "-ea");
     }

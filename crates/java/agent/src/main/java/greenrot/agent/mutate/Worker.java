@@ -141,7 +141,7 @@ public final class Worker implements Cases.Sink {
       report("passed", key);
     } else if (running.outcome == Outcome.FAILED && spinMillis.containsKey(key)) {
       fail(key);
-    } else if (running.outcome == Outcome.FAILED) {
+    } else if (running.outcome == Outcome.FAILED && !isLeftOut(key)) {
       // JUnit 4 makes up a test to report that a class cannot be set up.
       failedIn(test);
     }
@@ -154,6 +154,11 @@ public final class Worker implements Cases.Sink {
     for (String key : inside.isEmpty() ? batch : inside) {
       fail(key);
     }
+  }
+
+  /** A framework may have to run the other cases of a chosen test too. */
+  private boolean isLeftOut(String key) {
+    return job.get("all_but").isArray() && job.get("all_but").asArray().values().contains(Json.value(key));
   }
 
   private synchronized void fail(String key) {

@@ -5,11 +5,16 @@ use crate::support::{Project, run};
 use crate::{assert_scores, mutate_with_pytest, mutating, small_project, verdicts};
 
 #[test]
-fn the_shared_cases_on_the_oldest_python_and_under_xdist_with_coverage() {
-    for command in [python("oldest", "-m pytest"), python("usual", "-m pytest -n 2 --cov=depot")] {
-        let project = Project::sample("pseudo-python");
-        assert_scores(&project, &run(&mut mutating(&project, &[], &command)));
-    }
+fn the_shared_cases_under_xdist_with_coverage() {
+    let (project, command) =
+        (Project::sample("pseudo-python"), python("usual", "-m pytest -n 2 --cov=depot"));
+    assert_scores(&project, &run(&mut mutating(&project, &[], &command)));
+}
+
+#[test]
+fn the_oldest_python_and_pytest() {
+    let finished = run(&mut mutating(&small_project(), &[], &python("oldest", "-m pytest -n 2")));
+    assert_eq!(verdicts(&finished), ["double tested", "note pseudo-tested", "warn pseudo-tested"]);
 }
 
 #[test]
@@ -53,7 +58,8 @@ fn a_function_that_a_python_without_the_probe_may_check_is_not_accused() {
     let test = "import subprocess, sys\n\ndef test_note():\n    code = 'import shop; shop.note(1); assert shop.NOTES'\n\
                 \x20   subprocess.run([sys.executable, '-E', '-c', code], check=True)\n";
     let finished = mutate_with_pytest(&small_project().with("test_apart.py", test), &[]);
-    finished.assert_code(2).assert_says("no function could be judged").assert_says("`-E`");
+    assert_eq!(verdicts(&finished), ["double tested", "note unknown", "warn unknown"]);
+    assert_eq!(finished.unobserved("`-E`").len(), 2);
 }
 
 #[test]
@@ -65,7 +71,7 @@ fn a_red_suite_and_a_suite_that_is_not_seen_are_errors() {
         .assert_says("the tests fail before any function is replaced: test_red.py::test_red");
     assert_eq!(finished.stdout, "");
     run(&mut mutating(&project, &[], &["true"])).assert_code(2).assert_says("no test was observed");
-    run(&mut mutating(&project, &[], &["npm", "test"]))
+    run(&mut mutating(&project, &[], &["jest"]))
         .assert_code(2)
         .assert_says("works for Python and Java");
 }

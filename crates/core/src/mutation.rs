@@ -131,10 +131,11 @@ impl Mutation {
 }
 
 impl Shard {
-    /// Depends on nothing but the names, so every machine splits the functions alike.
-    pub fn holds(self, path: &str, function: &str) -> bool {
-        let hash = xxhash_rust::xxh3::xxh3_64(format!("{path}\0{function}").as_bytes());
-        hash % u64::from(self.of) + 1 == u64::from(self.number)
+    /// Deals each file's functions out in turn. No other file has a say, so a machine that has an
+    /// extra file splits the rest alike.
+    pub fn holds(self, path: &str, index: u32) -> bool {
+        let first = xxhash_rust::xxh3::xxh3_64(path.as_bytes()) % u64::from(self.of);
+        (first + u64::from(index)) % u64::from(self.of) + 1 == u64::from(self.number)
     }
 }
 

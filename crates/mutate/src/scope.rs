@@ -47,7 +47,7 @@ impl Scope {
     pub fn functions(&self, project: &Project, catalog: &Catalog, survey: &Survey) -> Vec<Number> {
         let mut chosen: Vec<_> = catalog.numbers().collect();
         if let Some(shard) = self.shard {
-            chosen.retain(|it| shard.holds(&catalog.file(*it).path, &catalog.function(*it).name));
+            chosen.retain(|it| shard.holds(&catalog.file(*it).path, catalog.id(*it).index));
         }
         if let Some(changes) = &self.changes {
             let test_code =

@@ -12,7 +12,7 @@ use crate::survey::Survey;
 pub fn mutants(catalog: &Catalog, survey: &Survey, chosen: &[Number]) -> Vec<Mutant> {
     let mut mutants = Vec::new();
     for (&function, reach) in chosen.iter().map(|it| (it, &survey.reach[*it])) {
-        if reach.is_covered() && reach.unwatched.is_none() {
+        if reach.is_covered() {
             let bodies = catalog.replacements(function, &reach.returned).into_iter().enumerate();
             mutants.extend(bodies.map(|(variant, code)| Mutant { function, variant, code }));
         }
@@ -31,11 +31,10 @@ pub fn judgements(
     let tried = mutants.iter().zip(fates).into_group_map_by(|(mutant, _)| mutant.function);
     let judgement = |&number: &Number| {
         let (own, reach) = (tried.get(&number).map_or(&[][..], |it| it), &survey.reach[number]);
+        // Where the function also ran without its switch, a test may have checked it there.
+        let noticed = |fate: &Fate| fate.noticed().filter(|it| *it || reach.unwatched.is_none());
         let replacements: Vec<_> = (own.iter())
-            .map(|(mutant, fate)| Replacement {
-                code: mutant.code.clone(),
-                noticed: fate.noticed(),
-            })
+            .map(|(mutant, fate)| Replacement { code: mutant.code.clone(), noticed: noticed(fate) })
             .collect();
         let verdict = match () {
             _ if catalog.subject(number).trivial => Verdict::Skipped,

@@ -51,8 +51,8 @@ proptest! {
     #![proptest_config(Config { rng_seed: RngSeed::Fixed(18), ..Config::default() })]
 
     #[test]
-    fn each_function_is_in_one_shard(name in ".*", of in 1..9_u32) {
-        let holders = (1..=of).filter(|&number| Shard { of, number }.holds("a.py", &name));
+    fn each_function_is_in_one_shard(path in ".*", index: u32, of in 1..9_u32) {
+        let holders = (1..=of).filter(|&number| Shard { of, number }.holds(&path, index));
         prop_assert_eq!(holders.count(), 1);
     }
 

@@ -16,7 +16,7 @@ use crate::survey::{HostId, TestId};
 /// How often the baseline is run while further tests fail in it.
 const BASELINE_RUNS: usize = 5;
 /// How often a test that may be flaky must fail with the mutant, and pass without it.
-const TURNS_FOR_A_DOUBTFUL_TEST: usize = 4;
+const TURNS_FOR_A_DOUBTFUL_TEST: usize = 3;
 /// How many chances a test that was left out gets to pass with the mutant.
 const CHANCES: usize = 6;
 
@@ -70,6 +70,7 @@ impl Judge<'_> {
             mutants.iter().flat_map(|it| board.survey.hosts_of(it.function)).collect();
         let (mut reached, mut unheard) = (BTreeSet::new(), BTreeSet::new());
         for host in hosts {
+            let left_out_before = board.credit.left_out(host);
             let outcome = self.run_suite(host, &mutants)?;
             let passed: BTreeSet<_> = outcome.passed.into_iter().collect();
             let missing =
@@ -85,7 +86,7 @@ impl Judge<'_> {
                     group.iter().for_each(|it| board.settle(*it, Fate::Unknown(why.clone())));
                     return Ok(());
                 } else if let Some(failure) = outcome.failures.first() {
-                    return self.find_the_cause(group, host, failure);
+                    return self.find_the_cause(group, host, failure, &left_out_before);
                 }
                 // Any other test is missing because a mutant made it skip, which fails nothing.
                 let left_out = board.credit.left_out(host);
@@ -112,16 +113,23 @@ impl Judge<'_> {
         mut reached: bool,
         unheard: &BTreeSet<TestId>,
     ) -> Result<Fate, Halt> {
-        let survey = self.board.survey;
+        let Board { survey, credit, .. } = self.board;
         'tests: for &test in survey.reach[mutant.function].tests.intersection(unheard) {
+            // The later tests follow it, because they may check what it leaves behind.
+            let host = survey.tests[test].host;
+            let later = survey
+                .tests_in(host)
+                .filter(|it| *it > test && credit.runs_alone(*it) && !unheard.contains(it));
+            let tests = [test].into_iter().chain(later).collect_vec();
             for _ in 0..CHANCES {
-                let outcome =
-                    self.run(survey.tests[test].host, &[mutant], &[test], Process::Warm)?;
-                if !outcome.passed.is_empty() && !outcome.reached.is_empty() {
-                    reached = true;
-                    continue 'tests;
-                } else if outcome.failures.iter().all(|it| it.hung) {
-                    break;
+                let outcome = self.run(host, &[mutant], &tests, Process::Warm)?;
+                match outcome.failures.first() {
+                    None if outcome.passed.contains(&test) && !outcome.reached.is_empty() => {
+                        reached = true;
+                        continue 'tests;
+                    }
+                    Some(failure) if failure.test == Some(test) && !failure.hung => {}
+                    _ => break,
                 }
             }
             let id = &survey.tests[test].id;
@@ -156,9 +164,12 @@ impl Judge<'_> {
         group: &[usize],
         host: HostId,
         failure: &Failure,
+        left_out: &BTreeSet<TestId>,
     ) -> Result<(), Halt> {
         let board = self.board;
-        if failure.test.is_some_and(|test| board.credit.left_out(host).contains(&test)) {
+        // A run says nothing about a suite that has lost tests since.
+        let is_outdated = || board.credit.left_out(host) != *left_out;
+        if is_outdated() {
             return self.confirm(group);
         }
         if let [only] = *group {
@@ -167,11 +178,12 @@ impl Judge<'_> {
                     board.settle(only, Fate::Killed(failure.test));
                     Ok(())
                 }
-                Some(test) => {
+                _ if is_outdated() => self.confirm(group),
+                Some(test) if !left_out.contains(&test) => {
                     board.credit.note(test, Standing::Flaky);
                     self.confirm(group)
                 }
-                None => {
+                _ => {
                     board.settle(
                         only,
                         Fate::Unknown("the test process fails only now and then".to_owned()),
@@ -202,11 +214,16 @@ impl Judge<'_> {
             Some(test) => self.board.credit.runs_alone(test) && self.passes(test, false)?,
             None => true,
         };
-        for _ in 0..if is_steady { 1 } else { TURNS_FOR_A_DOUBTFUL_TEST } {
-            if self.run_suite(host, &[mutant])?.failures.is_empty()
-                || (!is_steady
-                    && self.run_suite(host, &[])?.failures.iter().any(|it| it.test == failure.test))
-            {
+        let (failures, passes) =
+            if is_steady { (1, 0) } else { (TURNS_FOR_A_DOUBTFUL_TEST, TURNS_FOR_A_DOUBTFUL_TEST) };
+        // The two kinds of run do not take turns, because a flaky test may do so too.
+        for _ in 0..failures {
+            if self.run_suite(host, &[mutant])?.failures.is_empty() {
+                return Ok(false);
+            }
+        }
+        for _ in 0..passes {
+            if self.run_suite(host, &[])?.failures.iter().any(|it| it.test == failure.test) {
                 return Ok(false);
             }
         }

@@ -12,6 +12,7 @@ use crate::survey::{HostId, TestId};
 const PASSES: usize = 5;
 /// A slow test gets fewer runs, to stay within this time.
 const TIME_FOR_PASSES: Duration = Duration::from_secs(1);
+const QUICK: Duration = Duration::from_millis(20);
 /// A fresh process runs the tests of neighbouring functions for this part of the suite's time.
 const PART_FOR_NEIGHBOURS: u32 = 4;
 
@@ -26,6 +27,14 @@ impl Judge<'_> {
         let board = self.board;
         let mut tests =
             board.rankings.likeliest_first(board.mutants[siblings[0]].function, board.survey);
+        // Trusting one more test takes several runs, so a trusted one that is quick gets the first try.
+        let is_handy = |test: &TestId| {
+            board.credit.of(*test) == Some(Standing::Steady)
+                && board.survey.tests[*test].duration < QUICK
+        };
+        if let Some(position) = tests.iter().position(is_handy) {
+            tests[..=position].rotate_right(1);
+        }
         for &position in siblings {
             let fate = self.screen(&board.mutants[position], &tests)?;
             if let Fate::Killed(Some(killer)) = fate {

@@ -30,7 +30,7 @@ enum Habit {
     FailsInTheSandbox,
 }
 
-#[derive(Default, Clone)]
+#[derive(Debug, Default, Clone)]
 struct FakeWorker {
     tests: Vec<FakeTest>,
     /// Replacing one of these makes every later test in the process fail.

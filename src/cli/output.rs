@@ -143,7 +143,7 @@ impl Presenter {
             let (lines, path) = (count(written.size(), "line"), path.display());
             let mut message = format!("wrote {lines} to `{path}`; commit it");
             if !self.writes_configured {
-                message += &format!(", and check with `--baseline {path}`");
+                message += &format!(", and pass `--baseline {path}` from now on");
             }
             say("baseline", AnsiColor::Green, &message);
         }

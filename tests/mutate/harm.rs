@@ -123,11 +123,37 @@ fn a_mutant_reaches_this_machines_servers_only_if_that_is_allowed() {
     );
     let project = small_project().with("test_shop.py", tests);
     let finished = mutate_with_pytest(&project, &[]);
-    assert_eq!(finished.unobserved("does not pass in the sandbox"), ["shop.py: note"]);
+    assert_eq!(finished.unobserved("a test that may check it was left out"), ["shop.py: note"]);
+    assert_eq!(finished.unobserved("try `--allow-network`"), ["test_shop.py::test_note"]);
     assert_eq!(
         verdicts(&mutate_with_pytest(&project, &["--allow-network"]))[1],
         "note pseudo-tested"
     );
+}
+
+#[test]
+fn a_value_that_only_a_test_which_was_left_out_checks_is_not_accused() {
+    let server = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let tests = format!(
+        "import socket, shop\n\ndef test_served():\n    socket.create_connection(('127.0.0.1', {})).close()\n    assert shop.NOTES[0] == 0\n",
+        server.local_addr().unwrap().port()
+    );
+    let project = small_project().with("test_served.py", tests);
+    project.write(
+        "shop.py",
+        project.read("shop.py") + "\n\ndef start():\n    NOTES.append(0)\n\n\nstart()\n",
+    );
+    assert_eq!(verdicts(&mutate_with_pytest(&project, &[]))[3], "start unknown");
+}
+
+#[test]
+fn what_the_tests_leave_in_the_project_never_makes_its_maker_look_pseudo_tested() {
+    let project = small_project()
+        .with("store.py", "import os\n\ndef prepare():\n    os.path.isdir('out') or os.mkdir('out')\n")
+        .with("test_store.py", "import os, store\n\ndef test_it():\n    store.prepare()\n    assert os.path.isdir('out')\n");
+    let verdict =
+        |sandbox| verdicts(&mutate_with_pytest(&project, &["--sandbox", sandbox])).remove(3);
+    assert_eq!([verdict("read-only"), verdict("overlay")], ["prepare unknown", "prepare tested"]);
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use crate::support::gradle::GradleBuild;
 use crate::support::jdk::{CONSOLE, JUNIT4, Jdk, QUICK_START};
 use crate::support::{Project, run, tool};
-use crate::{assert_scores, mutating};
+use crate::{assert_scores, mutating, verdicts};
 
 const TEST_PATH: &str = "src/test/java/till/TillTest.java";
 
@@ -49,6 +49,36 @@ fn each_framework_from_jdk_8_to_25() {
         // Without line numbers, the agent tells overloads apart by their parameters.
         jdk.compile(&project, &[if version == 8 { "-g:none" } else { "-g" }]);
         assert_scores(&project, &run(&mut mutating(&project, &[], &jdk.command(arguments))));
+    }
+}
+
+#[test]
+fn cases_that_a_mutant_renames_still_run_and_a_factory_spoils_no_other_class() {
+    let code = "public class Sizes { static int large() { return 2 + Integer.signum(1); } \
+                static int small() { return Integer.signum(1); } }";
+    let junit = "@org.junit.runner.RunWith(org.junit.runners.Parameterized.class) public class SizesTest {\n\
+        @org.junit.runners.Parameterized.Parameters(name = \"{0}\") public static Object[] all() { return new Object[] {Sizes.large()}; }\n\
+        @org.junit.runners.Parameterized.Parameter public int size;\n\
+        @org.junit.Test public void isThree() { Sizes.small(); assert size == 3; } }";
+    let testng = "public class SizesTest { @org.testng.annotations.Test public void sizes() { Sizes.small(); assert Sizes.large() == 3; }\n\
+        public static class Made { Made(int n) {} @org.testng.annotations.Test public void made() {} }\n\
+        @org.testng.annotations.Factory public Object[] make() { return new Object[] {new Made(1)}; } }";
+    let with_testng =
+        ["org.testng.TestNG", "-usedefaultlisteners", "false", "-testclass", "SizesTest"];
+    for (jars, tests, arguments) in
+        [("junit4", junit, &[JUNIT4, "SizesTest"][..]), ("testng7", testng, &with_testng)]
+    {
+        let project = Project::empty()
+            .with("src/main/java/Sizes.java", code)
+            .with("src/test/java/SizesTest.java", tests);
+        let jdk = Jdk::new(17, &[jars]);
+        jdk.compile(&project, &[]);
+        let finished = run(&mut mutating(&project, &[], &jdk.command(arguments)));
+        assert_eq!(
+            verdicts(&finished),
+            ["Sizes.large() tested", "Sizes.small() pseudo-tested"],
+            "{jars}"
+        );
     }
 }
 

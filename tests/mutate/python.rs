@@ -18,10 +18,23 @@ fn the_oldest_python_and_pytest() {
 }
 
 #[test]
-fn state_order_children_hangs_and_a_flaky_test() {
-    let (project, outside) = (Project::sample("pseudo-traps"), Project::empty());
-    let mut command = mutating(&project, &[], &pytest("-q"));
-    assert_scores(&project, &run(command.env("FLAKY_MARK", outside.root.join("mark"))));
+fn state_order_children_and_hangs() {
+    let project = Project::sample("pseudo-traps");
+    assert_scores(&project, &mutate_with_pytest(&project, &[]));
+}
+
+#[test]
+fn a_test_that_passes_every_second_time_kills_nothing_and_hides_nothing() {
+    let outside = Project::empty();
+    let test = format!(
+        "\n\ndef test_flaky():\n    shop.warn(1)\n    mark = __import__('pathlib').Path('{}/mark')\n\
+         \x20   mark.unlink() if mark.exists() else mark.touch()\n    assert mark.exists()\n",
+        outside.root.display()
+    );
+    let project = small_project();
+    project.write("test_shop.py", project.read("test_shop.py") + &test);
+    let finished = mutate_with_pytest(&project, &[]);
+    assert_eq!(verdicts(&finished), ["double tested", "note pseudo-tested", "warn pseudo-tested"]);
 }
 
 #[test]
@@ -56,7 +69,7 @@ fn an_installed_copy_is_mutated_through_a_script_that_replaces_the_path() {
 #[test]
 fn a_function_that_a_python_without_the_probe_may_check_is_not_accused() {
     let test = "import subprocess, sys\n\ndef test_note():\n    code = 'import shop; shop.note(1); assert shop.NOTES'\n\
-                \x20   subprocess.run([sys.executable, '-E', '-c', code], check=True)\n";
+                \x20   subprocess.run(f\"{sys.executable} -E -c '{code}'\", shell=True, check=True)\n";
     let finished = mutate_with_pytest(&small_project().with("test_apart.py", test), &[]);
     assert_eq!(verdicts(&finished), ["double tested", "note unknown", "warn unknown"]);
     assert_eq!(finished.unobserved("`-E`").len(), 2);

@@ -44,6 +44,16 @@ fn since_judges_the_functions_that_changed_or_whose_tests_did() {
 }
 
 #[test]
+fn since_judges_a_function_whose_check_was_deleted() {
+    let project = committed();
+    edit(&project, "test_shop.py", "assert shop.double(2) == 4", "pass");
+    assert_eq!(
+        verdicts(&mutate_with_pytest(&project, &["--since", "main"])),
+        ["double not-covered"]
+    );
+}
+
+#[test]
 fn a_revision_that_cannot_be_found_is_explained() {
     let since = |project: &Project| mutate_with_pytest(project, &["--since", "trunk"]);
     since(&small_project())

@@ -1,19 +1,27 @@
 //! Finds the lines of the working tree that differ from an earlier revision, for `--since`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, bail, ensure};
 use greenrot_core::model::LineIndex;
+use greenrot_core::model::names::words;
+use itertools::Itertools;
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
 use crate::project::Project;
 use crate::text::Encoding;
 
 /// The changed, new and deleted files, by their paths from the project's root.
-pub type Changes = BTreeMap<String, Vec<Change>>;
+pub type Changes = BTreeMap<String, ChangedFile>;
+
+pub struct ChangedFile {
+    pub changes: Vec<Change>,
+    /// The names that the file now has less often than before.
+    pub lost_words: BTreeSet<String>,
+}
 
 /// Blank lines are never a change. Lines count from 1, in the file as it is now.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -49,11 +57,20 @@ pub fn since(project: &Project, revision: &str, matters: impl Fn(&str) -> bool) 
         if matters(path) {
             let old = git(root, &["cat-file", "blob", &format!("{base}:./{path}")]);
             let (old, new) = (old.unwrap_or_default(), project.read(path).unwrap_or_default());
-            changes.insert(path.to_owned(), between(&text(old), &text(new)));
+            let (old, new) = (text(old), text(new));
+            let file =
+                ChangedFile { changes: between(&old, &new), lost_words: lost_words(&old, &new) };
+            changes.insert(path.to_owned(), file);
         }
     }
-    changes.retain(|_, lines| !lines.is_empty());
+    changes.retain(|_, file| !file.changes.is_empty());
     Ok(changes)
+}
+
+/// The absolute paths of the files that git tracks. Outside a repository there are none.
+pub fn tracked_files(root: &Path) -> BTreeSet<PathBuf> {
+    let listed = git(root, &["ls-files", "-z"]).unwrap_or_default();
+    String::from_utf8_lossy(&listed).split_terminator('\0').map(|it| root.join(it)).collect()
 }
 
 pub fn indent_of(line: &str) -> usize {
@@ -80,6 +97,12 @@ fn git(root: &Path, arguments: &[&str]) -> Result<Vec<u8>> {
     let output = output.context("cannot start git")?;
     ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr).trim());
     Ok(output.stdout)
+}
+
+fn lost_words(old: &str, new: &str) -> BTreeSet<String> {
+    let (old, new) = (words(old).counts_by(|it| it.1), words(new).counts_by(|it| it.1));
+    let lost = old.into_iter().filter(|(word, count)| new.get(word) < Some(count));
+    lost.map(|(word, _)| word.to_owned()).collect()
 }
 
 fn between(old: &str, new: &str) -> Vec<Change> {

@@ -17,10 +17,11 @@ mod worker;
 
 use std::num::NonZeroUsize;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail};
 use greenrot_core::model::Model;
 use greenrot_core::mutation::{Mutation, Shard};
 use greenrot_core::trace::Trace;
+use greenrot_harness::display::some_of;
 use greenrot_harness::language::Runtime;
 use greenrot_harness::process::{Launch, Output, catching_signals};
 use greenrot_harness::project::Project;
@@ -35,6 +36,8 @@ use scope::Scope;
 pub use survey::RedSuite;
 use survey::Survey;
 use worker::Workers;
+
+const LEFT_OUT: &str = "these tests were left out, as they are flaky or fail in the sandbox; if they need a server, try `--allow-network`";
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -82,29 +85,48 @@ pub fn mutate(
     } else {
         let mut sandbox =
             Sandbox::choose(options.sandbox, options.allow_network, project, &scratch, say)?;
-        let survey = Survey::take(project, &catalog, &mut launch, output)?;
-        sandbox.hide(survey.files_left_by_tests(&project.root));
+        let mut survey = Survey::take(project, &catalog, &mut launch, output)?;
+        let outputs = survey.outputs(&project.root, &launch.folders.cache.join("outputs.json"));
+        if !sandbox.hide(outputs.iter().map(|(path, _)| path.clone())) {
+            survey.doubt_the_makers_of(&outputs);
+        }
         let chosen = scope.functions(project, &catalog, &survey);
         let mutants = verdicts::mutants(&catalog, &survey, &chosen);
         let jobs =
             options.jobs.or(std::thread::available_parallelism().ok()).map_or(1, usize::from);
-        let (fates, was_interrupted) = catching_signals(|stop| {
+        let (results, was_interrupted) = catching_signals(|stop| {
             let progress = Progress::start(&mutants, say);
             let rankings = ranking::Rankings::new(&catalog, &survey);
             let workers = (0..jobs.min(mutants.len()))
                 .map(|_| Workers::new(&survey, &sandbox, &scratch, jobs, stop));
-            let fates = judge::judge_all(&mutants, &survey, &rankings, workers.collect(), &|| {
-                progress.advance()
-            });
-            (fates, stop.load(std::sync::atomic::Ordering::SeqCst))
+            let results =
+                judge::judge_all(&mutants, &survey, &rankings, workers.collect(), &|| {
+                    progress.advance()
+                });
+            (results, stop.load(std::sync::atomic::Ordering::SeqCst))
         })?;
-        mutation.judgements = verdicts::judgements(&catalog, &survey, &chosen, &mutants, &fates?);
+        let results = results?;
+        mutation.judgements =
+            verdicts::judgements(&catalog, &survey, &chosen, &mutants, &results.fates);
+        for test in results.left_out {
+            run.trace
+                .unobserved
+                .entry(LEFT_OUT.to_owned())
+                .or_default()
+                .insert(survey.tests[test].id.clone());
+        }
         run.trace.add_tests(survey.tests_for_the_report());
         run.failure = was_interrupted.then(|| "was interrupted".to_owned());
         let nothing = verdicts::why_nothing_was_judged(&mutation, &survey);
-        ensure!(was_interrupted || nothing.is_none(), "{}", nothing.unwrap_or_default());
+        if let Some(why) = nothing.filter(|_| !was_interrupted) {
+            let tests =
+                run.trace.unobserved.iter().map(|(cause, ids)| {
+                    format!("\n  {cause}: {}", some_of(&Vec::from_iter(ids), 3))
+                });
+            bail!("{why}{}", tests.collect::<String>());
+        }
     }
-    run.trace.unobserved = catalog.unreadable(|path| scope.may_hold(path));
+    run.trace.unobserved.extend(catalog.unreadable(|path| scope.may_hold(path)));
     run.trace.mutation = Some(mutation);
     run.model = catalog.into_model();
     run.hide_secrets();

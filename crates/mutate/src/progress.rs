@@ -22,7 +22,9 @@ pub struct Progress<'a> {
 impl<'a> Progress<'a> {
     pub fn start(mutants: &[Mutant], say: &'a (dyn Fn(&str) + Sync)) -> Self {
         let functions = count(mutants.iter().unique_by(|it| it.function).count(), "function");
-        say(&format!("trying {} in {functions}", count(mutants.len(), "replacement")));
+        if !mutants.is_empty() {
+            say(&format!("trying {} in {functions}", count(mutants.len(), "replacement")));
+        }
         let style =
             ProgressStyle::with_template("[{bar:30}] {wide_msg}").expect("the template is valid");
         let bar = ProgressBar::new(mutants.len() as u64).with_style(style.progress_chars("=> "));
@@ -41,7 +43,7 @@ impl<'a> Progress<'a> {
         let left = humantime::format_duration(Duration::from_secs(left.as_secs() + 1));
         let status = format!("{done} of {all} replacements tried, about {left} left");
         let mut last_line = self.last_line.lock().expect("no thread panics with the lock");
-        if last_line.elapsed() >= LOG_INTERVAL && !std::io::stderr().is_terminal() {
+        if done < all && last_line.elapsed() >= LOG_INTERVAL && !std::io::stderr().is_terminal() {
             *last_line = Instant::now();
             (self.say)(&status);
         }

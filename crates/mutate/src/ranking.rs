@@ -64,6 +64,16 @@ impl Rankings {
         self.by_promise(function, tests.difference(&survey.reach[function].tests).copied(), survey)
     }
 
+    /// Whether a test reaches the function's file, is named after it, or shares a file with its tests.
+    pub fn is_related(&self, function: Number, test: TestId, survey: &Survey) -> bool {
+        let (path, mut neighbours) =
+            (&survey.tests[test].path, self.neighbours.get(function).cloned().unwrap_or_default());
+        self.likeness(function, test) > 0
+            || neighbours.any(|it| survey.reach[it].tests.contains(&test))
+            || (path.is_some()
+                && survey.reach[function].tests.iter().any(|it| survey.tests[*it].path == *path))
+    }
+
     /// The cases of one test tend to fail or pass together, so each test gets a turn before any
     /// gets a second. The same goes for the tests of one file.
     fn by_promise(

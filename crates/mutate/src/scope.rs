@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use anyhow::Result;
-use greenrot_core::model::names::last_name;
+use greenrot_core::model::names::{last_name, words};
 use greenrot_core::model::{File, Function, LineIndex};
 use greenrot_core::mutation::Shard;
 use greenrot_harness::changes::{self, Change, Changes, indent_of};
@@ -52,19 +52,39 @@ impl Scope {
         if let Some(changes) = &self.changes {
             let test_code =
                 catalog.languages.iter().flat_map(|it| it.read(project).files).collect_vec();
-            let mut tests = BTreeSet::new();
-            for (path, own) in changes {
-                tests.extend(tests_changed_by(path, own, &test_code, survey));
+            let (mut tests, mut lost_words) = (BTreeSet::new(), BTreeSet::new());
+            for (path, file) in changes {
+                // A deleted file is in no model, so its name has to tell.
+                let is_gone = !project.has(path) && path.to_lowercase().contains("test");
+                if is_gone || test_code.iter().any(|it| it.path == *path) {
+                    tests.extend(tests_changed_by(path, &file.changes, &test_code, survey));
+                    lost_words.extend(file.lost_words.iter().map(String::as_str));
+                }
             }
             chosen.retain(|&number| {
                 let (file, function) = (catalog.file(number), catalog.function(number));
-                let own = changes.get(&file.path).map_or(&[][..], |it| it);
+                let own = changes.get(&file.path).map_or(&[][..], |it| &it.changes);
                 !changes_in(own, file, function).is_empty()
                     || !survey.reach[number].tests.is_disjoint(&tests)
+                    || has_lost_a_mention(number, &lost_words, catalog)
             });
         }
         chosen
     }
+}
+
+/// A test that no longer checks a function may no longer reach it either. So this looks for the
+/// function's name, and for the `TABLE` of a line such as `TABLE = build()` in its file.
+fn has_lost_a_mention(function: Number, lost_words: &BTreeSet<&str>, catalog: &Catalog) -> bool {
+    let name = catalog.plain_name(function);
+    let mut assignments =
+        catalog.file(function).text.lines().filter_map(|line| line.split_once(" = "));
+    lost_words.contains(name)
+        || assignments.any(|(target, value)| {
+            value.strip_prefix(name).is_some_and(|rest| rest.starts_with('('))
+                && words(target)
+                    .any(|(_, word)| lost_words.contains(word) && word == word.to_uppercase())
+        })
 }
 
 fn changes_in(changes: &[Change], file: &File, function: &Function) -> Vec<Change> {
@@ -93,10 +113,7 @@ fn tests_changed_by(
     let folder = Path::new(path).parent().unwrap_or(Path::new(""));
     let stem = Path::new(path).file_stem().unwrap_or_default().to_string_lossy();
     let file = test_code.iter().find(|file| file.path == path);
-    // A deleted file is in no model, so its name has to tell.
-    if file.is_none() && !stem.to_lowercase().contains("test") {
-        return Vec::new();
-    }
+
     let users =
         test_code.iter().filter(|it| it.path == path || it.text.contains(&*stem)).collect_vec();
     let of_users = tests_where(&|test| users.iter().any(|file| is_in(test, &file.path)));

@@ -54,7 +54,7 @@ pub fn title(finding: &Finding) -> String {
             tests => format!("greenrot could not watch {tests} tests, so they may be rotten"),
         },
         Reason::PseudoTested => match finding.tests.len() {
-            0 => "this function runs as the code loads, but no test would miss its body".into(),
+            0 => "this function runs outside the tests, and no test would miss its body".into(),
             1 => "1 test runs this function, but would not miss its body".into(),
             tests => format!("{tests} tests run this function, but none would miss its body"),
         },

@@ -1,7 +1,8 @@
 //! Runs the whole suite in a fresh process for the mutants that survived the screening.
 //!
-//! Mutants share such a run if no test reaches two of them, so that one cannot hide another. A run
-//! that fails is split up until the mutant that causes the failure is alone.
+//! Mutants share such a run if no test reaches two of them, so that one cannot hide another. One
+//! whose effect is known to outlive a test gets its own. A run that fails is split up until the
+//! mutant that causes the failure is alone.
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
@@ -17,8 +18,6 @@ use crate::survey::{HostId, TestId};
 const BASELINE_RUNS: usize = 5;
 /// How often a test that may be flaky must fail with the mutant, and pass without it.
 const TURNS_FOR_A_DOUBTFUL_TEST: usize = 3;
-/// How many chances a test that was left out gets to pass with the mutant.
-const CHANCES: usize = 6;
 
 #[derive(Default)]
 struct Group {
@@ -43,7 +42,7 @@ impl Board<'_> {
             survivors.sorted_by_key(|(it, _)| (is_cleared(*it), Reverse(tests_of(*it).len())))
         {
             let fits = |group: &Group| {
-                !(hidden && group.has_hidden) && group.tests.is_disjoint(tests_of(mutant))
+                !hidden && !group.has_hidden && group.tests.is_disjoint(tests_of(mutant))
             };
             let position = groups.iter().position(fits).unwrap_or(groups.len());
             // A function with a killed mutant is accused of nothing, and is not worth a run of its own.
@@ -97,51 +96,13 @@ impl Judge<'_> {
         for (&position, mutant) in group.iter().zip(mutants) {
             let was_reached = reached.contains(&mutant.function);
             if was_reached || group.len() == 1 {
-                let fate = self.fate_of_survivor(mutant, was_reached, &unheard)?;
+                let fate = self.fate_of_survivor(position, was_reached, &unheard)?;
                 board.settle(position, fate);
             } else {
                 self.confirm(&[position])?;
             }
         }
         Ok(())
-    }
-
-    /// A mutant has survived only once every test that reaches its function has passed with it.
-    fn fate_of_survivor(
-        &mut self,
-        mutant: &Mutant,
-        mut reached: bool,
-        unheard: &BTreeSet<TestId>,
-    ) -> Result<Fate, Halt> {
-        let Board { survey, credit, .. } = self.board;
-        'tests: for &test in survey.reach[mutant.function].tests.intersection(unheard) {
-            // The later tests follow it, because they may check what it leaves behind.
-            let host = survey.tests[test].host;
-            let later = survey
-                .tests_in(host)
-                .filter(|it| *it > test && credit.runs_alone(*it) && !unheard.contains(it));
-            let tests = [test].into_iter().chain(later).collect_vec();
-            for _ in 0..CHANCES {
-                let outcome = self.run(host, &[mutant], &tests, Process::Warm)?;
-                match outcome.failures.first() {
-                    None if outcome.passed.contains(&test) && !outcome.reached.is_empty() => {
-                        reached = true;
-                        continue 'tests;
-                    }
-                    Some(failure) if failure.test == Some(test) && !failure.hung => {}
-                    _ => break,
-                }
-            }
-            let id = &survey.tests[test].id;
-            return Ok(Fate::Unknown(format!(
-                "`{id}` runs it, but is flaky or does not pass in the sandbox"
-            )));
-        }
-        Ok(if reached {
-            Fate::Survived
-        } else {
-            Fate::Unknown("the tests did not reach it again".to_owned())
-        })
     }
 
     /// A test that depends on what was loaded often fails by itself too, which is far quicker to show.

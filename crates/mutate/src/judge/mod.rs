@@ -6,6 +6,7 @@
 
 mod confirmation;
 mod credit;
+mod hearing;
 mod screening;
 mod trial;
 
@@ -54,9 +55,16 @@ impl Fate {
             _ => self
                 .noticed()
                 .is_none()
-                .then(|| "the run was interrupted before its turn".to_owned()),
+                .then(|| "the run was interrupted before it was judged".to_owned()),
         }
     }
+}
+
+pub struct Results {
+    /// One for each mutant.
+    pub fates: Vec<Fate>,
+    /// The tests that turned out to be flaky, or to fail in the sandbox.
+    pub left_out: Vec<TestId>,
 }
 
 /// What the threads share.
@@ -75,19 +83,23 @@ struct Judge<'a> {
     executor: &'a mut dyn Executor,
 }
 
-/// Gives the fate of each mutant, with a thread for each executor. `advance` is called as each is settled.
+/// Judges the mutants, with a thread for each executor. `advance` is called as each is settled.
 pub fn judge_all(
     mutants: &[Mutant],
     survey: &Survey,
     rankings: &Rankings,
     mut executors: Vec<impl Executor>,
     advance: &(dyn Fn() + Sync),
-) -> Result<Vec<Fate>> {
+) -> Result<Results> {
     let fates = Mutex::new(vec![Fate::Untried; mutants.len()]);
     let board = Board { mutants, survey, rankings, credit: Credit::default(), fates, advance };
     match board.judge_in_rounds(&mut executors) {
         Err(Halt::Error(error)) => Err(error),
-        _ => Ok(board.fates().clone()),
+        _ => {
+            let left_out = (0..survey.hosts.len()).flat_map(|host| board.credit.left_out(host));
+            let left_out = left_out.collect();
+            Ok(Results { fates: board.fates().clone(), left_out })
+        }
     }
 }
 

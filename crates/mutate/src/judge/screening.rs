@@ -5,7 +5,7 @@ use std::time::Duration;
 use itertools::Itertools;
 
 use super::credit::Standing;
-use super::{Failure, Fate, Halt, Judge, Mutant, Outcome, Process, Tests, Trial};
+use super::{Fate, Halt, Judge, Mutant, Outcome, Process, Tests, Trial};
 use crate::survey::{HostId, TestId};
 
 /// Before a test's failure counts, it must pass this often without a mutant.
@@ -51,7 +51,7 @@ impl Judge<'_> {
         match self.try_hosts(mutant, tests, Process::Warm)? {
             Screening::Killed(test) => return Ok(Fate::Killed(test)),
             Screening::Passed { reached: true } if !is_loaded => {
-                return Ok(Fate::Unconfirmed { hidden: false });
+                return Ok(Fate::Unconfirmed { hidden: self.is_cached(mutant, tests)? });
             }
             Screening::Passed { .. } => {}
         }
@@ -65,6 +65,18 @@ impl Judge<'_> {
             Screening::Killed(test) => Fate::Killed(test),
             Screening::Passed { .. } => Fate::Unconfirmed { hidden: true },
         })
+    }
+
+    /// Whether a test that runs twice in a process calls the function only the first time.
+    fn is_cached(&mut self, mutant: &Mutant, tests: &[TestId]) -> Result<bool, Halt> {
+        let board = self.board;
+        let usable = tests.iter().copied().filter(|it| board.credit.runs_alone(*it));
+        let Some(test) = usable.min_by_key(|it| board.survey.tests[*it].duration) else {
+            return Ok(true);
+        };
+        let outcome =
+            self.run(board.survey.tests[test].host, &[mutant], &[test, test], Process::Warm)?;
+        Ok(outcome.reached.len() < 2)
     }
 
     fn try_hosts(
@@ -116,7 +128,7 @@ impl Judge<'_> {
                     Screening::Passed { reached }
                 });
             };
-            if self.is_a_kill(mutant, (test, failure), !outcome.reached.is_empty(), process)? {
+            if self.is_a_kill(mutant, test, &outcome, process)? {
                 return Ok(Screening::Killed(Some(test)));
             } else if tests.is_empty() {
                 return Ok(Screening::Passed { reached });
@@ -132,14 +144,16 @@ impl Judge<'_> {
     fn is_a_kill(
         &mut self,
         mutant: &Mutant,
-        (test, failure): (TestId, &Failure),
-        reached: bool,
+        test: TestId,
+        outcome: &Outcome,
         mut process: Process,
     ) -> Result<bool, Halt> {
         let (credit, host) = (&self.board.credit, self.board.survey.tests[test].host);
         let mut is_proven = credit.of(test) == Some(Standing::Steady);
-        if process == Process::Fresh && is_proven {
-            return Ok(reached);
+        // The tests ran in a new order, so one that came before may have made this one fail.
+        let was_first = outcome.passed.is_empty() && !outcome.reached.is_empty();
+        if process == Process::Fresh && is_proven && was_first {
+            return Ok(true);
         }
         if !self.passes(test, is_proven)? {
             // This mutant or an earlier one may have left the worker broken.
@@ -151,8 +165,8 @@ impl Judge<'_> {
             (is_proven, process) = (false, Process::Fresh);
         }
         credit.note(test, Standing::Steady);
-        if is_proven || (failure.hung && process == Process::Warm) {
-            return Ok(reached);
+        if was_first && (is_proven || (outcome.failures[0].hung && process == Process::Warm)) {
+            return Ok(true);
         }
         let again = self.run(host, &[mutant], &[test], process)?;
         Ok(!again.failures.is_empty() && !again.reached.is_empty())

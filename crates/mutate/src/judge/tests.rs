@@ -67,7 +67,7 @@ impl Executor for FakeWorker {
             };
             if fails_anyway
                 || (is_warm && self.is_wrecked)
-                || !test.checks.is_disjoint(&outcome.reached)
+                || outcome.reached.iter().any(|it| test.checks.contains(it))
             {
                 outcome.failures.push(Failure {
                     test: Some(id),
@@ -81,7 +81,7 @@ impl Executor for FakeWorker {
                 outcome.passed.push(id);
             }
         }
-        self.is_wrecked |= is_warm && !self.wreckers.is_disjoint(&outcome.reached);
+        self.is_wrecked |= is_warm && outcome.reached.iter().any(|it| self.wreckers.contains(it));
         Ok(outcome)
     }
 
@@ -104,7 +104,7 @@ fn judge(worker: &FakeWorker) -> Vec<(Number, Fate)> {
     let mutants: Vec<_> =
         covered.map(|function| Mutant { function, variant: 0, code: String::new() }).collect();
     let fates = judge_all(&mutants, &survey, &Rankings::default(), vec![worker.clone()], &|| ());
-    mutants.iter().map(|it| it.function).zip(fates.unwrap()).collect()
+    mutants.iter().map(|it| it.function).zip(fates.unwrap().fates).collect()
 }
 
 fn test(runs: &[Number], checks: &[Number], habit: Habit) -> FakeTest {

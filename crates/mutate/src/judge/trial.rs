@@ -43,8 +43,8 @@ pub enum Process {
 pub struct Outcome {
     pub passed: Vec<TestId>,
     pub failures: Vec<Failure>,
-    /// The functions whose replacement ran.
-    pub reached: BTreeSet<Number>,
+    /// The functions whose replacement ran, once for each test and process that ran it.
+    pub reached: Vec<Number>,
 }
 
 #[derive(Debug, Clone, PartialEq)]

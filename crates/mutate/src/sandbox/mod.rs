@@ -35,7 +35,7 @@ pub struct Sandbox {
     isolation: Isolation,
     network: bool,
     project: PathBuf,
-    /// Files that the workers do not see, where the isolation allows that.
+    /// Files and empty folders that the workers do not see.
     hidden: Vec<PathBuf>,
 }
 
@@ -80,8 +80,10 @@ impl Sandbox {
         )
     }
 
-    pub fn hide(&mut self, files: Vec<PathBuf>) {
-        self.hidden = files;
+    /// Says whether the isolation allows that.
+    pub fn hide(&mut self, files: impl Iterator<Item = PathBuf>) -> bool {
+        self.hidden = files.collect();
+        self.isolation == Isolation::Overlay
     }
 
     /// The command shares `folder` with greenrot.

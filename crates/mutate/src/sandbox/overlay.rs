@@ -62,7 +62,7 @@ pub fn enter(sandbox: &Sandbox, shared: &Path) -> Result<()> {
     let flags = MsFlags::MS_NOSUID | MsFlags::MS_NODEV | MsFlags::MS_NOEXEC;
     mount(Some("proc"), "/proc", Some("proc"), flags, NONE).context("cannot mount /proc")?;
     for file in &sandbox.hidden {
-        fs::remove_file(file).ok();
+        fs::remove_file(file).or_else(|_| fs::remove_dir(file)).ok();
     }
     Ok(())
 }

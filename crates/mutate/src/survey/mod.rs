@@ -1,11 +1,12 @@
 //! The one ordinary run of the test command, which learns which tests reach which function.
 
+mod outputs;
 mod record;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
-use std::path::{Path, PathBuf};
-use std::time::{Duration, UNIX_EPOCH};
+use std::path::Path;
+use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use greenrot_core::trace::{self, Outcome};
@@ -16,6 +17,7 @@ use itertools::Itertools;
 
 use crate::catalog::{Catalog, Number};
 pub use record::Host;
+
 use record::{Case, Record, Time};
 
 /// Positions in the survey's `tests` and `hosts`.
@@ -42,6 +44,8 @@ pub struct Test {
     pub id: String,
     pub path: Option<String>,
     pub duration: Duration,
+    /// When it started and ended.
+    pub period: (Time, Time),
     /// How many functions it reaches.
     pub breadth: usize,
 }
@@ -53,7 +57,7 @@ pub struct Reach {
     /// The hosts that ran it as they loaded the code.
     pub loaded_by: BTreeSet<HostId>,
     pub returned: BTreeSet<String>,
-    /// Why the probe cannot replace it.
+    /// Why a replacement that survives proves nothing.
     pub unwatched: Option<String>,
 }
 
@@ -160,9 +164,10 @@ impl Survey {
         // Cases that share a key cannot be run apart, so they are one test.
         let position = *known.entry((host, key.clone())).or_insert(self.tests.len());
         if position == self.tests.len() {
-            self.tests.push(Test { host, key, id, path, ..Test::default() });
+            self.tests.push(Test { host, key, id, path, period: (start, end), ..Test::default() });
         }
         let test = &mut self.tests[position];
+        test.period.1 = end;
         test.duration += Duration::from_micros(end.saturating_sub(start));
         test.breadth +=
             reached.into_iter().filter(|it| self.reach[*it].tests.insert(position)).count();
@@ -189,32 +194,6 @@ impl Survey {
             ..trace::Test::default()
         };
         self.outcomes.iter().map(test).collect()
-    }
-
-    /// The files that came into the project while its tests ran. A test that checks such a file
-    /// would pass on the old copy, although the function that writes it is gone.
-    pub fn files_left_by_tests(&self, root: &Path) -> Vec<PathBuf> {
-        let is_output = |entry: &ignore::DirEntry| {
-            let (name, extension) =
-                (entry.file_name(), entry.path().extension().unwrap_or_default());
-            // A parallel build compiles one module while it tests another.
-            ![".git", "node_modules", "site-packages", "__pycache__", "classes", "test-classes"]
-                .iter()
-                .any(|it| name == *it)
-                && extension != "jar"
-        };
-        let is_new = |entry: &ignore::DirEntry| {
-            let file = entry.metadata().ok().filter(|it| it.is_file())?;
-            let born = file.created().ok()?.duration_since(UNIX_EPOCH).ok()?.as_micros() as Time;
-            // The clock of file times lags by up to a tick of the kernel.
-            Some(self.periods.values().any(|(start, end)| (start - 10_000..=*end).contains(&born)))
-        };
-        let walk =
-            ignore::WalkBuilder::new(root).standard_filters(false).filter_entry(is_output).build();
-        walk.flatten()
-            .filter(|it| is_new(it) == Some(true))
-            .map(ignore::DirEntry::into_path)
-            .collect()
     }
 }
 

@@ -86,6 +86,15 @@ impl<'a> Workers<'a> {
         if let Some(position) = self.warm.iter().position(|it| it.0 == trial.host && !is_fresh) {
             return Ok(Some(self.warm.remove(position).1));
         }
+        if is_fresh && !trial.mutants.is_empty() && !self.starts.contains_key(&trial.host) {
+            // A mutant may hang while the code loads, so learn how long that takes without one.
+            self.run_once(Trial {
+                mutants: &[],
+                tests: Tests::Chosen(&[]),
+                process: Process::Warm,
+                ..trial
+            })?;
+        }
         if let Some(failures) = self.broken.get(&trial.host) {
             outcome.failures.clone_from(failures);
             return Ok(None);

@@ -30,7 +30,7 @@ pub struct Worker {
     events: File,
     /// Its first line lists the mutants that are on. A test's child processes read it too.
     mutants: File,
-    /// Any process adds a line with a function's number when it first runs the replacement.
+    /// Any process adds a line with a function's number when it first runs the replacement in a test.
     reached: File,
     unsent: Vec<u8>,
     unread: Vec<u8>,

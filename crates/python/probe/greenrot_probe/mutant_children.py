@@ -62,20 +62,27 @@ def prints_its_environment(words: list[str]) -> bool:
     return len(words) == 1 and os.path.basename(words[0]) in ("env", "printenv")
 
 
-def ignores_the_probe(words: list[str]) -> bool:
-    if not words or not os.path.basename(words[0]).startswith("python"):
-        return False
-    for word in words[1:]:
-        if not word.startswith("-") or word in ("-c", "-m"):
-            return False
-        if word[1:2] not in "-WX" and {"I", "E", "S"} & set(word):
+def ignores_the_probe(command: list[str]) -> bool:
+    """The Python may be anywhere in the command, as it is behind `env` or in a line for a shell."""
+    words = [it.strip("'\"") for it in " ".join(command).split()]
+    in_options = has_lost_the_path = False
+    for before, word in zip(["", *words], words):
+        if word.startswith("PYTHONPATH=") or (os.path.basename(before), word) == ("env", "-i"):
+            has_lost_the_path = "$" not in word
+        elif os.path.basename(word).startswith("python"):
+            in_options = True
+        elif not word.startswith("-") or word in ("-c", "-m"):
+            in_options = in_options and before in ("-W", "-X")
+        elif in_options and word[1:2] not in "-WX" and {"I", "E", "S"} & set(word):
+            return True
+        if in_options and has_lost_the_path:
             return True
     return False
 
 
 def functions_named_in(words: list[str], plan: MutantPlan) -> list[int]:
     """The functions of each package or top-level module that a command mentions."""
-    text = " ".join(words[1:]).replace(plan.root, " ")
+    text = " ".join(words).replace(sys.executable, " ").replace(plan.root, " ")
     names = set("".join(c if c.isalnum() or c == "_" else " " for c in text).split())
     files = [file for namesakes in plan.by_name.values() for file in namesakes]
     named = [it for it in files if names & set(it["path"][:-3].split("/"))]

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 CHANGED = "its file changed while the tests ran"
 OWN_LOADER = "its module is loaded by an import hook, which keeps the probe out"
-ISOLATED = "a test may run it in a Python that has `-I`, `-E` or `-S`, which keeps the probe out"
+ISOLATED = "a test may run it in a Python that ignores PYTHONPATH, as one with `-E` does"
 
 
 def start(folder: str, cache: str) -> None:

@@ -51,6 +51,7 @@ class Job:
                 _exit(0)
 
         self.worker.send({"type": "began", "key": key})
+        self.worker.mutants.reached.clear()
         millis = self.spin_millis.get(key)
         self.worker.mutants.watch((millis or 0) / 1000, give_up if millis else None)
 

@@ -40,7 +40,7 @@ impl<'a> Unobserved<'a> {
         });
         let paths = entries().filter(|entry| entry.tests().is_empty()).map(path).collect();
         let nouns = match report.run.trace.mutation {
-            Some(_) => ["function or file", "functions or files"],
+            Some(_) => ["function, test or file", "functions, tests or files"],
             None => ["test or file", "tests or files"],
         };
         Self { tests: tests.len(), paths, others: others.collect(), nouns }

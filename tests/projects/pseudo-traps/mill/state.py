@@ -59,7 +59,3 @@ def write_report():  # verdict: tested
 # Emptied, this leaves its caller waiting for ever, without using the processor.
 def release(event: threading.Event):  # verdict: tested
     event.set()
-
-
-def stir():  # verdict: pseudo-tested
-    SEEN.append("stirred")

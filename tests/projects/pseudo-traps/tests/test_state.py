@@ -1,5 +1,4 @@
 import multiprocessing
-import os
 import subprocess
 import sys
 import threading
@@ -59,11 +58,3 @@ def test_script_with_its_own_environment():
 def test_in_a_pool():
     with multiprocessing.get_context("fork").Pool(1) as pool:
         assert pool.apply(tool.count, ("abc",)) == 3
-
-
-def test_passes_every_second_time():
-    state.stir()
-    mark = Path(os.environ["FLAKY_MARK"])
-    had_mark = mark.exists()
-    mark.unlink() if had_mark else mark.touch()
-    assert not had_mark

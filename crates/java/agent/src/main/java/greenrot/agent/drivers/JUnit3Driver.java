@@ -10,7 +10,7 @@ import junit.framework.TestSuite;
 /** A selector is a class and a test's name. */
 public final class JUnit3Driver implements Driver {
   @Override
-  public List<String> run(List<String> selectors) throws ClassNotFoundException {
+  public List<String> run(List<String> selectors, boolean allCases) throws ClassNotFoundException {
     for (String selector : selectors) {
       Class<?> type = Class.forName(Keys.head(selector), false, getClass().getClassLoader());
       TestSuite.createTest(type, Keys.tail(selector)).run(new TestResult());

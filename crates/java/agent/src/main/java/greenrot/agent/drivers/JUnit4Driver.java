@@ -18,16 +18,16 @@ import org.junit.runner.manipulation.NoTestsRemainException;
 /** A selector is a class and a display name. */
 public final class JUnit4Driver implements Driver {
   @Override
-  public List<String> run(List<String> selectors) {
+  public List<String> run(List<String> selectors, boolean allCases) {
     Map<String, Set<String>> classes = new LinkedHashMap<>();
     for (String selector : selectors) {
-      classes.computeIfAbsent(Keys.head(selector), name -> new HashSet<>()).add(Keys.tail(selector));
+      classes.computeIfAbsent(Keys.head(selector), name -> new HashSet<>()).add(nameOf(Keys.tail(selector), allCases));
     }
     for (Map.Entry<String, Set<String>> chosen : classes.entrySet()) {
       try {
         Class<?> type = Class.forName(chosen.getKey(), false, getClass().getClassLoader());
         Runner runner = Request.aClass(type).getRunner();
-        new Named(chosen.getValue()).apply(runner);
+        new Named(chosen.getValue(), allCases).apply(runner);
         new JUnitCore().run(runner);
       } catch (ClassNotFoundException | NoTestsRemainException e) {
         // Its tests are missing from the outcome, which is how greenrot learns of them.
@@ -36,10 +36,16 @@ public final class JUnit4Driver implements Driver {
     return Collections.emptyList();
   }
 
+  private static String nameOf(String displayName, boolean allCases) {
+    return allCases ? displayName.split("[\\[( ]", -1)[0] : Keys.steady(displayName);
+  }
+
   private static final class Named extends Filter {
     private final Set<String> names;
+    private final boolean allCases;
 
-    Named(Set<String> names) {
+    Named(Set<String> names, boolean allCases) {
+      this.allCases = allCases;
       this.names = names;
     }
 
@@ -51,7 +57,7 @@ public final class JUnit4Driver implements Driver {
           return true;
         }
       }
-      return names.contains(Keys.steady(description.getDisplayName()));
+      return description.isTest() && names.contains(nameOf(description.getDisplayName(), allCases));
     }
 
     @Override

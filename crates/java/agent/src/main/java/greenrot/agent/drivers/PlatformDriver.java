@@ -18,21 +18,19 @@ import org.junit.platform.launcher.core.LauncherFactory;
 
 /** A selector is a unique id. */
 public final class PlatformDriver implements Driver {
-  /** Resolving each id takes longer than most tests do, so more than this many are chosen by class. */
-  private static final int MANY = 64;
-
+  /** Choosing by class is also far quicker than resolving each id. */
   private static final Pattern PLAIN_CLASS = Pattern.compile("\\[engine:junit-jupiter]/\\[class:[^]]*]");
 
   private final Launcher launcher = LauncherFactory.create();
 
   @Override
-  public List<String> run(List<String> selectors) {
+  public List<String> run(List<String> selectors, boolean allCases) {
     LauncherDiscoveryRequestBuilder request = LauncherDiscoveryRequestBuilder.request();
     Set<String> roots = new LinkedHashSet<>();
     Chosen chosen = new Chosen();
     for (String id : selectors) {
       Matcher plain = PLAIN_CLASS.matcher(id);
-      boolean byClass = selectors.size() > MANY && plain.lookingAt() && !id.contains("class-template");
+      boolean byClass = allCases && plain.lookingAt() && !id.contains("class-template");
       roots.add(byClass ? plain.group() : id);
       for (int end = id.indexOf("]/["); end >= 0; end = id.indexOf("]/[", end + 1)) {
         chosen.ids.add(id.substring(0, end + 1));
@@ -42,7 +40,7 @@ public final class PlatformDriver implements Driver {
     for (String id : roots) {
       request.selectors(DiscoverySelectors.selectUniqueId(id));
     }
-    if (selectors.size() > MANY) {
+    if (allCases) {
       request.filters(chosen);
     }
     launcher.execute(request.build());

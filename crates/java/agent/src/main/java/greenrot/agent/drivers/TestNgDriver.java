@@ -11,6 +11,7 @@ import org.testng.ITestNGListener;
 import org.testng.ITestResult;
 import org.testng.TestListenerAdapter;
 import org.testng.TestNG;
+import org.testng.TestNGException;
 import org.testng.xml.XmlClass;
 import org.testng.xml.XmlInclude;
 import org.testng.xml.XmlSuite;
@@ -19,7 +20,25 @@ import org.testng.xml.XmlTest;
 /** A selector is a class and a method. */
 public final class TestNgDriver implements Driver {
   @Override
-  public List<String> run(List<String> selectors) {
+  public List<String> run(List<String> selectors, boolean allCases) {
+    try {
+      return runTogether(selectors);
+    } catch (TestNGException oneCannotBeMade) {
+      // Only its factory can make such a class, and the others need not suffer from that.
+      Map<String, List<String>> byClass = new LinkedHashMap<>();
+      selectors.forEach(it -> byClass.computeIfAbsent(Keys.head(it), name -> new ArrayList<>()).add(it));
+      if (byClass.size() == 1) {
+        return selectors;
+      }
+      List<String> failed = new ArrayList<>();
+      for (List<String> own : byClass.values()) {
+        failed.addAll(run(own, allCases));
+      }
+      return failed;
+    }
+  }
+
+  private static List<String> runTogether(List<String> selectors) {
     Map<String, XmlClass> classes = new LinkedHashMap<>();
     for (String selector : selectors) {
       XmlClass chosen = classes.computeIfAbsent(Keys.head(selector), XmlClass::new);

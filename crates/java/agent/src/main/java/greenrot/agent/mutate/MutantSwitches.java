@@ -48,8 +48,9 @@ final class MutantSwitches implements Switches {
     noted.clear();
   }
 
-  /** Makes the replacements throw if they are still being called this long after MANY_CALLS. */
+  /** A test begins. The replacements throw if they are still being called this long after MANY_CALLS. */
   synchronized void watch(long millis) {
+    noted.clear();
     calls = 0;
     patienceNanos = millis * 1_000_000;
   }

@@ -93,7 +93,7 @@ public final class Worker implements Cases.Sink {
     for (int next = 0; next < keys.size() && !isOver; next += batch.size()) {
       int most = isWhole ? keys.size() : Math.min(Math.max(next / 2, 1), LARGEST_BATCH);
       batch = firstBatch(keys.subList(next, Math.min(next + most, keys.size())));
-      runBatch();
+      runBatch(isWhole);
     }
     switches.switchOff();
   }
@@ -109,14 +109,14 @@ public final class Worker implements Cases.Sink {
     return new ArrayList<>(batch);
   }
 
-  private void runBatch() {
+  private void runBatch(boolean isWhole) {
     String framework = Keys.head(batch.get(0));
     List<String> failed = new ArrayList<>();
     for (String key : batch) {
       failed.add(Keys.tail(key));
     }
     try {
-      failed = drivers.driverOf(Case.Framework.valueOf(framework)).run(failed);
+      failed = drivers.driverOf(Case.Framework.valueOf(framework)).run(failed, isWhole);
     } catch (Throwable thrown) {
       thrown.printStackTrace();
       Mutation.cases.reset();

@@ -35,7 +35,9 @@ PIT_JUNIT5 = "1.2.3"
 PLUGIN = """
 <plugin xmlns="{namespace}">
   <groupId>org.pitest</groupId><artifactId>pitest-maven</artifactId><version>{pit}</version>
-  <configuration><mutationEngine>descartes</mutationEngine></configuration>
+  <configuration>
+    <mutationEngine>descartes</mutationEngine><skipFailingTests>true</skipFailingTests>
+  </configuration>
   <dependencies>{dependencies}</dependencies>
 </plugin>
 """

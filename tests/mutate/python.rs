@@ -1,6 +1,6 @@
 //! pytest and unittest.
 
-use crate::support::python::{pytest, python};
+use crate::support::python::python;
 use crate::support::{Project, run};
 use crate::{assert_scores, mutate_with_pytest, mutating, small_project, verdicts};
 

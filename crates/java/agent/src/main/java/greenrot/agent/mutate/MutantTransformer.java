@@ -36,6 +36,9 @@ final class MutantTransformer implements ClassFileTransformer {
     if (Loaders.isMavensOwn(loader)) {
       return null;
     }
+    if (survey == null && only.isEmpty() && name.equals(DiscoveryCache.CLASS) && loader == ClassLoader.getSystemClassLoader()) {
+      return DiscoveryCache.into(bytes);
+    }
     for (String prefix : FRAMEWORKS) {
       if (survey != null && name.startsWith(prefix)) {
         survey.host.noteFramework(Origin.locationOf(domain));

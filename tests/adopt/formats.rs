@@ -58,6 +58,14 @@ fn every_format_holds_the_findings_with_paths_from_the_repository_s_root() {
 }
 
 #[test]
+fn every_format_holds_the_findings_of_mutate() {
+    let project = Project::empty();
+    project.set_last_run(std::fs::read(repository().join("tests/samples/run-2.json")).unwrap());
+    write_all(&project, &[]);
+    read_back(&project, "");
+}
+
+#[test]
 fn names_and_source_stay_text_in_every_format() {
     let project = Project::named("<h1>")
         .with(MARKUP_FILE, MARKUP)

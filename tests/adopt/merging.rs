@@ -117,8 +117,8 @@ fn a_bad_run_is_named_with_its_fault() {
         (good[..good.len() / 2].to_owned(), "the file is cut off"),
         (String::new(), "the file is empty"),
         (
-            r#"{"greenrot-run":2,"origin":[],"suite":{}}"#.to_owned(),
-            "it has format 2, and this greenrot reads up to 1",
+            r#"{"greenrot-run":3,"origin":[],"suite":{}}"#.to_owned(),
+            "it has format 3, and this greenrot reads up to 2",
         ),
         (good.replace("\"greenrot-run\":1", "\"greenrot-run\":7"), "it has format 7"),
         (good.replace("\"hits\":[[0,", "\"hits\":[[9,"), "the file is damaged"),

@@ -18,6 +18,19 @@ def cart():
     return cart
 ";
 
+#[test]
+fn the_example_of_a_pseudo_tested_function_is_one_until_it_is_repaired() {
+    let page = Page::read("docs/kinds/pseudo-tested.md");
+    let [code, weak, repaired] = page.blocks_in("python")[..] else { panic!("three examples") };
+    let findings = [weak, repaired].map(|test| {
+        let project = Project::empty()
+            .with("cart.py", code)
+            .with("test_cart.py", format!("from cart import Cart\n{test}"));
+        shell(&project, "greenrot mutate --format json -- python -m pytest").findings().len()
+    });
+    assert_eq!(findings, [1, 0]);
+}
+
 /// A kind's page shows a test that has it, and then that test repaired.
 #[test]
 fn each_kinds_example_has_that_kind_and_its_repair_has_none() {
@@ -26,8 +39,8 @@ fn each_kinds_example_has_that_kind_and_its_repair_has_none() {
     assert!(!kinds.is_empty());
     let (project, mut expected) = (shop(), BTreeSet::new());
     let mut failing = BTreeSet::new();
-    // What greenrot cannot watch has no example that it could judge.
-    for kind in kinds.into_iter().filter(|kind| *kind != "not-observed") {
+    // What greenrot cannot watch has no example that it could judge, and `mutate` has its own test.
+    for kind in kinds.into_iter().filter(|it| !["not-observed", "pseudo-tested"].contains(it)) {
         let page = Page::read(&format!("docs/kinds/{kind}.md"));
         let [rotten, repaired] = page.blocks_in("python")[..] else { panic!("{kind}") };
         let path = |form: &str| format!("kinds/test_{}_{form}.py", kind.replace('-', "_"));

@@ -16,12 +16,11 @@ mod verdicts;
 mod worker;
 
 use std::num::NonZeroUsize;
+use std::thread::available_parallelism;
 
-use anyhow::{Result, bail};
-use greenrot_core::model::Model;
+use anyhow::Result;
 use greenrot_core::mutation::{Mutation, Shard};
 use greenrot_core::trace::Trace;
-use greenrot_harness::display::some_of;
 use greenrot_harness::language::Runtime;
 use greenrot_harness::process::{Launch, Output, catching_signals};
 use greenrot_harness::project::Project;
@@ -29,15 +28,15 @@ use greenrot_harness::run::Run;
 use greenrot_harness::scratch::Scratch;
 
 use catalog::Catalog;
+use judge::judge_all;
 use progress::Progress;
+use ranking::Rankings;
 use sandbox::Sandbox;
 pub use sandbox::{Isolation, serve_if_asked};
 use scope::Scope;
 pub use survey::RedSuite;
 use survey::Survey;
 use worker::Workers;
-
-const LEFT_OUT: &str = "these tests were left out, as they are flaky or fail in the sandbox; if they need a server, try `--allow-network`";
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -58,33 +57,31 @@ pub struct Options {
     allow_network: bool,
 }
 
-/// Judges the project's functions. `say` gets a line for each thing that the user should know.
+/// Gets a line for each thing that the user should know.
+pub type Say<'a> = &'a (dyn Fn(&str) + Sync);
+
+/// Judges the project's functions.
 pub fn mutate(
     project: &Project,
     command: &[String],
     runtimes: &[&dyn Runtime],
     options: &Options,
     output: Output,
-    say: &(dyn Fn(&str) + Sync),
+    say: Say,
 ) -> Result<Run> {
-    let scratch = Scratch::new()?;
-    let mut launch = Launch::new(project, command, runtimes, &scratch)?;
     let catalog = Catalog::read(project, command, runtimes)?;
     let scope = Scope::new(project, &catalog, options.since.as_deref(), options.shard)?;
-    let mut run = Run {
-        command: command.to_vec(),
-        failure: None,
-        model: Model::default(),
-        trace: Trace::default(),
-    };
+    let (mut trace, mut failure) = (Trace::default(), None);
     let shards = options.shard.into_iter().collect();
     let mut mutation =
         Mutation { shards, only_changed: options.since.is_some(), judgements: Vec::new() };
     if scope.is_unchanged() {
         say("no function and no test has changed, so there is nothing to judge");
     } else {
+        let scratch = Scratch::new()?;
         let mut sandbox =
             Sandbox::choose(options.sandbox, options.allow_network, project, &scratch, say)?;
+        let mut launch = Launch::new(project, command, runtimes, &scratch)?;
         let mut survey = Survey::take(project, &catalog, &mut launch, output)?;
         let outputs = survey.outputs(&project.root, &launch.folders.cache.join("outputs.json"));
         if !sandbox.hide(outputs.iter().map(|(path, _)| path.clone())) {
@@ -92,43 +89,27 @@ pub fn mutate(
         }
         let chosen = scope.functions(project, &catalog, &survey);
         let mutants = verdicts::mutants(&catalog, &survey, &chosen);
-        let jobs =
-            options.jobs.or(std::thread::available_parallelism().ok()).map_or(1, usize::from);
-        let (results, was_interrupted) = catching_signals(|stop| {
+        let rankings = Rankings::new(&catalog, &survey);
+        let jobs = options.jobs.or(available_parallelism().ok()).map_or(1, usize::from);
+        let results = catching_signals(|stop| {
             let progress = Progress::start(&mutants, say);
-            let rankings = ranking::Rankings::new(&catalog, &survey);
             let workers = (0..jobs.min(mutants.len()))
                 .map(|_| Workers::new(&survey, &sandbox, &scratch, jobs, stop));
-            let results =
-                judge::judge_all(&mutants, &survey, &rankings, workers.collect(), &|| {
-                    progress.advance()
-                });
-            (results, stop.load(std::sync::atomic::Ordering::SeqCst))
-        })?;
-        let results = results?;
+            judge_all(&mutants, &survey, &rankings, workers.collect(), &|| progress.advance())
+        })??;
         mutation.judgements =
             verdicts::judgements(&catalog, &survey, &chosen, &mutants, &results.fates);
-        for test in results.left_out {
-            run.trace
-                .unobserved
-                .entry(LEFT_OUT.to_owned())
-                .or_default()
-                .insert(survey.tests[test].id.clone());
-        }
-        run.trace.add_tests(survey.tests_for_the_report());
-        run.failure = was_interrupted.then(|| "was interrupted".to_owned());
-        let nothing = verdicts::why_nothing_was_judged(&mutation, &survey);
-        if let Some(why) = nothing.filter(|_| !was_interrupted) {
-            let tests =
-                run.trace.unobserved.iter().map(|(cause, ids)| {
-                    format!("\n  {cause}: {}", some_of(&Vec::from_iter(ids), 3))
-                });
-            bail!("{why}{}", tests.collect::<String>());
+        trace.add_tests(survey.tests_for_the_report());
+        trace.unobserved = verdicts::left_out(&results, &survey);
+        if results.was_interrupted {
+            failure = Some("was interrupted".to_owned());
+        } else {
+            verdicts::require_one(&mutation, &survey, &trace.unobserved)?;
         }
     }
-    run.trace.unobserved.extend(catalog.unreadable(|path| scope.may_hold(path)));
-    run.trace.mutation = Some(mutation);
-    run.model = catalog.into_model();
+    trace.unobserved.extend(catalog.unreadable(|path| scope.may_hold(path)));
+    trace.mutation = Some(mutation);
+    let mut run = Run { command: command.to_vec(), failure, model: catalog.into_model(), trace };
     run.hide_secrets();
     Ok(run)
 }

@@ -8,6 +8,7 @@ use greenrot_harness::display::count;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use itertools::Itertools;
 
+use crate::Say;
 use crate::judge::Mutant;
 
 /// How often a log, which cannot be redrawn, gets a line.
@@ -16,11 +17,11 @@ const LOG_INTERVAL: Duration = Duration::from_secs(15);
 pub struct Progress<'a> {
     bar: ProgressBar,
     last_line: Mutex<Instant>,
-    say: &'a (dyn Fn(&str) + Sync),
+    say: Say<'a>,
 }
 
 impl<'a> Progress<'a> {
-    pub fn start(mutants: &[Mutant], say: &'a (dyn Fn(&str) + Sync)) -> Self {
+    pub fn start(mutants: &[Mutant], say: Say<'a>) -> Self {
         let functions = count(mutants.iter().unique_by(|it| it.function).count(), "function");
         if !mutants.is_empty() {
             say(&format!("trying {} in {functions}", count(mutants.len(), "replacement")));

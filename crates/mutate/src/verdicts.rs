@@ -1,12 +1,20 @@
 //! Makes the mutants of the chosen functions, and turns their fates into each function's verdict.
 
+use std::collections::BTreeSet;
+
+use anyhow::{Result, ensure};
 use greenrot_core::mutation::{Judgement, Mutation, Replacement, Verdict};
+use greenrot_core::trace::Unobserved;
+use greenrot_harness::display::some_of;
 use itertools::Itertools;
 
 use crate::catalog::{Catalog, Number};
-use crate::judge::{Fate, Mutant};
+use crate::judge::{Fate, Mutant, Results};
 use crate::ranking::Rankings;
-use crate::survey::Survey;
+use crate::survey::{Reach, Survey};
+
+const LEFT_OUT: &str = "these tests were left out, as they are flaky or fail in the sandbox; if they \
+    need a server, try `--allow-network`";
 
 /// The mutants are sorted by function.
 pub fn mutants(catalog: &Catalog, survey: &Survey, chosen: &[Number]) -> Vec<Mutant> {
@@ -61,26 +69,29 @@ pub fn judgements(
     chosen.iter().map(judgement).collect()
 }
 
-/// A run that could judge nothing must never look like a clean report.
-pub fn why_nothing_was_judged(mutation: &Mutation, survey: &Survey) -> Option<String> {
-    let mut doubts = mutation.judgements.iter().filter_map(|it| it.why.as_deref()).peekable();
-    if mutation
-        .judgements
-        .iter()
-        .any(|it| mutation.has_judged(it.function) && it.verdict != Verdict::Skipped)
-    {
-        None
-    } else if doubts.peek().is_some() {
-        Some(format!("no function could be judged:\n  {}", doubts.unique().take(3).join("\n  ")))
-    } else if survey.reach.iter().all(|it| !it.is_covered())
-        && mutation.counts().contains_key(&Verdict::NotCovered)
-    {
-        Some(
-            "the tests ran none of the project's functions, except perhaps trivial ones; if they \
-             use a copy that was installed or built from other sources, install or build it again"
-                .to_owned(),
-        )
-    } else {
-        None
+pub fn left_out(results: &Results, survey: &Survey) -> Unobserved {
+    let ids: BTreeSet<_> = results.left_out.iter().map(|it| survey.tests[*it].id.clone()).collect();
+    (!ids.is_empty()).then(|| (LEFT_OUT.to_owned(), ids)).into_iter().collect()
+}
+
+/// A run that could judge no function must never look like a clean report.
+pub fn require_one(mutation: &Mutation, survey: &Survey, left_out: &Unobserved) -> Result<()> {
+    let is_judged =
+        |it: &Judgement| mutation.has_judged(it.function) && it.verdict != Verdict::Skipped;
+    if mutation.judgements.iter().any(is_judged) {
+        return Ok(());
     }
+    let doubts = mutation.judgements.iter().filter_map(|it| it.why.clone()).unique().take(3);
+    let tests = left_out
+        .iter()
+        .map(|(cause, ids)| format!("{cause}: {}", some_of(&Vec::from_iter(ids), 3)));
+    let causes = doubts.chain(tests).join("\n  ");
+    ensure!(causes.is_empty(), "no function could be judged:\n  {causes}");
+    ensure!(
+        survey.reach.iter().any(Reach::is_covered)
+            || !mutation.counts().contains_key(&Verdict::NotCovered),
+        "the tests ran none of the project's functions, except perhaps trivial ones; if they use a \
+         copy that was installed or built from other sources, install or build it again"
+    );
+    Ok(())
 }

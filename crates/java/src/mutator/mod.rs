@@ -59,8 +59,9 @@ impl Mutator for Java {
             if tool == Tool::Build(BuildTool::Gradle) { "." } else { "#" },
         )?;
         if tool == Tool::Build(BuildTool::Maven) {
-            // Maven's own JVM ends before the optimizing compiler pays off. The user's options win.
-            let mut options = OsString::from("-XX:TieredStopAtLevel=1 ");
+            // Maven's own JVM ends before the optimizing compiler pays off. The quick one's frames are
+            // larger, so javac needs more stack for a long chain of calls. The user's options win.
+            let mut options = OsString::from("-XX:TieredStopAtLevel=1 -Xss16m ");
             options.push(launch.var("MAVEN_OPTS").unwrap_or_default());
             launch.set("MAVEN_OPTS", options);
         }

@@ -65,6 +65,7 @@ pub struct Results {
     pub fates: Vec<Fate>,
     /// The tests that turned out to be flaky, or to fail in the sandbox.
     pub left_out: Vec<TestId>,
+    pub was_interrupted: bool,
 }
 
 /// What the threads share.
@@ -95,10 +96,10 @@ pub fn judge_all(
     let board = Board { mutants, survey, rankings, credit: Credit::default(), fates, advance };
     match board.judge_in_rounds(&mut executors) {
         Err(Halt::Error(error)) => Err(error),
-        _ => {
+        ending => {
             let left_out = (0..survey.hosts.len()).flat_map(|host| board.credit.left_out(host));
             let left_out = left_out.collect();
-            Ok(Results { fates: board.fates().clone(), left_out })
+            Ok(Results { fates: board.fates().clone(), left_out, was_interrupted: ending.is_err() })
         }
     }
 }

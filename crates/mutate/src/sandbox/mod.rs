@@ -17,6 +17,7 @@ use greenrot_harness::project::Project;
 use greenrot_harness::scratch::Scratch;
 use serde::{Deserialize, Serialize};
 
+use crate::Say;
 use crate::survey::Host;
 pub use keeper::serve_if_asked;
 
@@ -53,7 +54,7 @@ impl Sandbox {
         network: bool,
         project: &Project,
         scratch: &Scratch,
-        say: &dyn Fn(&str),
+        say: Say,
     ) -> Result<Self> {
         let mut problems = String::new();
         for isolation in wanted.map_or(vec![Isolation::Overlay, Isolation::ReadOnly], |it| vec![it])

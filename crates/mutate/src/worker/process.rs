@@ -118,9 +118,9 @@ impl Worker {
 
     pub fn last_words(&self) -> String {
         let output = String::from_utf8_lossy(&self.output);
-        let lines = output.lines().filter(|line| line.starts_with(char::is_alphabetic));
+        let mut lines = output.lines().filter(|line| line.starts_with(char::is_alphabetic));
         let error = lines.clone().find(|line| line.contains("Error") || line.contains("Exception"));
-        error.or(lines.last()).unwrap_or("it printed nothing").trim().to_owned()
+        error.or(lines.next_back()).unwrap_or("it printed nothing").trim().to_owned()
     }
 
     fn next_event(&mut self) -> Result<Option<Event>> {

@@ -88,7 +88,7 @@ fn a_failures_message_cannot_drive_the_terminal() {
 fn explain_takes_a_kind_or_a_reason() {
     let explain = |arguments: &[&str]| run(Project::empty().greenrot(&["explain"]).args(arguments));
     let list = explain(&[]).stdout;
-    assert_eq!(list.lines().count(), 9);
+    assert_eq!(list.lines().count(), 10);
     for kind in list.lines().filter_map(|line| line.split(' ').next()) {
         explain(&[kind]).assert_code(0).assert_says(&format!("# {kind}\n"));
     }

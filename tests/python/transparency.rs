@@ -106,8 +106,12 @@ def test_it():
 "#;
     let project =
         Project::empty().with("test_it.py", source).with("mine/sitecustomize.py", "MINE = True\n");
-    run(project.greenrot(&["check", "--"]).args(pytest("")).env("PYTHONPATH", "mine"))
-        .assert_code(0);
+    run(project
+        .greenrot(&["check", "--"])
+        .args(pytest(""))
+        .env("PYTHONPATH", "mine")
+        .env_remove("TOX_OVERRIDE"))
+    .assert_code(0);
 }
 
 #[test]

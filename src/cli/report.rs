@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use greenrot_harness::config::Configuration;
 use greenrot_harness::project::root_of;
 use greenrot_harness::run::{Loaded, Origin, StateFolder, merge};
@@ -22,8 +22,8 @@ pub struct Arguments {
     /// These runs are the whole suite: excuse nothing on account of tests that were left out
     #[arg(long)]
     complete: bool,
-    /// Show the last run of `mutate` here, and not that of `check`
-    #[arg(long, conflicts_with = "runs")]
+    /// Show the project's last run of `mutate`, and not that of `check`
+    #[arg(long)]
     mutate: bool,
     #[command(flatten)]
     output: OutputArguments,
@@ -33,7 +33,10 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
     let given = if arguments.runs.is_empty() { vec![".".into()] } else { arguments.runs };
     let _destinations = arguments.output.claim(&given)?;
     let home = match &given[..] {
-        [folder] if arguments.mutate => root_of(folder)?,
+        [folder] if arguments.mutate && folder.is_dir() => root_of(folder)?,
+        _ if arguments.mutate => {
+            bail!("`--mutate` takes one project's folder; a saved run needs no option")
+        }
         [folder] if folder.is_dir() => StateFolder::nearest(&root_of(folder)?)?.root().to_owned(),
         _ => PathBuf::from("."),
     };

@@ -98,7 +98,7 @@ pub fn mutate(
             judge_all(&mutants, &survey, &rankings, workers.collect(), &|| progress.advance())
         })??;
         mutation.judgements =
-            verdicts::judgements(&catalog, &survey, &chosen, &mutants, &results.fates);
+            verdicts::judgements(&catalog, &survey, &rankings, &chosen, &mutants, &results.fates);
         trace.add_tests(survey.tests_for_the_report());
         trace.unobserved = verdicts::left_out(&results, &survey);
         if results.was_interrupted {

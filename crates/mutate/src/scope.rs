@@ -76,6 +76,9 @@ impl Scope {
 /// A test that no longer checks a function may no longer reach it either. So this looks for the
 /// function's name, and for the `TABLE` of a line such as `TABLE = build()` in its file.
 fn has_lost_a_mention(function: Number, lost_words: &BTreeSet<&str>, catalog: &Catalog) -> bool {
+    if lost_words.is_empty() {
+        return false;
+    }
     let name = catalog.plain_name(function);
     let mut assignments =
         catalog.file(function).text.lines().filter_map(|line| line.split_once(" = "));
@@ -121,8 +124,8 @@ fn tests_changed_by(
     for (file, function) in
         file.iter().flat_map(|file| file.functions.iter().map(move |it| (file, it)))
     {
-        if let own @ [_, ..] = &changes_in(changes, file, function)[..]
-            && function.test
+        if function.test
+            && let own @ [_, ..] = &changes_in(changes, file, function)[..]
         {
             names.insert(&file.text[function.name_span.range()]);
             in_tests.extend_from_slice(own);

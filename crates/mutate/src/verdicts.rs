@@ -31,11 +31,11 @@ pub fn mutants(catalog: &Catalog, survey: &Survey, chosen: &[Number]) -> Vec<Mut
 pub fn judgements(
     catalog: &Catalog,
     survey: &Survey,
+    rankings: &Rankings,
     chosen: &[Number],
     mutants: &[Mutant],
     fates: &[Fate],
 ) -> Vec<Judgement> {
-    let rankings = Rankings::new(catalog, survey);
     let tried = mutants.iter().zip(fates).into_group_map_by(|(mutant, _)| mutant.function);
     let judgement = |&number: &Number| {
         let (own, reach) = (tried.get(&number).map_or(&[][..], |it| it), &survey.reach[number]);

@@ -99,8 +99,7 @@ fn violation(
     let mut violation =
         Violation::of_sign(evidence.run.model, site, (sign, suspicion.subject), class);
     let is_certain = match sign {
-        Sign::Coroutine => true,
-        Sign::Unsettled => true,
+        Sign::Coroutine | Sign::Unsettled => true,
         // A test may mean to show that there is no such method.
         Sign::OwnError if class == Some("TypeError") => false,
         Sign::Iterator | Sign::NoMessage => false,

@@ -65,20 +65,21 @@ impl Run {
             return;
         }
         let keys: Vec<_> = secrets.keys().collect();
+        let hide_keys = |text: &mut String| {
+            for key in &keys {
+                *text = text.replace(*key, MASK);
+            }
+        };
         for test in &mut self.trace.tests {
             let failures = test.failures.iter_mut().map(|failure| &mut failure.message);
             for message in failures.chain(&mut test.message) {
                 *message = secrets.in_text(message);
             }
-            for key in &keys {
-                test.id = test.id.replace(*key, MASK);
-            }
+            hide_keys(&mut test.id);
         }
         self.trace.tests.sort_by(|a, b| a.key().cmp(&b.key()));
         for judgement in self.trace.mutation.iter_mut().flat_map(|it| &mut it.judgements) {
-            for text in judgement.tests.iter_mut().chain(&mut judgement.why) {
-                *text = keys.iter().fold(text.clone(), |text, key| text.replace(*key, MASK));
-            }
+            judgement.tests.iter_mut().chain(&mut judgement.why).for_each(hide_keys);
         }
         let left_out = std::mem::take(&mut self.trace.left_out).into_iter();
         self.trace.left_out =

@@ -25,7 +25,7 @@ impl Script<'_> {
             .find(|it| it.is_function())
     }
 
-    fn describe(&self, node: Node, inner: Node, signal: Signal) -> greenrot_repair::Node {
+    fn describe(&self, node: Node, inner: Node) -> greenrot_repair::Node {
         let (mut span, mut condition) = (node.span(), None);
         let kind = match node.kind() {
             Kind::Return => {
@@ -60,7 +60,7 @@ impl Script<'_> {
                 })
             }
             Kind::Loop { .. } => NodeKind::Loop(Loop::default()),
-            Kind::Try => NodeKind::Try(attempt(node, inner, signal)),
+            Kind::Try => NodeKind::Try(attempt(node, inner)),
             Kind::Function { .. } => {
                 // The model's span of a test is that of its declaration.
                 span = node.taker().and_then(declaration_of).map_or(span, |it| it.call.span());
@@ -87,7 +87,7 @@ impl Script<'_> {
     }
 }
 
-fn attempt(node: Node, inner: Node, _: Signal) -> Try {
+fn attempt(node: Node, inner: Node) -> Try {
     let handler = |clause: Node| {
         let ending = match clause.last().last().kind() {
             Kind::Throw => Ending::Fails,
@@ -112,12 +112,12 @@ fn leaves(statement: Node) -> bool {
 }
 
 impl Places for Script<'_> {
-    fn enclosing(&self, at: Span, signal: Signal) -> Vec<greenrot_repair::Node> {
+    fn enclosing(&self, at: Span, _: Signal) -> Vec<greenrot_repair::Node> {
         let first = self.function_named_at(at).unwrap_or(self.statement(at));
         let (mut nodes, mut inner) = (Vec::new(), first);
         for node in first.and_ancestors() {
             if (node.is_statement() && !node.is(Kind::Block)) || node.is_function() {
-                nodes.push(self.describe(node, inner, signal));
+                nodes.push(self.describe(node, inner));
             }
             // What is around a test only declares it.
             if node.is_function() && node.taker().and_then(declaration_of).is_some() {

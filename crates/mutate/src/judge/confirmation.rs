@@ -75,10 +75,10 @@ impl Judge<'_> {
             let missing =
                 board.survey.tests_in(host).filter(|it| !passed.contains(it)).collect_vec();
             if let Some(Failure { test: Some(test), .. }) = outcome.failures.first()
-                && let Some(killed) = self.killed_by_one_test(group, *test)?
+                && let [only] = *group
+                && self.kill_with_one_test(only, *test)?
             {
-                return self
-                    .confirm(&group.iter().copied().filter(|it| *it != killed).collect_vec());
+                return Ok(());
             }
             if !missing.is_empty() || !outcome.failures.is_empty() {
                 if let Err(why) = self.baseline(host)? {
@@ -106,18 +106,17 @@ impl Judge<'_> {
     }
 
     /// A test that depends on what was loaded often fails by itself too, which is far quicker to show.
-    fn killed_by_one_test(&mut self, group: &[usize], test: TestId) -> Result<Option<usize>, Halt> {
+    fn kill_with_one_test(&mut self, mutant: usize, test: TestId) -> Result<bool, Halt> {
         let board = self.board;
-        let hidden =
-            group.iter().find(|it| board.fates()[**it] == Fate::Unconfirmed { hidden: true });
-        let Some(&hidden) = hidden.filter(|_| board.credit.runs_alone(test)) else {
-            return Ok(None);
-        };
+        let is_hidden = board.fates()[mutant] == Fate::Unconfirmed { hidden: true };
+        if !is_hidden || !board.credit.runs_alone(test) {
+            return Ok(false);
+        }
         let host = board.survey.tests[test].host;
-        let screening = self.try_tests(host, &board.mutants[hidden], vec![test], Process::Fresh)?;
-        let Screening::Killed(killer) = screening else { return Ok(None) };
-        board.settle(hidden, Fate::Killed(killer));
-        Ok(Some(hidden))
+        let screening = self.try_tests(host, &board.mutants[mutant], vec![test], Process::Fresh)?;
+        let Screening::Killed(killer) = screening else { return Ok(false) };
+        board.settle(mutant, Fate::Killed(killer));
+        Ok(true)
     }
 
     fn find_the_cause(

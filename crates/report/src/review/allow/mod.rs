@@ -127,8 +127,8 @@ fn remainder(entry: &Entry, allows: &[Allow], run: &Run) -> Result<Entry, String
 fn was_put_to_the_test(allow: &Allow, run: &Run, reach: &Reach) -> bool {
     let file = allow.at.file;
     let functions = (0..).zip(&run.model.files[file as usize].functions);
-    let is_for_mutate = allow.name == Reason::PseudoTested.to_string();
     if let Some(mutation) = &run.trace.mutation {
+        let is_for_mutate = allow.name == Reason::PseudoTested.to_string();
         let mut touched = functions.filter(|(_, it)| allow.scope.touches(it));
         return is_for_mutate
             && touched.all(|(index, _)| mutation.has_judged(FunctionId { file, index }));

@@ -15,10 +15,13 @@ import csv
 import json
 import os
 import re
+import shutil
 import subprocess
+import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import median
 
 ROOT = Path(__file__).resolve().parent.parent
 # The configurations of Gay's study of EvoSuite on Gson.
@@ -36,15 +39,27 @@ CONFIGURATIONS = {
     "BEM": "branch,exception,method",
 }
 TABLES = {
-    "default": {f"Seed{n}": f"--seed {n}" for n in (1, 2, 3)},
-    "seeded": {f"Seed{n}": f"--seed {n} --seed-from {{faulty_tests}}" for n in (1, 2, 3)},
+    "sizes": {"Small": "--seed 1", "Exhaustive": "--seed 1 --exhaustive"},
+    "default": {f"Seed{n}": f"--seed {n} --exhaustive" for n in (1, 2, 3)},
+    "seeded": {
+        f"Seed{n}": f"--seed {n} --exhaustive --seed-from {{faulty_tests}}" for n in (1, 2, 3)
+    },
     "against": {"Seed1": "--seed 1 --against {faulty_commit} --sources {sources}"},
     "configurations": {
-        name: f"--seed 1 --budget 2s --criteria {criteria}"
+        name: f"--seed 1 --budget 2s --exhaustive --criteria {criteria}"
         for name, criteria in CONFIGURATIONS.items()
     },
 }
 Fault = dict[str, str]
+
+
+def read_faults(file: Path, ids: list[str] | None = None) -> list[Fault]:
+    with file.open() as lines:
+        return [it for it in csv.DictReader(lines) if not ids or it["id"] in ids]
+
+
+def classpath(home: Path, entries: str) -> str:
+    return os.pathsep.join(str(home / entry) for entry in entries.split(os.pathsep))
 
 
 @dataclass
@@ -54,6 +69,8 @@ class Experiment:
     home: Path
     work: Path
     columns: dict[str, str]
+    # Options for every search.
+    options: list[str]
 
     def run(self, folder: Path, *words: object) -> str:
         command = [str(word) for word in (self.greenrot, *words, "--format", "json")]
@@ -62,9 +79,6 @@ class Experiment:
             raise SystemExit(f"{' '.join(command)}\n{done.stderr}")
         return done.stdout
 
-    def classpath(self, entries: str) -> str:
-        return os.pathsep.join(str(self.home / entry) for entry in entries.split(os.pathsep))
-
     def generate(self, fault: Fault, column: str) -> None:
         """Writes the suites under names that hold the column's."""
         out = self.work / fault["id"] / column
@@ -72,8 +86,8 @@ class Experiment:
             return
         words = [word.format(**fault) for word in self.columns[column].split()]
         folder = self.home / fault["checkout"] if "--against" in words else self.home
-        words += ["--classpath", self.classpath(fault["fixed_classpath"]), "--out", str(out)]
-        words += ["--runs", "0", "--workers", "1", "--force"]
+        words += ["--classpath", classpath(self.home, fault["fixed_classpath"]), "--out", str(out)]
+        words += ["--workers", "1", "--force", *self.options]
         report = self.run(folder, "generate", *fault["classes"].split(), *words)
         for written in filter(None, (suite["file"] for suite in json.loads(report)["classes"])):
             file = folder / written
@@ -85,15 +99,39 @@ class Experiment:
 
     def detections(self, fault: Fault) -> list[bool]:
         folder = self.work / fault["id"]
-        if not any(folder.rglob("*.java")):
-            return [False] * len(self.columns)
         stored = folder / "trial.json"
         if not stored.exists():
-            versions = ["--fixed", fault["fixed_classpath"], "--faulty", fault["faulty_classpath"]]
-            stored.write_text(self.run(self.home, "trial", "--tests", folder, *versions))
+            with tempfile.TemporaryDirectory() as suites:
+                files = [it for name in self.columns for it in (folder / name).rglob("*.java")]
+                if not files:
+                    return [False] * len(self.columns)
+                for file in files:
+                    shutil.copy(file, suites)
+                fixed, faulty = fault["fixed_classpath"], fault["faulty_classpath"]
+                words = ["--tests", suites, "--fixed", fixed, "--faulty", faulty]
+                stored.write_text(self.run(self.home, "trial", *words))
         tests = json.loads(stored.read_text())["tests"]
         ids = " ".join(test["id"] for test in tests if test["verdict"] == "detects")
         return [f"_{column}_Test#" in ids for column in self.columns]
+
+
+def statements_per_test(source: str) -> list[int]:
+    """Counts the semicolons that end a line, between each `@Test` and the end of its method."""
+    bodies = re.finditer(r"^( +)@Test(.*?)^\1}", source, re.MULTILINE | re.DOTALL)
+    return [len(re.findall(r";$", body[2], re.MULTILINE)) for body in bodies]
+
+
+def print_sizes(work: Path, ids: list[str], column: str) -> None:
+    files = [file for id in ids for file in (work / id / column).rglob("*Test.java")]
+    sources = [file.read_text() for file in files]
+    tests = [len(statements_per_test(source)) for source in sources]
+    lines = [source.count("\n") for source in sources]
+    statements = [count for source in sources for count in statements_per_test(source)]
+    reports = [json.loads((work / id / f"{column}.json").read_text()) for id in ids]
+    after = [suite["finish_seconds"] for report in reports for suite in report["classes"]]
+    figures = {"tests": tests, "lines": lines, "statements": statements, "seconds after": after}
+    shown = (f"{name} {median(all):.0f}, at most {max(all):.0f}" for name, all in figures.items())
+    print(f"{column}, medians:", "; ".join(shown))
 
 
 def print_table(columns: list[str], rows: dict[str, list[bool]]) -> None:
@@ -113,20 +151,22 @@ def main() -> None:
     parser.add_argument("--ids", nargs="*", help="only these faults")
     parser.add_argument("--columns", nargs="*", help="only these columns")
     parser.add_argument("--jobs", type=int, default=1, help="searches at once")
+    parser.add_argument("--options", default="--runs 0", help="for every search")
     options = parser.parse_args()
 
-    with options.faults.open() as lines:
-        faults = [it for it in csv.DictReader(lines) if not options.ids or it["id"] in options.ids]
+    faults = read_faults(options.faults, options.ids)
     columns = TABLES[options.table]
     columns = {name: columns[name] for name in options.columns or columns}
     home, work = options.faults.resolve().parent, options.work.resolve() / options.table
-    experiment = Experiment(options.greenrot.resolve(), home, work, columns)
+    experiment = Experiment(options.greenrot.resolve(), home, work, columns, options.options.split())
     with ThreadPoolExecutor(options.jobs) as pool:
         searches = [pool.submit(experiment.generate, it, name) for it in faults for name in columns]
         for search in searches:
             search.result()
     # One at a time, as a test that is kept waiting may be taken for one that has timed out.
     print_table(list(columns), {fault["id"]: experiment.detections(fault) for fault in faults})
+    for column in columns:
+        print_sizes(work, [fault["id"] for fault in faults], column)
 
 
 if __name__ == "__main__":

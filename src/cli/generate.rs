@@ -9,11 +9,11 @@ use greenrot_generate::settings::{Algorithm, Budget, Criteria, Framework, Settin
 use greenrot_generate::summary::summary;
 use greenrot_generate::trial::revision::{Repository, Version};
 use greenrot_generate::{
-    Context as Seeds, Generated, Progress, Sandbox, Subject, generate, output, resolve, suite_name,
-    test_file,
+    Context as Seeds, Conventions, ExistingTests, Generated, Progress, Sandbox, Subject, generate,
+    output, resolve, suite_name, test_file,
 };
 use greenrot_harness::display::printable;
-use greenrot_jvm::build::{Build, Module};
+use greenrot_jvm::build::{Build, Module, Sources};
 use greenrot_jvm::classpath;
 use serde::Serialize;
 
@@ -56,6 +56,9 @@ pub struct Arguments {
     /// How many times each test must pass, in a fresh JVM, before it is written
     #[arg(long, value_name = "N", default_value_t = Settings::USUAL_RUNS)]
     runs: u64,
+    /// Write a small suite for the whole class, whatever the project's tests check already
+    #[arg(long, conflicts_with_all = ["exhaustive", "against"])]
+    ignore_existing_tests: bool,
     /// Replace test files that exist
     #[arg(long)]
     force: bool,
@@ -66,6 +69,9 @@ pub struct Arguments {
 /// What `generate` and `trial` have in common.
 #[derive(clap::Args)]
 pub struct SharedArguments {
+    /// Write a test for every goal, not only the few that add something; needs nothing but JUnit
+    #[arg(long)]
+    pub exhaustive: bool,
     /// How to search
     #[arg(long, default_value = "dynamosa")]
     pub algorithm: Algorithm,
@@ -112,7 +118,6 @@ struct Entry {
 
 /// What every class's search starts from.
 struct Given {
-    seed: u64,
     context: Seeds,
     earlier: Option<Version>,
 }
@@ -162,14 +167,15 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
         None => None,
     };
     let seed = arguments.seed.unwrap_or_else(|| fastrand::u32(..).into());
-    let given = Given { seed, context, earlier };
+    let given = Given { context, earlier };
     let progress = Progress::start()?;
     let (mut entries, mut failures) = (Vec::new(), Vec::new());
     for task in tasks.iter().take_while(|_| !progress.is_interrupted()) {
-        match write_tests(&arguments, &sandbox, task, &given, &progress) {
+        let settings = settings(&arguments, task.module, seed);
+        match write_tests(&arguments, &sandbox, task, (&given, &settings), &progress) {
             Ok(entry) if arguments.shared.format == Format::Json => entries.push(entry),
             Ok(entry) => {
-                print(&printable(&summary(&entry.generated, entry.file.as_deref(), seed)))?;
+                print(&printable(&summary(&entry.generated, entry.file.as_deref(), &settings)))?;
                 entries.push(entry);
             }
             // If one class fails, the other classes still get their tests.
@@ -190,21 +196,34 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
             "seed": seed, "interrupted": interrupted, "classes": entries, "failures": failures,
         }))?;
     }
-    let is_written = entries.iter().any(|entry| entry.file.is_some());
-    ensure!(is_written || arguments.against.is_some(), "no test was written");
+    let is_done = |entry: &Entry| {
+        entry.file.is_some() || !interrupted && entry.generated.has_nothing_to_add()
+    };
+    ensure!(entries.iter().any(is_done) || arguments.against.is_some(), "no test was written");
     Ok(if failures.is_empty() { Exit::Clean } else { Exit::Trouble })
 }
 
 fn modules(arguments: &Arguments, here: &Path) -> Result<Vec<Module>> {
     if let Some(given) = &arguments.classpath {
         let (outputs, tests) = (classpath::parse(given, here)?, here.join("generated-tests"));
-        return Ok(vec![Module { folder: here.to_owned(), tests, outputs, libraries: Vec::new() }]);
+        return Ok(vec![Module { folder: here.to_owned(), tests, outputs, ..Module::default() }]);
     }
     let build = Build::find(here, None).context(
         "this is no Maven or Gradle project; name the compiled classes with --classpath",
     )?;
     console::progress(&format!("compiling the project with {}", build.tool.name()));
-    let modules = build.compile()?;
+    let fills_gaps = !arguments.shared.exhaustive
+        && !arguments.ignore_existing_tests
+        && arguments.against.is_none();
+    let modules = match fills_gaps.then(|| build.compile(Sources::MainAndTests)) {
+        Some(Ok(modules)) => modules,
+        Some(Err(error)) => {
+            let modules = build.compile(Sources::Main)?;
+            console::warn(&format!("the existing tests are ignored, because {error:#}"));
+            modules
+        }
+        None => build.compile(Sources::Main)?,
+    };
     let has_junit = |module: &Module| Framework::on_classpath(&module.libraries).is_some();
     if !modules.iter().any(has_junit) {
         console::warn("the project does not depend on JUnit 4 or 5; the tests will need it");
@@ -237,32 +256,41 @@ fn tasks<'a>(
     Ok(tasks)
 }
 
+fn settings(arguments: &Arguments, module: &Module, seed: u64) -> Settings {
+    let framework = arguments.framework.or_else(|| Framework::on_classpath(&module.classpath()));
+    Settings {
+        criteria: arguments.criteria.clone(),
+        algorithm: arguments.shared.algorithm,
+        budget: arguments.budget,
+        seed,
+        framework: framework.unwrap_or(Framework::Junit5),
+        workers: arguments.shared.workers(),
+        runs: arguments.runs,
+        is_exhaustive: arguments.shared.exhaustive,
+    }
+}
+
 fn write_tests(
     arguments: &Arguments,
     sandbox: &Sandbox,
     task: &Task,
-    Given { seed, context, earlier }: &Given,
+    (Given { context, earlier }, settings): (&Given, &Settings),
     progress: &Progress,
 ) -> Result<Entry> {
-    let classpath = task.module.classpath();
-    let framework = arguments.framework.or_else(|| Framework::on_classpath(&classpath));
-    let settings = Settings {
-        criteria: arguments.criteria.clone(),
-        algorithm: arguments.shared.algorithm,
-        budget: arguments.budget,
-        seed: *seed,
-        framework: framework.unwrap_or(Framework::Junit5),
-        workers: arguments.shared.workers(),
-        runs: arguments.runs,
-    };
+    let (module, classpath) = (task.module, task.module.classpath());
+    let earlier_suite = module.tests.join(test_file(&suite_name(&task.class, false)));
+    let place = |file: &Path| dunce::canonicalize(file).ok();
+    let keeps_suite = earlier_suite.exists() && place(&earlier_suite) != place(&task.file);
     let subject = Subject {
         class: &task.class,
         classpath: &classpath,
-        folder: &task.module.folder,
+        folder: &module.folder,
         context,
         earlier: earlier.as_ref().map(|it| &it.classpath[..]),
+        existing: ExistingTests { folders: &module.test_outputs, keeps_suite },
+        conventions: &Conventions::read(&module.tests, &module.sources, &classpath),
     };
-    let generated = generate(sandbox, &subject, &settings, progress)?;
+    let generated = generate(sandbox, &subject, settings, progress)?;
     let Some(source) = &generated.source else {
         return Ok(Entry { file: None, generated });
     };

@@ -176,6 +176,7 @@ fn experiment(arguments: &Arguments, csv: &Path, repository: Repository) -> Resu
                 framework: Framework::Junit5,
                 workers: arguments.shared.workers(),
                 runs: Settings::USUAL_RUNS,
+                is_exhaustive: arguments.shared.exhaustive,
             }));
         }
     }

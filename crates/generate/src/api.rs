@@ -42,7 +42,10 @@ pub struct Class {
     pub name: String,
     /// The name in Java source, or `None` if a test cannot name the class.
     pub source_name: Option<String>,
+    /// Whether the class is on the user's classpath, rather than in the JDK.
     pub is_users: bool,
+    /// Whether the class is in the same folder or jar as the class under test.
+    pub is_own: bool,
     pub variables: Vec<TypeVariable>,
     pub parents: Vec<Type>,
     /// The class and all its supertypes, with type arguments in terms of its own variables.
@@ -54,6 +57,15 @@ pub struct Class {
     /// The methods worth calling on an instance of this class.
     #[serde(skip)]
     pub methods: Vec<MemberId>,
+    /// The snippets that take an instance first: they inject a collaborator, or stub a mock.
+    #[serde(skip)]
+    pub wirings: Vec<MemberId>,
+}
+
+impl Class {
+    pub fn is_builder(&self) -> bool {
+        self.is_users && self.name.ends_with("Builder")
+    }
 }
 
 #[derive(Deserialize)]
@@ -95,18 +107,60 @@ pub struct Member {
     pub descriptor: String,
     pub variables: Vec<TypeVariable>,
     pub parameters: Vec<Type>,
+    /// Empty unless the class is the project's own, and has debug information.
+    pub parameter_names: Vec<String>,
     pub erased_parameters: Vec<Type>,
     pub result: Option<Type>,
     pub erased_result: Option<Type>,
     pub is_public: bool,
     pub is_overloaded: bool,
+    /// Whether the last parameter is variadic, and no overload could take its elements.
+    pub takes_any_number: bool,
     pub throws: bool,
     /// For a snippet, what a test writes in place of the call.
     #[serde(skip)]
     pub template: Option<String>,
+    #[serde(skip)]
+    pub purpose: Option<Purpose>,
+}
+
+/// What a snippet does for a collaborator; see `Wiring.java`.
+#[derive(Deserialize, Clone, PartialEq)]
+#[serde(rename_all = "lowercase")]
+pub enum Purpose {
+    Mock,
+    Answer(Answer),
+    /// Fills the property of this name.
+    Injection(String),
+}
+
+/// Tells a mock what one of its methods returns or throws.
+#[derive(Deserialize, Clone, PartialEq)]
+pub struct Answer {
+    pub method: String,
+    /// The method's name and descriptor.
+    pub key: String,
+    /// For each parameter, the source of a matcher that accepts any argument.
+    pub matchers: Vec<String>,
+    /// Whether the method declares an exception.
+    pub throws: bool,
+    /// Whether the mock is to throw.
+    pub fails: bool,
 }
 
 impl Member {
+    pub fn is_mock(&self) -> bool {
+        self.purpose == Some(Purpose::Mock)
+    }
+
+    pub fn answer(&self) -> Option<&Answer> {
+        if let Some(Purpose::Answer(answer)) = &self.purpose { Some(answer) } else { None }
+    }
+
+    pub fn is_injection(&self) -> bool {
+        matches!(self.purpose, Some(Purpose::Injection(_)))
+    }
+
     pub fn is_constructor(&self) -> bool {
         matches!(self.kind, Kind::Constructor | Kind::InnerConstructor)
     }
@@ -149,6 +203,8 @@ pub struct Probe {
 
 #[derive(Deserialize, PartialEq, Eq)]
 pub struct Routine {
+    /// The class under test, or a class inside it.
+    pub owner: String,
     pub name: String,
     pub descriptor: String,
     /// A hash of the method's bytecode.
@@ -162,6 +218,13 @@ impl Api {
             if self.classes[member.owner].name == suite {
                 let snippet = fixtures.iter().find(|fixture| fixture.name == member.name);
                 member.template = snippet.and_then(|it| it.template.clone());
+                member.purpose = snippet.and_then(|it| it.purpose.clone());
+                member.throws |= member.answer().is_some_and(|it| it.throws);
+                if let Some(class) = member.parameters.first().and_then(Type::class)
+                    && member.purpose.is_some()
+                {
+                    self.classes[class].wirings.push(id);
+                }
                 self.array_makers
                     .extend(matches!(member.result, Some(Type::Array(_))).then_some(id));
             }
@@ -261,6 +324,7 @@ pub struct Fixture {
     /// The name of a class nested in the test class, or of the static method that wraps a snippet.
     pub name: String,
     pub lines: Vec<String>,
-    /// A snippet as a test writes it, with `#0` for its input.
+    /// A snippet as a test writes it, with `#0` and `#1` for its inputs and `#*` for matchers.
     pub template: Option<String>,
+    pub purpose: Option<Purpose>,
 }

@@ -1,6 +1,6 @@
 //! A test as a sequence of calls, and the edits that keep one well formed.
 
-use crate::api::{Api, MemberId};
+use crate::api::{Api, Member, MemberId};
 use crate::types::{CLASS, ClassId, Primitive, STRING, Type};
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
@@ -76,6 +76,17 @@ impl Statement {
         if let Operation::Member(id) = self.operation { Some(id) } else { None }
     }
 
+    /// Whether the statement calls a member that passes this test.
+    pub fn calls(&self, api: &Api, is_wanted: impl FnOnce(&Member) -> bool) -> bool {
+        self.member().is_some_and(|id| is_wanted(&api.members[id]))
+    }
+
+    /// The variable that the statement is called on, or that it wires.
+    pub fn subject(&self, api: &Api) -> Option<usize> {
+        let has_one = self.calls(api, |it| it.has_receiver() || it.purpose.is_some());
+        self.inputs.first().filter(|_| has_one)?.value.variable()
+    }
+
     pub fn variables(&self) -> impl Iterator<Item = usize> {
         self.inputs.iter().filter_map(|input| input.value.variable())
     }
@@ -126,6 +137,31 @@ impl TestCase {
             self.statements[*index].result.as_ref().is_some_and(|ty| api.is_assignable(ty, wanted))
         };
         (0..end).filter(fits).collect()
+    }
+
+    /// Puts `new` in place of `old` in the statements from `from` on.
+    pub fn replace(&mut self, from: usize, old: &Value, new: &Value) {
+        let inputs = self.statements[from..].iter_mut().flat_map(|it| &mut it.inputs);
+        inputs.filter(|it| it.value == *old).for_each(|it| it.value = new.clone());
+    }
+
+    pub fn is_used(&self, variable: usize) -> bool {
+        self.statements.iter().flat_map(Statement::variables).any(|it| it == variable)
+    }
+
+    /// The receiver of a call that returns the receiver's type, as a builder's methods do.
+    pub fn fluent_receiver(&self, api: &Api, at: usize) -> Option<usize> {
+        let statement = &self.statements[at];
+        statement.subject(api).filter(|it| self.statements[*it].result == statement.result)
+    }
+
+    /// Whether the test calls no mock itself, stubs only mocks, and injects only into real objects.
+    pub fn uses_mocks_well(&self, api: &Api) -> bool {
+        self.statements.iter().all(|statement| {
+            let subject = statement.subject(api).map(|it| &self.statements[it]);
+            subject.is_some_and(|it| it.calls(api, Member::is_mock))
+                == statement.calls(api, |it| it.answer().is_some())
+        })
     }
 
     pub fn insert(&mut self, at: usize, statement: Statement) {

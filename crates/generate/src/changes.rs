@@ -95,15 +95,19 @@ impl<'sandbox> Comparison<'sandbox> {
             }
         }
         let suite = found.into_values().flat_map(BTreeMap::into_values).collect();
-        let mut tests = oracle::observe(pool, api, suite)?;
+        let mut tests = oracle::observe(pool, api, suite, &|| false)?;
         let before = first_look(
             &mut self.old,
             api,
             tests.iter().map(|it| it.candidate.test.clone()).collect(),
         )?;
         let before = before.into_iter().map(|seen| seen.map(|it| it.candidate)).collect::<Vec<_>>();
-        let stable =
-            oracle::observe(&mut self.old, api, before.iter().flatten().cloned().collect())?;
+        let stable = oracle::observe(
+            &mut self.old,
+            api,
+            before.iter().flatten().cloned().collect(),
+            &|| false,
+        )?;
         for (test, before) in tests.iter_mut().zip(before) {
             let before =
                 before.and_then(|it| stable.iter().find(|old| Rc::ptr_eq(&old.candidate, &it)));
@@ -155,7 +159,7 @@ fn ending(checked: &CheckedTest, at: usize) -> (String, String) {
             )
         }
         None => {
-            let own = checked.notes.iter().find(|note| note.variable == at && !note.at_end);
+            let own = checked.result_note(at);
             let first = checked.candidate.test.statements[at].variables().next();
             let words = match own.map(|note| &note.expected) {
                 None => "returns".to_owned(),

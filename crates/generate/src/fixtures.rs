@@ -28,6 +28,8 @@ pub fn compile_all(
 ) -> Result<Vec<Fixture>> {
     let ((package, class), scratch) = (split_name(suite), sandbox.scratch()?);
     let file = scratch.path().join(format!("{class}.java"));
+    // In the search, the worker stands in for Mockito.
+    let classpath = [classpath, &[sandbox.worker_jar()]].concat();
     while !fixtures.is_empty() {
         let package =
             if package.is_empty() { String::new() } else { format!("package {package};") };
@@ -37,7 +39,7 @@ pub fn compile_all(
             &file,
             format!("{package} class {class} {{\n{}}}", lines.collect::<String>()),
         )?;
-        let errors = compile(&sandbox.jdk, classpath, std::slice::from_ref(&file), out)?;
+        let errors = compile(&sandbox.jdk, &classpath, std::slice::from_ref(&file), out)?;
         let Some(first) = errors.first() else { break };
         let (count, mut lines) = (fixtures.len(), 2..);
         fixtures

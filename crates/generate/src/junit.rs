@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use greenrot_jvm::classpath::joined;
+use greenrot_harness::scratch::Scratch;
+use greenrot_jvm::classpath::{jar_in, joined};
 use serde::{Deserialize, Serialize};
 
 use crate::channel::{Channel, Message};
@@ -53,6 +54,28 @@ fn is_junit(entry: &Path) -> bool {
     entry.is_file() && parts.iter().any(|part| name.starts_with(part))
 }
 
+/// Starts one of our runners in `folder`, with `first` ahead of the classpath.
+pub fn start_runner(
+    sandbox: &Sandbox,
+    runner: &str,
+    (first, classpath): (&[PathBuf], &[PathBuf]),
+    folder: &Path,
+    home: Scratch,
+) -> Result<Channel> {
+    let mut entries = first.to_vec();
+    entries.extend(classpath.iter().filter(|entry| !is_junit(entry)).cloned());
+    // Extensions that are built for JUnit 6 do not run on JUnit 5.
+    entries.extend(jar_in(classpath, "junit-jupiter-api-6").map(|_| sandbox.junit_6_jar()));
+    entries.push(sandbox.junit_jar());
+    let mut command = sandbox.java(&home, false)?;
+    command.env("CLASSPATH", joined(&entries)?).current_dir(folder);
+    // Mockito would attach this agent through a socket or a process, which the guard forbids.
+    let agent = jar_in(classpath, "byte-buddy-agent");
+    command.args(agent.map(|jar| format!("-javaagent:{}", jar.display())));
+    command.args(["-ea", "-XX:TieredStopAtLevel=1", &format!("greenrot.junit.{runner}")]);
+    Channel::start(&mut command, home)
+}
+
 impl Suite<'_> {
     /// Runs all but the skipped tests, shuffled with this seed.
     pub fn run(&self, seed: u64, skipped: &[String]) -> Result<Results> {
@@ -63,14 +86,9 @@ impl Suite<'_> {
     }
 
     fn run_some(&self, seed: u64, skipped: &[String], results: &mut Results) -> Result<bool> {
-        let mut classpath = vec![self.classes.to_owned()];
-        classpath.extend(self.classpath.iter().filter(|entry| !is_junit(entry)).cloned());
-        classpath.push(self.sandbox.junit_jar());
+        let classpath = (&[self.classes.to_owned()][..], self.classpath);
         let home = self.sandbox.scratch()?;
-        let mut command = self.sandbox.java(&home, false)?;
-        command.env("CLASSPATH", joined(&classpath)?).current_dir(self.folder);
-        command.args(["-ea", "-XX:TieredStopAtLevel=1", "greenrot.junit.SuiteRunner"]);
-        let mut runner = Channel::start(&mut command, home)?;
+        let mut runner = start_runner(self.sandbox, "SuiteRunner", classpath, self.folder, home)?;
         let mut request = Message::default();
         request.text(&self.classes.to_string_lossy()).long(seed as i64).long(MILLIS_FOR_A_TEST);
         runner.send(request.texts(skipped.iter().chain(results.keys())));

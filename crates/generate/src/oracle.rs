@@ -15,6 +15,7 @@ use crate::types::Primitive;
 
 /// How many worlds each test runs in. A world has its own clock, random numbers and fresh classes.
 const WORLDS: i32 = 7;
+const LEAST_WORLDS: i32 = 2;
 /// Extra worlds for tests that read the clock or draw random numbers.
 const MORE_WORLDS: i32 = 100;
 const MOST_PAIRS: usize = 2500;
@@ -28,6 +29,8 @@ pub struct Note {
     pub cast: Option<String>,
     /// What follows the variable's name, such as `.getItems().size()`.
     pub path: String,
+    /// Whether the path ends in the size of a collection or map, or in an `Optional`'s presence.
+    pub is_of_container: bool,
     pub is_primitive: bool,
     /// Whether the path calls a method that declares an exception.
     pub throws: bool,
@@ -51,6 +54,64 @@ pub enum Expected {
     /// Equal to that variable. The flag says whether their hash codes agree, as they should.
     Equal(usize, bool),
     Unequal(usize),
+    /// The items of a list.
+    Items(Vec<Expected>),
+    Called(Called),
+}
+
+/// The calls that a mock has received of one method.
+#[derive(Deserialize, Debug, Clone, PartialEq)]
+pub struct Called {
+    pub method: String,
+    /// The method's name and descriptor.
+    pub key: String,
+    pub times: usize,
+    pub throws: bool,
+    pub arguments: Vec<Argument>,
+}
+
+#[derive(Deserialize, Debug, Clone, PartialEq)]
+pub struct Argument {
+    /// `None` unless every call had the same value, and a test can name it.
+    pub value: Option<Expected>,
+    /// The source of a matcher that accepts any value.
+    pub any: String,
+}
+
+impl Called {
+    /// Whether the method only answers a question. To verify such a call would pin how the code
+    /// works rather than what it does.
+    pub fn is_query(&self) -> bool {
+        const VERBS: [&str; 14] = [
+            "get", "find", "is", "has", "count", "exists", "load", "read", "fetch", "list",
+            "contains", "lookup", "search", "query",
+        ];
+        !self.key.ends_with(")V") && VERBS.iter().any(|verb| self.method.starts_with(verb))
+    }
+}
+
+impl Expected {
+    /// The variables that an assertion of this value names.
+    pub fn variables(&self) -> Vec<usize> {
+        match self {
+            Self::Same(other) | Self::Equal(other, _) | Self::Unequal(other) => vec![*other],
+            Self::Items(items) => items.iter().flat_map(Self::variables).collect(),
+            Self::Called(called) => {
+                called.arguments.iter().flat_map(|it| &it.value).flat_map(Self::variables).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+}
+
+impl Note {
+    pub fn called(&self) -> Option<&Called> {
+        if let Expected::Called(called) = &self.expected { Some(called) } else { None }
+    }
+
+    pub fn variables(&self) -> impl Iterator<Item = usize> {
+        self.expected.variables().into_iter().chain([self.variable])
+    }
 }
 
 #[derive(Deserialize, Default)]
@@ -71,6 +132,12 @@ pub struct CheckedTest {
     pub leaves_state: bool,
     /// The change that the test shows, in a comparison with an earlier version.
     pub change: Option<Change>,
+    /// The statement that the test is about.
+    pub focus: usize,
+    /// The variables whose objects the test leaves as they were made.
+    pub unchanged: Vec<usize>,
+    /// What each mock was asked, whether or not the test verifies it.
+    pub calls: Vec<Note>,
     is_stable: bool,
 }
 
@@ -80,6 +147,9 @@ impl CheckedTest {
             serde_json::from_str(&outcome.observed).unwrap_or_default();
         let leaves_state = outcome.changed_statics && static_fields.is_none();
         Self {
+            focus: candidate.test.len() - 1,
+            unchanged: Vec::new(),
+            calls: notes.iter().filter(|note| note.called().is_some()).cloned().collect(),
             candidate,
             notes,
             message,
@@ -88,6 +158,11 @@ impl CheckedTest {
             change: None,
             is_stable: true,
         }
+    }
+
+    /// The assertion on a statement's own result.
+    pub fn result_note(&self, at: usize) -> Option<&Note> {
+        self.notes.iter().find(|note| note.variable == at && !note.at_end)
     }
 
     pub fn has_equals_with_other_hash(&self) -> bool {
@@ -139,7 +214,13 @@ pub fn first_look(
 }
 
 /// Returns the tests that always end the same way, with their stable assertions.
-pub fn observe(pool: &mut Pool, api: &Api, suite: Vec<Rc<Candidate>>) -> Result<Vec<CheckedTest>> {
+/// Once `is_late`, only the worlds that differ in time zone and locale are tried.
+pub fn observe(
+    pool: &mut Pool,
+    api: &Api,
+    suite: Vec<Rc<Candidate>>,
+    is_late: &dyn Fn() -> bool,
+) -> Result<Vec<CheckedTest>> {
     let jobs: Vec<_> = suite.iter().map(|it| Job { observe: true, ..Job::of(&it.test) }).collect();
     let first = pool.run(api, &jobs)?;
     let mut tests: Vec<_> =
@@ -162,7 +243,7 @@ pub fn observe(pool: &mut Pool, api: &Api, suite: Vec<Rc<Candidate>>) -> Result<
         plan.iter().zip(outcomes).for_each(|(step, outcome)| tests[step.0].confirm(&outcome));
         Ok(())
     };
-    for world in 1..=WORLDS {
+    for world in (1..=WORLDS).take_while(|world| *world <= LEAST_WORLDS || !is_late()) {
         run(&mut tests, all.iter().map(|index| (*index, world, false)).collect())?;
     }
     // Keep static state between runs, so that a static random generator advances too.

@@ -7,12 +7,13 @@ use std::rc::Rc;
 use anyhow::{Context, Result, anyhow, bail};
 use greenrot_harness::scratch::Scratch;
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, IgnoredAny};
 
 use crate::api::{Api, Routine};
 use crate::channel::{Channel, Message};
 use crate::fixtures;
 use crate::host::disguise;
+use crate::mutants::Mutant;
 use crate::protocol::{Ending, Job, Outcome, Request, ThrowKind, Thrown};
 use crate::sandbox::Sandbox;
 use crate::settings::{Framework, Settings};
@@ -127,8 +128,9 @@ impl<'a> Pool<'a> {
         workers.iter_mut().for_each(|worker| worker.send(&load));
         workers.iter_mut().try_for_each(answer::<()>)?;
         let has_lambdas = settings.framework == Framework::Junit5;
-        let types = &subject.context.types(subject.class);
-        workers[0].send(&Request::Plan { has_lambdas, types }.encode());
+        let (types, has_libraries) =
+            (&subject.context.types(subject.class), subject.is_selective(settings));
+        workers[0].send(&Request::Plan { has_lambdas, has_libraries, types }.encode());
         let (planned, suite) = (answer(&mut workers[0])?, subject.suite());
         let compiled =
             fixtures::compile_all(sandbox, subject.classpath, &suite, planned, fixtures.path())?;
@@ -179,11 +181,34 @@ impl<'a> Pool<'a> {
         answer(&mut self.workers[0])
     }
 
+    /// Makes the workers run the mutants in place of the probes, or the other way round.
+    pub fn mutate(&mut self, is_on: bool) -> Result<Vec<Mutant>> {
+        let message = Request::Mutate(is_on).encode();
+        let mut mutants = Vec::new();
+        self.briefing.truncate(2);
+        for worker in 0..self.workers.len() {
+            self.workers[worker].send(&message);
+        }
+        for worker in 0..self.workers.len() {
+            // A worker may have ended after its last test.
+            mutants = match answer(&mut self.workers[worker]) {
+                Ok(mutants) => mutants,
+                Err(_) => {
+                    self.workers[worker] = self.briefed()?;
+                    self.workers[worker].send(&message);
+                    answer(&mut self.workers[worker])?
+                }
+            };
+        }
+        self.briefing.extend(is_on.then_some(message));
+        Ok(mutants)
+    }
+
     fn briefed(&self) -> Result<Channel> {
         let mut worker = start(self.sandbox, self.hashes)?;
         for message in &self.briefing {
             worker.send(message);
-            answer::<()>(&mut worker)?;
+            answer::<IgnoredAny>(&mut worker)?;
         }
         Ok(worker)
     }

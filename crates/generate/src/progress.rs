@@ -48,8 +48,8 @@ impl Progress {
         self.bar.set_message(stage.to_owned());
     }
 
-    pub fn searching(&self, spent: f64, (covered, goals): (usize, usize), evaluations: u64) {
-        let status = format!("{covered} of {goals} goals, {evaluations} tests run");
+    pub fn searching(&self, spent: f64, (met, all): (usize, usize), of: &str, evaluations: u64) {
+        let status = format!("{met} of {all} {of}, {evaluations} tests run");
         let is_due = self.last_line.get().is_none_or(|last| last.elapsed() >= LOG_INTERVAL);
         if is_due && !std::io::stderr().is_terminal() {
             self.last_line.set(Some(Instant::now()));

@@ -8,6 +8,7 @@ use itertools::Itertools;
 use crate::api::{Api, Role};
 use crate::case::{Operation, TestCase, Value};
 use crate::channel::Message;
+use crate::mutants::MutantId;
 use crate::settings::Criteria;
 use crate::types::Type;
 
@@ -32,10 +33,14 @@ pub enum Request<'a> {
     /// Asks for the fixtures that tests may need. `types` are those that existing tests use.
     Plan {
         has_lambdas: bool,
+        /// Whether tests may use Mockito and Spring's test support, if the classpath has them.
+        has_libraries: bool,
         types: &'a [&'a String],
     },
     /// Asks for the methods of the class under test.
     Routines,
+    /// Swaps the probes for the mutants, or back, and asks for the mutants.
+    Mutate(bool),
 }
 
 impl Request<'_> {
@@ -58,8 +63,11 @@ impl Request<'_> {
                 job.write(api, out);
                 out
             }),
-            Self::Plan { has_lambdas, types } => out.byte(5).byte(has_lambdas.into()).texts(types),
+            Self::Plan { has_lambdas, has_libraries, types } => {
+                out.byte(5).byte(has_lambdas.into()).byte(has_libraries.into()).texts(types)
+            }
             Self::Routines => out.byte(6),
+            Self::Mutate(is_on) => out.byte(7).byte(is_on.into()),
         };
         out
     }
@@ -76,18 +84,59 @@ pub struct Job<'a> {
     pub keep_statics: bool,
     /// Whether to reload the user's classes first.
     pub fresh_classes: bool,
+    /// The mutants to try the test on; see `Assay.java`.
+    pub mutants: Option<&'a Wanted>,
+}
+
+#[derive(Clone)]
+pub struct Wanted {
+    /// One bit for each mutant.
+    bits: Vec<u8>,
+    /// If positive, the assay ends at the first survivor, and the test's statements must infect
+    /// this many of the mutants.
+    pub required: usize,
+}
+
+impl FromIterator<MutantId> for Wanted {
+    fn from_iter<T: IntoIterator<Item = MutantId>>(mutants: T) -> Self {
+        let mut wanted = Self { bits: Vec::new(), required: 0 };
+        mutants.into_iter().for_each(|mutant| wanted.add(mutant));
+        wanted
+    }
+}
+
+impl Wanted {
+    pub fn add(&mut self, mutant: MutantId) {
+        self.bits.resize(self.bits.len().max(mutant / 8 + 1), 0);
+        self.bits[mutant / 8] |= 1 << (mutant % 8);
+    }
+
+    pub fn has(&self, mutant: MutantId) -> bool {
+        self.bits.get(mutant / 8).is_some_and(|bits| bits >> (mutant % 8) & 1 != 0)
+    }
 }
 
 impl<'a> Job<'a> {
     pub fn of(test: &'a TestCase) -> Self {
-        Self { test, world: 0, observe: false, keep_statics: false, fresh_classes: false }
+        Self {
+            test,
+            world: 0,
+            observe: false,
+            keep_statics: false,
+            fresh_classes: false,
+            mutants: None,
+        }
     }
 
     pub fn write(&self, api: &Api, out: &mut Message) {
         let start = out.int(0).0.len();
-        let flags = [self.observe, self.keep_statics, self.fresh_classes];
+        let flags = [self.observe, self.keep_statics, self.fresh_classes, self.mutants.is_some()];
         out.byte(flags.iter().rev().fold(0, |bits, flag| bits << 1 | u8::from(*flag)));
-        out.int(self.world).short(self.test.len());
+        out.int(self.world);
+        if let Some(Wanted { bits, required }) = self.mutants {
+            out.int(*required as i32).int(bits.len() as i32).0.extend(bits);
+        }
+        out.short(self.test.len());
         for statement in &self.test.statements {
             match statement.operation {
                 Operation::Member(member) if api.members[member].role == Role::Entry => {
@@ -179,7 +228,8 @@ pub struct Outcome {
     pub changed_statics: bool,
     /// Whether the test read the clock or drew a random number.
     pub consulted_world: bool,
-    /// The kind of the last result, or 0 for null or none; see `Shapes.java`.
+    /// The kind of the last result, or 0 for null or none; see `Shapes.java`. If a mutant hung,
+    /// this is its number plus one.
     pub shape: i32,
     pub hits: Vec<Hit>,
     /// Operands of the comparisons that the test ran.

@@ -10,6 +10,7 @@ use greenrot_jvm::jdk::{Jdk, ensure_embedded};
 
 const WORKER: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/greenrot-worker.jar"));
 const JUNIT: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/greenrot-junit.jar"));
+const JUNIT_6: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/junit6.jar"));
 
 pub struct Sandbox {
     pub jdk: Jdk,
@@ -29,16 +30,21 @@ impl Sandbox {
         );
         fs::write(sandbox.worker_jar(), WORKER)?;
         fs::write(sandbox.junit_jar(), JUNIT)?;
+        fs::write(sandbox.junit_6_jar(), JUNIT_6)?;
         Ok(sandbox)
     }
 
-    fn worker_jar(&self) -> PathBuf {
+    pub fn worker_jar(&self) -> PathBuf {
         self.root.path().join("worker.jar")
     }
 
     /// JUnit 4 and 5, and the class that runs a suite with them.
     pub fn junit_jar(&self) -> PathBuf {
         self.root.path().join("junit.jar")
+    }
+
+    pub fn junit_6_jar(&self) -> PathBuf {
+        self.root.path().join("junit6.jar")
     }
 
     pub fn scratch(&self) -> Result<Scratch> {

@@ -7,6 +7,7 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use clap::ValueEnum;
+use greenrot_jvm::classpath::jar_in;
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone)]
@@ -19,6 +20,8 @@ pub struct Settings {
     pub workers: usize,
     /// How many times the suite must pass before it is written.
     pub runs: u64,
+    /// Whether to keep a test for every goal, rather than the few that kill the mutants.
+    pub is_exhaustive: bool,
 }
 
 impl Settings {
@@ -85,6 +88,10 @@ impl Criteria {
         self.0.iter().copied()
     }
 
+    pub fn is_all(&self) -> bool {
+        self.0.len() == Criterion::value_variants().len()
+    }
+
     pub fn names(&self) -> Vec<String> {
         self.0.iter().map(name_of).collect()
     }
@@ -112,8 +119,7 @@ impl FromStr for Criteria {
 
 impl fmt::Display for Criteria {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let is_all = self.0.len() == Criterion::value_variants().len();
-        out.pad(&if is_all { "all".to_owned() } else { self.names().join("+") })
+        out.pad(&if self.is_all() { "all".to_owned() } else { self.names().join("+") })
     }
 }
 
@@ -154,10 +160,7 @@ impl fmt::Display for Budget {
 impl Framework {
     /// The JUnit version on the classpath, or the newer one if both are there.
     pub fn on_classpath(classpath: &[PathBuf]) -> Option<Self> {
-        let has = |start: &str| {
-            let mut names = classpath.iter().filter_map(|entry| entry.file_name()?.to_str());
-            names.any(|name| name.starts_with(start))
-        };
+        let has = |start: &str| jar_in(classpath, start).is_some();
         if has("junit-jupiter-api") || has("junit-platform-console-standalone") {
             Some(Self::Junit5)
         } else {

@@ -15,6 +15,8 @@ pub const FIRST_WRAPPER: ClassId = 4;
 
 /// ArrayList, LinkedHashSet, LinkedList, TreeSet, LinkedHashMap and TreeMap.
 pub const CONTAINERS: std::ops::Range<ClassId> = 12..18;
+pub const ARRAY_LIST: ClassId = CONTAINERS.start;
+pub const LINKED_LIST: ClassId = CONTAINERS.start + 2;
 
 #[derive(Deserialize, Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[serde(rename_all = "lowercase")]

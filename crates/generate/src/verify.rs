@@ -10,10 +10,10 @@ use serde::Serialize;
 use crate::api::Api;
 use crate::class_names::test_file;
 use crate::junit::{Ending, Results, Suite};
-use crate::oracle::CheckedTest;
+
 use crate::sandbox::Sandbox;
 use crate::settings::Settings;
-use crate::source::{Written, write_suite};
+use crate::source::{Style, TestMethod, Written, write_suite};
 use crate::subject::Subject;
 
 /// Drops tests until the suite compiles and passes every run, and returns its source. In a
@@ -23,16 +23,15 @@ pub fn verify(
     subject: &Subject,
     settings: &Settings,
     api: &Api,
-    tests: &mut Vec<CheckedTest>,
+    style: &Style,
+    tests: &mut Vec<TestMethod>,
     dropped: &mut Dropped,
 ) -> Result<Option<Written>> {
-    // Whether a test is written with raw types, having failed to compile with generic ones.
-    let mut is_raw = vec![false; tests.len()];
     let classpath = [subject.classpath, &[sandbox.junit_jar()]].concat();
     let ending =
         |run: &Results, name: &str| Some(run.get(&format!("{}#{name}", api.suite))?.ending);
     while !tests.is_empty() {
-        let written = write_suite(api, settings.framework, tests, &is_raw);
+        let written = write_suite(api, style, tests);
         let scratch = sandbox.scratch()?;
         let name = test_file(&api.suite);
         let file = scratch.path().join(name.file_name().unwrap_or_default());
@@ -49,6 +48,9 @@ pub fn verify(
             };
             let mut passed: BTreeSet<_> = written.tests.iter().map(|it| it.name.clone()).collect();
             for run in repeated(&suite, settings)? {
+                let failure = run.values().find(|it| it.ending != Ending::Passed);
+                let message = failure.and_then(|it| it.message.lines().find(|it| !it.is_empty()));
+                dropped.example = dropped.example.take().or(message.map(str::to_owned));
                 passed.retain(|name| ending(&run, name) == Some(Ending::Passed));
             }
             if let Some(classpath) = subject.earlier {
@@ -70,13 +72,15 @@ pub fn verify(
             if broken.is_empty() {
                 bail!("the tests of `{}` do not compile: {}", subject.class, errors[0].message);
             }
-            doomed
-                .extend(broken.into_iter().filter(|it| std::mem::replace(&mut is_raw[*it], true)));
+            doomed.extend(
+                broken.into_iter().filter(|it| std::mem::replace(&mut tests[*it].is_raw, true)),
+            );
             dropped.not_compiling += doomed.len();
+            dropped.example =
+                dropped.example.take().or(doomed.first().map(|_| errors[0].message.clone()));
         }
         for index in doomed.into_iter().rev() {
             tests.remove(index);
-            is_raw.remove(index);
         }
     }
     Ok(None)
@@ -93,9 +97,18 @@ fn repeated(suite: &Suite, settings: &Settings) -> Result<Vec<Results>> {
     Ok(runs)
 }
 
-#[derive(Serialize, Default, Clone, Copy)]
+#[derive(Serialize, Default)]
 pub struct Dropped {
     pub not_compiling: usize,
     pub unstable: usize,
     pub leaving_static_state: usize,
+    /// The message with which one of the tests failed its final check.
+    #[serde(skip)]
+    pub example: Option<String>,
+}
+
+impl Dropped {
+    pub fn total(&self) -> usize {
+        self.not_compiling + self.unstable + self.leaving_static_state
+    }
 }

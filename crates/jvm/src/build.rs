@@ -15,7 +15,7 @@ use crate::pom::Pom;
 const BUILD_CLASSPATH: &str =
     "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:build-classpath";
 
-#[derive(Deserialize)]
+#[derive(Deserialize, Default)]
 pub struct Module {
     pub folder: PathBuf,
     /// The folder of the module's test sources.
@@ -23,6 +23,17 @@ pub struct Module {
     /// The folders or jars that hold the module's own classes and resources.
     pub outputs: Vec<PathBuf>,
     pub libraries: Vec<PathBuf>,
+    /// The folders of the module's main sources.
+    pub sources: Vec<PathBuf>,
+    /// The folders of the compiled tests and their resources, if the tests were compiled.
+    pub test_outputs: Vec<PathBuf>,
+}
+
+/// What to compile.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Sources {
+    Main,
+    MainAndTests,
 }
 
 impl Module {
@@ -54,12 +65,15 @@ impl Build {
         Some(Self { tool, folder: folder.to_owned(), root: root.to_owned() })
     }
 
-    /// Compiles the main sources, and gives the modules in and below the folder.
-    pub fn compile(&self) -> Result<Vec<Module>> {
+    /// Compiles the sources, and gives the modules in and below the folder.
+    pub fn compile(&self, sources: Sources) -> Result<Vec<Module>> {
         let mut modules = match self.tool {
-            BuildTool::Maven => self.maven()?,
-            BuildTool::Gradle => self.gradle()?,
+            BuildTool::Maven => self.maven(sources)?,
+            BuildTool::Gradle => self.gradle(sources)?,
         };
+        for module in modules.iter_mut().filter(|_| sources == Sources::Main) {
+            module.test_outputs.clear();
+        }
         modules.retain(|module| module.folder.starts_with(&self.folder));
         modules.retain(|module| module.outputs.iter().any(|output| output.exists()));
         modules.sort_by(|first, second| first.folder.cmp(&second.folder));
@@ -95,10 +109,11 @@ impl Build {
         bail!("{} could not compile the project:\n{}", self.tool.name(), lines.join("\n"))
     }
 
-    fn maven(&self) -> Result<Vec<Module>> {
+    fn maven(&self, sources: Sources) -> Result<Vec<Module>> {
         const LIST: &str = "target/greenrot-classpath.txt";
         let mut command = self.command()?;
-        command.args(["--batch-mode", "--quiet", "compile", BUILD_CLASSPATH]);
+        let phase = if sources == Sources::Main { "compile" } else { "test-compile" };
+        command.args(["--batch-mode", "--quiet", phase, BUILD_CLASSPATH]);
         command.args([&format!("-Dmdep.outputFile={LIST}"), "-Dmdep.regenerateFile=true"]);
         let part = self.folder.strip_prefix(&self.root)?;
         if !part.as_os_str().is_empty() && pom_modules(&self.folder).is_empty() {
@@ -119,10 +134,15 @@ impl Build {
             fs::remove_file(folder.join(LIST))?;
             let pom = Pom::in_folder(&folder);
             let setting = |name, default| folder.join(pom.folder(name).unwrap_or(default));
-            let classes = pom.folder("outputDirectory").map(|it| folder.join(it));
+            let output = |name, default| {
+                let chosen = pom.folder(name).map(|it| folder.join(it));
+                vec![chosen.unwrap_or(setting("directory", "target").join(default))]
+            };
             modules.push(Module {
                 tests: setting("testSourceDirectory", "src/test/java"),
-                outputs: vec![classes.unwrap_or(setting("directory", "target").join("classes"))],
+                sources: vec![setting("sourceDirectory", "src/main/java")],
+                outputs: output("outputDirectory", "classes"),
+                test_outputs: output("testOutputDirectory", "test-classes"),
                 libraries: std::env::split_paths(list.trim()).collect(),
                 folder,
             });
@@ -130,7 +150,7 @@ impl Build {
         Ok(modules)
     }
 
-    fn gradle(&self) -> Result<Vec<Module>> {
+    fn gradle(&self, sources: Sources) -> Result<Vec<Module>> {
         let scratch = Scratch::new()?;
         let (script, out) = (scratch.path().join("classpath.gradle"), scratch.folder("modules")?);
         fs::write(&script, include_str!("classpath.gradle"))?;
@@ -142,6 +162,7 @@ impl Build {
             command
                 .arg("greenrotClasspath")
                 .env("GREENROT_MODULES", &out)
+                .env("GREENROT_WITH_TESTS", (sources == Sources::MainAndTests).to_string())
                 .current_dir(&self.folder),
         )?;
         let read = |file: std::io::Result<fs::DirEntry>| {

@@ -49,6 +49,12 @@ pub fn jars_beside(modules: &[Module], own: &[&PathBuf]) -> Vec<PathBuf> {
     entries.filter(|entry| entry.is_file() && !own.contains(&entry)).collect()
 }
 
+/// The first entry whose file name starts so, such as `junit-4.`.
+pub fn jar_in<'a>(classpath: &'a [PathBuf], start: &str) -> Option<&'a PathBuf> {
+    let starts_so = |name: &std::ffi::OsStr| name.to_string_lossy().starts_with(start);
+    classpath.iter().find(|entry| entry.file_name().is_some_and(starts_so))
+}
+
 pub fn joined(classpath: &[PathBuf]) -> Result<OsString> {
     std::env::join_paths(classpath).context("a folder's name holds the classpath separator")
 }

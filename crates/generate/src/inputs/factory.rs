@@ -167,7 +167,14 @@ impl<'a> Factory<'a> {
             let is_null_for_jdk = member.role == Role::Maker && value == Value::Null;
             inputs.push(Input { wanted, value: Some(value).filter(|_| !is_null_for_jdk)? });
         }
-        Some(cursor.push(Operation::Member(id), result, inputs))
+        if depth == 0 && member.leads_in() && (!member.is_constructor() || self.chance(0.1)) {
+            self.stub_mocks(cursor);
+        }
+        let made = cursor.push(Operation::Member(id), result, inputs);
+        if member.is_constructor() {
+            self.inject(cursor, made, member, depth);
+        }
+        Some(made)
     }
 
     /// Converts a value to `wanted`. A string that does not fit is saved to build the replacement.
@@ -203,7 +210,9 @@ impl<'a> Factory<'a> {
             variables.map(|it| bound_to(bindings, &it.name).cloned().unwrap_or_else(any));
         let wanted = Type::Class(member.owner, arguments.collect());
         let variable = given.or_else(|| self.object(cursor, &wanted, depth + 1))?;
-        let actual = cursor.test.statements[variable].result.as_ref()?;
+        let statement = &cursor.test.statements[variable];
+        let actual =
+            statement.result.as_ref().filter(|_| !statement.calls(self.api, Member::is_mock))?;
         let wanted = Type::Class(member.owner, self.api.arguments_as(actual, member.owner)?);
         Some(Input { wanted, value: Value::Variable(variable) })
     }
@@ -281,7 +290,12 @@ impl<'a> Factory<'a> {
         (0..tries).find_map(|_| self.new_object(cursor, wanted, depth)).or(old)
     }
 
-    fn new_object(&mut self, cursor: &mut Cursor, wanted: &Type, depth: usize) -> Option<usize> {
+    pub fn new_object(
+        &mut self,
+        cursor: &mut Cursor,
+        wanted: &Type,
+        depth: usize,
+    ) -> Option<usize> {
         let api = self.api;
         let class = match wanted {
             Type::Array(_) => {
@@ -313,7 +327,9 @@ impl<'a> Factory<'a> {
             return self.container(cursor, container, wanted, depth);
         }
         let maker = self.maker(class, depth)?;
-        self.call(cursor, Call { wanted: Some(wanted), ..Call::of(maker) }, depth)
+        let made = self.call(cursor, Call { wanted: Some(wanted), ..Call::of(maker) }, depth)?;
+        self.fill_in(cursor, made, depth);
+        Some(made)
     }
 
     /// Draws a few makers, and picks the simplest one that is closest to the code under test.
@@ -333,8 +349,19 @@ impl<'a> Factory<'a> {
                 + 2 * usize::from(is_stub || member.role == Role::Entry)
                 + member.parameters.len() * depth / 4
         };
-        let draws = self.rng.usize(1..=3 + depth);
         let makers = &api.classes[class].makers;
+        let is_its_mock = |id: &&MemberId| {
+            let member = &api.members[**id];
+            member.is_mock() && member.result.as_ref().and_then(Type::class) == Some(class)
+        };
+        let mock = if api.classes[class].is_users { makers.iter().find(is_its_mock) } else { None };
+        let is_real = |id: &MemberId| {
+            api.members[*id].is_constructor() && api.classes[api.members[*id].owner].is_own
+        };
+        if mock.is_some() && (self.chance(0.7) || !makers.iter().any(is_real)) {
+            return mock.copied();
+        }
+        let draws = self.rng.usize(1..=3 + depth);
         (0..draws).filter_map(|_| pick(&mut self.rng, makers).copied()).min_by_key(cost)
     }
 

@@ -14,7 +14,8 @@ use crate::types::Primitive;
 
 const DYNAMIC_POOL: usize = 50;
 const LONGEST_TEXT: usize = 120;
-const ODD_CHARACTERS: [char; 9] = ['\u{ffff}', '\n', '\t', '\r', '\0', ' ', 'é', '\u{2028}', '€'];
+const ODD_CHARACTERS: [char; 11] =
+    ['\u{1f600}', '\u{a0}', '\u{ffff}', '\n', '\t', '\r', '\0', ' ', 'é', '\u{2028}', '€'];
 
 #[derive(Default)]
 struct Pool {
@@ -91,7 +92,9 @@ impl Literals {
     pub fn new(api: &Api, context: &Context) -> Self {
         let pools = [Pool::of(&api.own_constants), Pool::of(&api.other_constants), Pool::default()];
         let (own, others) = (&api.own_constants, &api.other_constants);
-        let grammars = [Grammar::of(&own.tokens, &own.texts), Grammar::of(&others.tokens, &[])];
+        let related = Grammar::of(&others.tokens, &[]);
+        let mixed = related.as_ref().and_then(|it| it.with_words(&own.tokens, &own.texts));
+        let grammars = [Grammar::of(&own.tokens, &own.texts), mixed, related];
         let mined = context.literals(api.target_name()).map(Pool::mined);
         let patterns = [own, others]
             .map(|it| it.patterns.iter().filter_map(|source| Pattern::of(source)).collect());
@@ -170,14 +173,25 @@ impl Literals {
         match rng.u8(..20) {
             0..10 => self.pooled(rng, |pool| &pool.characters).unwrap_or_else(|| rng.lowercase()),
             10..14 => rng.alphanumeric(),
-            14 => ODD_CHARACTERS[rng.usize(..ODD_CHARACTERS.len())],
+            14 | 15 => ODD_CHARACTERS[rng.usize(..ODD_CHARACTERS.len())],
             _ => rng.char(' '..='~'),
         }
     }
 
+    fn grammar(&self, rng: &mut Rng) -> Option<&Grammar> {
+        if chance(rng, 0.4) { self.grammars.first() } else { pick(rng, &self.grammars) }
+    }
+
     fn structured(&self, rng: &mut Rng) -> Option<String> {
-        let grammar = if chance(rng, 0.6) { self.grammars.first() } else { self.grammars.last() };
-        Some(grammar?.text(rng))
+        Some(self.grammar(rng)?.text(rng))
+    }
+
+    /// Words, or one piece repeated, to about the length of a constant such as a line's width.
+    fn long_text(&self, rng: &mut Rng) -> String {
+        let limit = self.pooled(rng, |pool| &pool.numbers).filter(|it| (8..200).contains(it));
+        let length = limit.unwrap_or(40) as usize + rng.usize(..3) - 1;
+        let piece = if rng.bool() { "abc de ".to_owned() } else { self.piece(rng) };
+        piece.chars().cycle().take(length).collect()
     }
 
     /// Occasionally returns a string that matches one of the code's regular expressions.
@@ -197,6 +211,7 @@ impl Literals {
             2 if rng.bool() => numeral(rng).to_owned(),
             2 => self.whole(rng, Primitive::Long).to_string(),
             3 if chance(rng, 0.3) => self.structured(rng).unwrap_or_default(),
+            4 | 5 if let Some(tag) = self.grammar(rng).and_then(|it| it.tag(rng)) => tag,
             _ => self.character(rng).to_string(),
         }
     }
@@ -209,6 +224,7 @@ impl Literals {
     fn free_text(&self, rng: &mut Rng) -> String {
         match rng.u8(..if self.grammars.is_empty() { 21 } else { 31 }) {
             0 => String::new(),
+            19 if rng.bool() => self.long_text(rng),
             20 => numeral(rng).to_owned(),
             21.. => self.structured(rng).unwrap_or_default(),
             1..9 => self.pooled(rng, |pool| &pool.texts).unwrap_or_else(|| self.piece(rng)),

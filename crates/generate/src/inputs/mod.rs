@@ -1,6 +1,7 @@
 //! Makes and changes tests: their calls, objects, types and literals.
 
 mod classes;
+mod collaborators;
 mod factory;
 mod literals;
 mod patterns;

@@ -25,7 +25,7 @@ const NUMERALS: [&str; 14] = [
     "-9223372036854775808",
 ];
 
-#[derive(Default)]
+#[derive(Default, Clone)]
 pub struct Grammar {
     brackets: Vec<(&'static str, &'static str)>,
     quotes: Vec<&'static str>,
@@ -55,9 +55,50 @@ impl Grammar {
         (grammar.brackets.len() + grammar.quotes.len() + grammar.marks.len() > 0).then_some(grammar)
     }
 
+    /// The same punctuation around other words, for a class that gets its input already tokenized.
+    pub fn with_words(&self, tokens: &[String], texts: &[String]) -> Option<Self> {
+        let words: Vec<_> = tokens.iter().chain(texts).filter(|it| is_name(it)).cloned().collect();
+        (!words.is_empty()).then(|| Self { words, ..self.clone() })
+    }
+
+    fn is_markup(&self) -> bool {
+        self.brackets.contains(&("<", ">")) && self.marks.iter().any(|it| it.contains('/'))
+    }
+
+    /// One opening, closing or empty tag, if the code reads markup.
+    pub fn tag(&self, rng: &mut Rng) -> Option<String> {
+        let name = self.is_markup().then(|| self.word(rng))?;
+        Some(match rng.u8(..8) {
+            0..2 => format!("</{name}>"),
+            2 => format!("<{name}/>"),
+            3 => format!("<{name} {}=\"{}\">", self.word(rng), self.word(rng)),
+            _ => format!("<{name}>"),
+        })
+    }
+
+    fn markup(&self, rng: &mut Rng, depth: usize, out: &mut String) {
+        for _ in 0..rng.usize(1..=2) {
+            match rng.u8(..if depth < DEEPEST { 6 } else { 3 }) {
+                0 => out.push_str(["a", "b c", " "][rng.usize(..3)]),
+                1..3 => out.extend(self.tag(rng)),
+                _ => {
+                    let name = self.word(rng);
+                    out.push_str(&format!("<{name}>"));
+                    self.markup(rng, depth + 1, out);
+                    out.push_str(&format!("</{name}>"));
+                }
+            }
+        }
+    }
+
+    fn word(&self, rng: &mut Rng) -> &str {
+        pick(rng, &self.words).map_or("a", String::as_str)
+    }
+
     pub fn text(&self, rng: &mut Rng) -> String {
         let mut text = String::new();
         match rng.u8(..4) {
+            1..3 if self.is_markup() => self.markup(rng, 0, &mut text),
             0 => self.list(rng, 1, &mut text),
             _ => self.item(rng, 0, &mut text),
         }
@@ -77,7 +118,7 @@ impl Grammar {
             out.push_str(self.mark(rng));
         }
         match rng.u8(..10) {
-            0..3 => out.push_str(pick(rng, &self.words).map_or("a", String::as_str)),
+            0..3 => out.push_str(self.word(rng)),
             3..6 => out.push_str(numeral(rng)),
             6..8 => out.push_str(&rng.u8(..20).to_string()),
             _ => out.extend((0..rng.usize(1..4)).map(|_| rng.lowercase())),
@@ -102,6 +143,10 @@ impl Grammar {
     }
 }
 
+fn is_name(text: &str) -> bool {
+    (1..=12).contains(&text.len()) && text.chars().all(|it| it.is_ascii_alphanumeric())
+}
+
 pub fn numeral(rng: &mut Rng) -> &'static str {
     NUMERALS[rng.usize(..NUMERALS.len())]
 }
@@ -121,5 +166,15 @@ mod tests {
         }
         assert!(texts.iter().any(|text| text.starts_with("(let;(")));
         assert!(Grammar::of(&["let".to_owned()], &[]).is_none());
+    }
+
+    #[test]
+    fn markup_takes_its_tags_from_the_class_under_test() {
+        let lexer = Grammar::of(&["<", "/", "doctype"].map(String::from), &[]).unwrap();
+        let grammar = lexer.with_words(&["td".to_owned()], &["not a name".to_owned()]).unwrap();
+        let mut rng = Rng::with_seed(1);
+        let texts: Vec<_> = (0..500).map(|_| grammar.text(&mut rng)).collect();
+        assert!(texts.contains(&"<td>a</td>".to_owned()));
+        assert!(texts.iter().all(|text| !text.contains("doctype") && !text.contains("name")));
     }
 }

@@ -87,6 +87,9 @@ impl Factory<'_> {
         for _ in 0..4 {
             let variable = self.rng.usize(..cursor.at.max(1));
             let is_follow_up = cursor.at > 0 && self.chance(0.4);
+            if is_follow_up && self.stub_mock(cursor, variable) {
+                return;
+            }
             let made = if is_follow_up {
                 self.method_on(cursor.test, variable).and_then(|method| {
                     self.call(cursor, Call { receiver: Some(variable), ..Call::of(method) }, 0)

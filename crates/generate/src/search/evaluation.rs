@@ -7,13 +7,14 @@ use std::time::Instant;
 use anyhow::Result;
 
 use super::archive::{Archive, Candidate};
+use crate::api::Api;
 use crate::case::TestCase;
 use crate::changes::Comparison;
 use crate::inputs::Factory;
 use crate::pool::Pool;
 use crate::progress::Progress;
 use crate::protocol::{Ending, Job, Outcome};
-use crate::settings::{Budget, Settings};
+use crate::settings::{Budget, Criterion, Settings};
 
 pub const POPULATION: usize = 50;
 
@@ -29,6 +30,8 @@ pub struct Search<'a, 'api, 'sandbox> {
     pub started: Instant,
     pub last_gain: u64,
     pub has_hung: bool,
+    /// The share of a time budget that this search may use.
+    pub share: f64,
     pub found: Found,
 }
 
@@ -40,6 +43,13 @@ pub struct Found {
     pub discarded: BTreeMap<String, u64>,
 }
 
+impl Found {
+    pub fn new(api: &Api, settings: &Settings) -> Self {
+        let archive = Archive::new(api, settings.criteria.has(Criterion::Exception));
+        Self { archive, evaluations: 0, seconds: 0.0, discarded: BTreeMap::new() }
+    }
+}
+
 pub fn normalised(distance: f64) -> f64 {
     distance / (distance + 1.0)
 }
@@ -47,7 +57,7 @@ pub fn normalised(distance: f64) -> f64 {
 impl Search<'_, '_, '_> {
     fn spent(&self) -> f64 {
         match self.settings.budget {
-            Budget::Time(time) => self.started.elapsed().div_duration_f64(time),
+            Budget::Time(time) => self.started.elapsed().div_duration_f64(time) / self.share,
             Budget::Evaluations(count) => self.found.evaluations as f64 / count as f64,
         }
     }
@@ -90,7 +100,7 @@ impl Search<'_, '_, '_> {
         }
         let archive = &self.found.archive;
         let goals = (archive.covered(), archive.covered() + archive.open_goals());
-        self.progress.searching(self.spent(), goals, self.found.evaluations);
+        self.progress.searching(self.spent() * self.share, goals, "goals", self.found.evaluations);
         Ok(candidates)
     }
 

@@ -5,7 +5,6 @@ mod dynamosa;
 mod evaluation;
 mod whole_suite;
 
-use std::collections::BTreeMap;
 use std::time::Instant;
 
 use anyhow::Result;
@@ -14,19 +13,20 @@ use crate::changes::Comparison;
 use crate::inputs::Factory;
 use crate::pool::Pool;
 use crate::progress::Progress;
-use crate::settings::{Algorithm, Criterion, Settings};
+use crate::settings::{Algorithm, Settings};
 pub use archive::{Archive, Candidate, Goal};
-use evaluation::{Found, POPULATION, Search};
+pub use evaluation::Found;
+use evaluation::{POPULATION, Search};
 
 pub fn search<'sandbox>(
     pool: &mut Pool<'sandbox>,
     factory: &mut Factory,
     comparison: Option<&mut Comparison<'sandbox>>,
     settings: &Settings,
+    share: f64,
     progress: &Progress,
 ) -> Result<Found> {
-    let archive = Archive::new(factory.api, settings.criteria.has(Criterion::Exception));
-    let found = Found { archive, evaluations: 0, seconds: 0.0, discarded: BTreeMap::new() };
+    let found = Found::new(factory.api, settings);
     let (examples, started) = (factory.examples.clone(), Instant::now());
     let mut search = Search {
         pool,
@@ -37,6 +37,7 @@ pub fn search<'sandbox>(
         started,
         last_gain: 0,
         has_hung: false,
+        share,
         found,
     };
     for tests in examples.chunks(POPULATION) {

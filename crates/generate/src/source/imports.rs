@@ -10,7 +10,8 @@ pub struct Imports {
     framework: Framework,
     /// The top-level class that each simple name stands for.
     classes: BTreeMap<String, String>,
-    assertions: BTreeSet<&'static str>,
+    /// The full names of the static methods.
+    statics: BTreeSet<String>,
     /// The prefix of every fixture's full name, such as `shop.CartGeneratedTest$`.
     fixture_prefix: String,
     /// The fixtures that the suite has used so far.
@@ -28,16 +29,19 @@ impl Imports {
         let (package, fixture_prefix) = (split_name(target).0.to_owned(), format!("{suite}$"));
         let classes =
             fixtures.map(|name| (name.to_owned(), format!("{fixture_prefix}{name}"))).collect();
-        let (assertions, fixtures) = Default::default();
-        let mut imports =
-            Self { package, framework, classes, assertions, fixture_prefix, fixtures };
+        let (statics, fixtures) = Default::default();
+        let mut imports = Self { package, framework, classes, statics, fixture_prefix, fixtures };
         imports.class(target);
         imports
     }
 
     /// Imports a class such as `java.util.Map$Entry`, and returns the name to write: `Map.Entry`.
+    /// A name such as `org.mockito.Mockito#mock` stands for a static method.
     pub fn class(&mut self, name: &str) -> String {
-        if let Some(fixture) = name.strip_prefix(&self.fixture_prefix) {
+        if let Some((holder, method)) = name.split_once('#') {
+            self.statics.insert(format!("{holder}.{method}"));
+            return method.to_owned();
+        } else if let Some(fixture) = name.strip_prefix(&self.fixture_prefix) {
             self.fixtures.insert(fixture.to_owned());
             return fixture.to_owned();
         }
@@ -49,6 +53,13 @@ impl Imports {
         if holder == outermost { parts.join(".") } else { qualified(name) }
     }
 
+    pub fn set_up_annotation(&mut self) -> String {
+        self.class(match self.framework {
+            Framework::Junit4 => "org.junit.Before",
+            Framework::Junit5 => "org.junit.jupiter.api.BeforeEach",
+        })
+    }
+
     pub fn test_annotation(&mut self) -> String {
         self.class(match self.framework {
             Framework::Junit4 => "org.junit.Test",
@@ -56,25 +67,24 @@ impl Imports {
         })
     }
 
-    pub fn assertion(&mut self, name: &'static str) -> &'static str {
-        self.assertions.insert(name);
-        name
-    }
-
-    pub fn header(&self) -> Vec<String> {
+    /// Imports one of JUnit's assertions.
+    pub fn assertion(&mut self, name: &str) -> String {
         let holder = match self.framework {
             Framework::Junit4 => "org.junit.Assert",
             Framework::Junit5 => "org.junit.jupiter.api.Assertions",
         };
+        self.class(&format!("{holder}#{name}"))
+    }
+
+    pub fn header(&self) -> Vec<String> {
         let package =
             Some(format!("package {};", self.package)).filter(|_| !self.package.is_empty());
-        let assertions =
-            self.assertions.iter().map(|name| format!("import static {holder}.{name};"));
+        let statics = self.statics.iter().map(|name| format!("import static {name};"));
         let is_known = |name: &str| [&self.package, "java.lang"].contains(&split_name(name).0);
         let classes: BTreeSet<_> = self.classes.values().filter(|name| !is_known(name)).collect();
         let classes = classes.into_iter().map(|name| format!("import {name};"));
         let groups: [Vec<String>; 3] =
-            [Vec::from_iter(package), assertions.collect(), classes.collect()];
+            [Vec::from_iter(package), statics.collect(), classes.collect()];
         let groups = groups.into_iter().filter(|group| !group.is_empty());
         groups.flat_map(|group| group.into_iter().chain([String::new()])).collect()
     }

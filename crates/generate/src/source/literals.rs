@@ -28,7 +28,8 @@ pub fn shown(expected: &Expected) -> String {
         Expected::Number(kind, bits) => number(*kind, *bits),
         Expected::Text(value) => text_literal(value),
         Expected::Constant(class, name) => format!("{}.{name}", simple_name(class)),
-        Expected::Array(_, elements) => {
+        Expected::Called(called) => format!("{} calls of {}()", called.times, called.method),
+        Expected::Array(_, elements) | Expected::Items(elements) => {
             format!("{{{}}}", elements.iter().map(shown).collect::<Vec<_>>().join(", "))
         }
         Expected::Length(length) => format!("an array of {length}"),

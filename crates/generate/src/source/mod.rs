@@ -1,25 +1,69 @@
-//! Writes a suite as plain JUnit source.
+//! Writes a suite as JUnit source.
 
 mod assertions;
+mod assertj;
+mod behaviour;
 mod imports;
+mod inlining;
 mod literals;
+mod mockito;
 mod names;
+mod set_up;
 mod statements;
 mod statics;
+mod wrapping;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use crate::api::Api;
+use crate::api::{Api, Member};
 use crate::class_names::split_name;
+use crate::conventions::{Conventions, USUAL_INDENT};
 use crate::fixtures::with_names;
+use crate::mutants::MutantId;
 use crate::oracle::CheckedTest;
 use crate::output::NOTICE;
 use crate::settings::Framework;
 use imports::Imports;
 pub use literals::{shown, text_literal};
+use set_up::SetUp;
 use statements::Body;
 pub use statics::restored_fields;
+
+pub struct Style<'a> {
+    pub framework: Framework,
+    /// The project's ways, which a small suite follows. An exhaustive one needs nothing but JUnit.
+    pub conventions: Option<&'a Conventions>,
+    pub licence: Vec<String>,
+}
+
+impl Style<'_> {
+    /// Whether values are inlined, set-up is shared, and names come from the code's own.
+    fn is_terse(&self) -> bool {
+        self.conventions.is_some()
+    }
+
+    fn visibility(&self) -> &'static str {
+        if self.framework == Framework::Junit4 { "public " } else { "" }
+    }
+}
+
+pub struct TestMethod {
+    /// Independent cases, which are written one after another.
+    pub cases: Vec<CheckedTest>,
+    pub comment: Vec<String>,
+    /// The mutants that the test is kept for.
+    pub kills: Vec<MutantId>,
+    /// Whether the test is written with raw types and JUnit's assertions, having failed to compile.
+    pub is_raw: bool,
+}
+
+impl From<CheckedTest> for TestMethod {
+    fn from(case: CheckedTest) -> Self {
+        let comment = case.change.iter().map(|it| format!("Before: {} {}", it.subject, it.before));
+        Self { comment: comment.collect(), cases: vec![case], kills: Vec::new(), is_raw: false }
+    }
+}
 
 pub struct Written {
     pub text: String,
@@ -30,6 +74,20 @@ pub struct Written {
 pub struct WrittenTest {
     pub name: String,
     pub lines: Range<usize>,
+}
+
+fn imports_for(api: &Api, style: &Style) -> Imports {
+    let fixtures = api.fixtures.iter().map(|it| it.name.as_str());
+    Imports::new(api.target_name(), &api.suite, fixtures, style.framework)
+}
+
+/// How many statements a case takes on its own.
+pub fn statement_count(api: &Api, style: &Style, case: &CheckedTest) -> usize {
+    let mut imports = imports_for(api, style);
+    let mut body = Body::new(api, &mut imports, style, case, false);
+    body.has_company = true;
+    body.write_all();
+    body.lines.iter().filter(|line| line.ends_with(';')).count()
 }
 
 /// The source of the fixture classes that the tests use, directly or indirectly.
@@ -47,66 +105,79 @@ fn fixture_classes(api: &Api, imports: &mut Imports) -> Vec<Vec<String>> {
 }
 
 fn indented(line: String) -> String {
-    if line.is_empty() { line } else { format!("    {line}") }
+    if line.is_empty() { line } else { format!("{USUAL_INDENT}{line}") }
 }
 
-pub fn write_suite(
-    api: &Api,
-    framework: Framework,
-    tests: &[CheckedTest],
-    is_raw: &[bool],
-) -> Written {
-    let class = api.target_name();
-    let mut imports =
-        Imports::new(class, &api.suite, api.fixtures.iter().map(|it| it.name.as_str()), framework);
-    let names = names::test_names(api, tests);
+fn may_throw(api: &Api, case: &CheckedTest) -> bool {
+    case.candidate.test.statements.iter().any(|it| statements::may_throw(api, it))
+        || case.notes.iter().any(|note| note.throws || note.called().is_some_and(|it| it.throws))
+}
+
+fn method(
+    (api, style, set_up): (&Api, &Style, &SetUp),
+    imports: &mut Imports,
+    test: &TestMethod,
+    name: &str,
+) -> Vec<String> {
+    let throws = match test.cases.iter().any(|case| may_throw(api, case)) {
+        true if test.is_raw => " throws Throwable",
+        true => " throws Exception",
+        false => "",
+    };
+    let mut lines: Vec<_> = test.comment.iter().map(|line| format!("// {line}")).collect();
+    lines.push(format!("@{}", imports.test_annotation()));
+    if test.is_raw {
+        lines.push("@SuppressWarnings({\"rawtypes\", \"unchecked\"})".to_owned());
+    }
+    lines.push(format!("{}void {name}(){throws} {{", style.visibility()));
+    lines.extend(set_up.write_cases(api, imports, style, test).into_iter().map(indented));
+    lines.push("}".to_owned());
+    lines
+}
+
+pub fn write_suite(api: &Api, style: &Style, tests: &[TestMethod]) -> Written {
+    let mut imports = imports_for(api, style);
+    let names = match style.is_terse() {
+        true => behaviour::test_names(api, tests),
+        false => names::test_names(api, tests),
+    };
     let mut order: Vec<usize> = (0..tests.len()).collect();
     order.sort_by_key(|index| &names[*index]);
-    let visibility = if framework == Framework::Junit4 { "public " } else { "" };
-    let annotation = imports.test_annotation();
-    let (mut methods, restored) = (Vec::new(), restored_fields(tests));
-    for index in &order {
-        let test = &tests[*index];
-        let mut members = test.candidate.test.statements.iter();
-        let throws = members.any(|it| statements::may_throw(api, it))
-            || test.notes.iter().any(|note| note.throws);
-        let throws = if throws { " throws Exception" } else { "" };
-        let throws = if is_raw[*index] {
-            throws.replace("Exception", "Throwable")
-        } else {
-            throws.to_owned()
-        };
-        let change =
-            test.change.iter().map(|it| format!("// Before: {} {}", it.subject, it.before));
-        let mut lines: Vec<_> = change.chain([format!("@{annotation}")]).collect();
-        if is_raw[*index] {
-            lines.push("@SuppressWarnings({\"rawtypes\", \"unchecked\"})".to_owned());
-        }
-        lines.push(format!("{visibility}void {}(){throws} {{", names[*index]));
-        let body = Body::write(api, &mut imports, framework, test, is_raw[*index]);
-        lines.extend(body.into_iter().map(indented));
-        lines.push("}".to_owned());
-        methods.push(lines);
+    let (set_up, set_up_members) = SetUp::write(api, &mut imports, style, tests);
+    // Each member of the class, with its index if it is a test.
+    let mut members: Vec<_> = set_up_members.into_iter().map(|lines| (None, lines)).collect();
+    for index in order {
+        let lines = method((api, style, &set_up), &mut imports, &tests[index], &names[index]);
+        members.push((Some(index), lines));
     }
-
-    let mut fixtures = fixture_classes(api, &mut imports);
+    let restored = restored_fields(tests);
     if !restored.is_empty() {
-        fixtures.insert(0, statics::members(&restored, framework, &mut imports));
+        members.push((None, statics::members(&restored, style.framework, &mut imports)));
     }
-    let mut lines = imports.header();
-    let subject = split_name(class).1.replace('$', ".");
+    members.extend(fixture_classes(api, &mut imports).into_iter().map(|lines| (None, lines)));
+
+    let mut lines = [style.licence.clone(), imports.header()].concat();
+    let subject = split_name(api.target_name()).1.replace('$', ".");
     lines.push(format!("/** Generated tests of {{@link {subject}}}. {NOTICE} */"));
-    lines.push(format!("{visibility}class {} {{", split_name(&api.suite).1));
+    let statements =
+        tests.iter().flat_map(|it| &it.cases).flat_map(|it| &it.candidate.test.statements);
+    let mut mocks = statements.filter(|it| it.calls(api, Member::is_mock));
+    if mocks.any(|it| it.result.as_ref().is_some_and(|ty| !ty.arguments().is_empty())) {
+        lines.push("@SuppressWarnings(\"unchecked\")".to_owned());
+    }
+    lines.push(format!("{}class {} {{", style.visibility(), split_name(&api.suite).1));
     let mut written: Vec<_> =
         names.into_iter().map(|name| WrittenTest { name, lines: 0..0 }).collect();
-    for (index, method) in order.into_iter().zip(methods) {
+    for (index, member) in members {
         lines.push(String::new());
-        written[index].lines = lines.len() + 1..lines.len() + 1 + method.len();
-        lines.extend(method.into_iter().map(indented));
-    }
-    for fixture in fixtures {
-        lines.push(String::new());
-        lines.extend(fixture.into_iter().map(indented));
+        let first = lines.len() + 1;
+        for line in member.into_iter().map(indented) {
+            match style.conventions {
+                Some(conventions) => lines.extend(wrapping::laid_out(&line, conventions)),
+                None => lines.push(line),
+            }
+        }
+        index.into_iter().for_each(|index| written[index].lines = first..lines.len() + 1);
     }
     lines.push("}\n".to_owned());
     Written { text: lines.join("\n"), tests: written }

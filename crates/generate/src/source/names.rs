@@ -2,10 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use crate::api::{Api, Kind, Role};
+use super::TestMethod;
+use crate::api::{Api, Kind, Purpose, Role};
 use crate::case::{Input, Statement, TestCase, Value};
 use crate::class_names::simple_name;
 use crate::oracle::{CheckedTest, Expected};
+use crate::selection::role;
 use crate::suite::contracts::{is_about_a_law, undone_call};
 use crate::types::{Primitive, STRING, Type};
 
@@ -19,7 +21,7 @@ const RESERVED: &str = "abstract assert boolean break byte case catch char class
 const LONGEST_NAME: usize = 20;
 
 /// `BEGIN_ARRAY`, `beginArray` and `begin array` all give `BeginArray`.
-fn capitalised(text: &str) -> String {
+pub fn capitalised(text: &str) -> String {
     let is_shouted = !text.contains(|c: char| c.is_ascii_lowercase());
     let words = text.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
     let word = |word: &str| {
@@ -29,7 +31,7 @@ fn capitalised(text: &str) -> String {
     words.map(word).collect()
 }
 
-fn uncapitalised(name: &str) -> String {
+pub fn uncapitalised(name: &str) -> String {
     let name = capitalised(name);
     let capitals = name.chars().take_while(char::is_ascii_uppercase).count();
     let lowered = if capitals > 1 && capitals < name.len() { capitals - 1 } else { capitals };
@@ -46,7 +48,7 @@ pub fn unused(base: &str, taken: &[String]) -> String {
     [base.clone()].into_iter().chain(numbered).find(|name| !taken.contains(name)).unwrap_or(base)
 }
 
-fn type_word(api: &Api, ty: &Type) -> String {
+pub fn type_word(api: &Api, ty: &Type) -> String {
     match ty {
         Type::Primitive(kind) => capitalised(kind.keyword()),
         Type::Array(element) => type_word(api, element) + "Array",
@@ -77,11 +79,37 @@ pub fn variable_name(api: &Api, statement: &Statement, taken: &[String]) -> Stri
     unused(&uncapitalised(short.unwrap_or(&base)), taken)
 }
 
+/// Names a variable after the parameter or field that it is passed as, or else after its type.
+pub fn role_name(api: &Api, checked: &CheckedTest, at: usize, taken: &[String]) -> String {
+    let statements = &checked.candidate.test.statements;
+    let role_in = |user: &'_ Statement| {
+        let input = user.inputs.iter().position(|it| it.value == Value::Variable(at))?;
+        match &api.members[user.member()?].purpose {
+            Some(Purpose::Injection(name)) if input == 1 => Some(uncapitalised(name)),
+            _ => role(api, user, input).filter(|it| it.len() > 3).map(uncapitalised),
+        }
+    };
+    let is_tested = statements[checked.focus].subject(api) == Some(at);
+    let plain = variable_name(api, &statements[at], &[]);
+    let wishes = [
+        statements.iter().find_map(role_in).filter(|_| !is_tested).map(|it| unused(&it, &[])),
+        Some(plain.clone()),
+        (at == checked.focus).then(|| "result".to_owned()),
+        Some(format!("other{}", capitalised(&plain))),
+    ];
+    let free = wishes.into_iter().flatten().find(|name| !taken.contains(name));
+    free.unwrap_or_else(|| unused(&plain, taken))
+}
+
 /// Names each test after its call and outcome, as in `addReturnsTrue`, adding detail on a clash.
-pub fn test_names(api: &Api, tests: &[CheckedTest]) -> Vec<String> {
-    let parts: Vec<Vec<String>> = tests.iter().map(|test| name_parts(api, test)).collect();
+pub fn test_names(api: &Api, tests: &[TestMethod]) -> Vec<String> {
+    told_apart(&tests.iter().map(|test| name_parts(api, &test.cases[0])).collect::<Vec<_>>())
+}
+
+/// Starts each name with its first part, and adds the further parts in which namesakes differ.
+pub fn told_apart(parts: &[Vec<String>]) -> Vec<String> {
     let mut names: Vec<String> = parts.iter().map(|parts| parts[0].clone()).collect();
-    for level in 1..4 {
+    for level in 1..parts.first().map_or(0, Vec::len) {
         let clauses: Vec<&String> = parts.iter().map(|parts| &parts[level]).collect();
         let mut groups: BTreeMap<String, Vec<usize>> = BTreeMap::new();
         names
@@ -104,7 +132,7 @@ pub fn test_names(api: &Api, tests: &[CheckedTest]) -> Vec<String> {
 fn name_parts(api: &Api, checked: &CheckedTest) -> Vec<String> {
     let test = &checked.candidate.test;
     let (last, earlier) = test.statements.split_last().expect("a kept test has a statement");
-    let own = checked.notes.iter().find(|note| note.variable == earlier.len() && !note.at_end);
+    let own = checked.result_note(earlier.len());
     let outcome = match (checked.candidate.outcome.thrown(), own) {
         (Some(thrown), _) => format!("Throws{}", capitalised(simple_name(&thrown.class))),
         _ if let Some(call) = undone_call(checked) => {
@@ -132,7 +160,7 @@ fn name_parts(api: &Api, checked: &CheckedTest) -> Vec<String> {
     ]
 }
 
-fn action(api: &Api, statement: &Statement) -> String {
+pub fn action(api: &Api, statement: &Statement) -> String {
     match statement.member().map(|id| &api.members[id]) {
         Some(member) if !member.is_constructor() && member.template.is_none() => {
             capitalised(&member.name)
@@ -144,7 +172,7 @@ fn action(api: &Api, statement: &Statement) -> String {
     }
 }
 
-fn expected_word(api: &Api, statement: &Statement, expected: &Expected) -> String {
+pub fn expected_word(api: &Api, statement: &Statement, expected: &Expected) -> String {
     match expected {
         Expected::Null => "Null".to_owned(),
         Expected::Same(variable)
@@ -160,7 +188,7 @@ fn expected_word(api: &Api, statement: &Statement, expected: &Expected) -> Strin
     }
 }
 
-fn input_word(api: &Api, test: &TestCase, input: &Input) -> String {
+pub fn input_word(api: &Api, test: &TestCase, input: &Input) -> String {
     match &input.value {
         Value::Null => "Null".to_owned(),
         Value::Number(kind, bits) => number_word(*kind, *bits),

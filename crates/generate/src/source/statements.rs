@@ -1,8 +1,10 @@
 //! Writes the statements of one test.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use super::imports::Imports;
-use super::{literals, names};
-use crate::api::{Api, Kind, Member, Role};
+use super::{Style, literals, names};
+use crate::api::{Api, Kind, Member};
 use crate::case::{Input, Operation, Statement, TestCase, Value};
 use crate::class_names::{simple_name, split_name};
 use crate::fixtures::with_names;
@@ -13,95 +15,110 @@ use crate::types::{OBJECT, Type};
 pub struct Body<'a> {
     pub api: &'a Api,
     pub imports: &'a mut Imports,
-    pub framework: Framework,
+    pub style: &'a Style<'a>,
     pub checked: &'a CheckedTest,
+    pub test: &'a TestCase,
+    pub is_raw: bool,
+    /// Whether the case shares its test with others.
+    pub has_company: bool,
+    /// The statements that are written elsewhere, each with its variable if it has one.
+    pub given: BTreeMap<usize, Option<String>>,
+    /// The statements that must get a variable, because other cases use it.
+    pub pinned: BTreeSet<usize>,
+    pub taken_names: Vec<String>,
     pub lines: Vec<String>,
+    /// The type and name of each variable that `lines` declare.
+    pub declarations: Vec<(String, String)>,
     /// The source text for each statement's value: a variable, or the inlined expression.
     pub values: Vec<String>,
-    pub taken_names: Vec<String>,
-    test: &'a TestCase,
-    is_raw: bool,
 }
 
 pub fn may_throw(api: &Api, statement: &Statement) -> bool {
-    statement.operation == Operation::TempFile
-        || statement.member().is_some_and(|id| api.members[id].throws)
+    statement.operation == Operation::TempFile || statement.calls(api, |it| it.throws)
 }
 
 impl<'a> Body<'a> {
-    pub fn write(
+    pub fn new(
         api: &'a Api,
         imports: &'a mut Imports,
-        framework: Framework,
+        style: &'a Style<'a>,
         checked: &'a CheckedTest,
         is_raw: bool,
-    ) -> Vec<String> {
+    ) -> Self {
         let test = &checked.candidate.test;
-        let (lines, values, taken_names) = Default::default();
-        let mut body =
-            Self { api, imports, framework, checked, lines, values, taken_names, test, is_raw };
-        for at in 0..test.len() {
-            body.statement(at);
+        let (has_company, given, pinned, taken_names, lines, declarations) = Default::default();
+        let values = vec![String::new(); test.len()];
+        Self {
+            api,
+            imports,
+            style,
+            checked,
+            test,
+            is_raw,
+            has_company,
+            given,
+            pinned,
+            taken_names,
+            lines,
+            declarations,
+            values,
         }
-        for note in checked.notes.iter().filter(|note| note.at_end) {
-            let mut value = body.values[note.variable].clone();
-            if let Some(class) = &note.cast {
-                value = format!("(({}) {value})", body.imports.class(class));
-            }
-            body.assert(note, &(value + &note.path));
-        }
-        body.lines
     }
 
-    fn statement(&mut self, at: usize) {
-        let statement = &self.test.statements[at];
+    pub fn write_all(&mut self) {
+        for at in 0..self.test.len() {
+            match self.given.get(&at) {
+                Some(name) => self.values[at] = name.clone().unwrap_or_default(),
+                None => self.statement(at),
+            }
+        }
+        for note in self.checked.notes.iter().filter(|note| note.at_end) {
+            let mut value = self.values[note.variable].clone();
+            if let Some(class) = &note.cast {
+                value = format!("(({}) {value})", self.imports.class(class));
+            }
+            self.assert(note, &(value + &note.path));
+        }
+    }
+
+    /// Whether the statement has been written, and its value can be used again.
+    pub fn is_named(&self, at: usize) -> bool {
+        self.taken_names.contains(&self.values[at])
+            || !self.values[at].is_empty()
+                && self.test.statements[at].calls(self.api, |it| it.kind == Kind::Constant)
+    }
+
+    pub fn statement(&mut self, at: usize) {
+        let (statement, notes) = (&self.test.statements[at], &self.checked.notes);
         let is_last = at + 1 == self.test.len();
         let expression = self.expression(statement);
-        self.values.push(expression.clone());
+        self.values[at] = expression.clone();
         if let Some(thrown) = self.checked.candidate.outcome.thrown().filter(|_| is_last) {
             return self.assert_throws(&thrown.class, &expression);
         }
-        let notes = || self.checked.notes.iter();
-        let own = notes().find(|note| note.variable == at && !note.at_end);
-        let is_compared = |note: &Note| matches!(note.expected, Expected::Equal(other, _) | Expected::Unequal(other) if other == at);
-        let has_state = notes().any(|note| note.variable == at && note.at_end || is_compared(note));
-        let uses = self
-            .test
-            .statements
-            .iter()
-            .flat_map(Statement::variables)
-            .filter(|it| *it == at)
-            .count()
-            + notes().filter(|note| note.expected == Expected::Same(at)).count();
-        if is_last
-            && self.checked.notes.is_empty()
-            && self
-                .member(statement)
-                .is_some_and(|it| it.kind != Kind::Constant && it.template.is_none())
-        {
+        let is_constant = statement.calls(self.api, |it| it.kind == Kind::Constant);
+        let is_call = !is_constant && statement.calls(self.api, |it| it.template.is_none());
+        if is_last && notes.is_empty() && is_call {
             return self.assert_completes(&expression);
         }
-        // Do not inline a value into a lambda, where each call would create it again.
-        let is_captured = self.test.statements.iter().any(|user| {
-            self.member(user).is_some_and(Member::is_lambda) && user.variables().any(|it| it == at)
-        });
-        let is_plain_use = uses == 1
-            && !has_state
-            && !is_captured
-            && own.is_none()
-            && self.is_plain_value(statement);
-        let is_constant = self.member(statement).is_some_and(|it| it.kind == Kind::Constant);
         let Some(ty) = &statement.result else {
             return self.lines.push(format!("{expression};"));
         };
-        if !self.is_raw && (is_constant || is_plain_use) {
+        if !self.is_raw
+            && (is_constant
+                || self.is_inlined(at, &expression)
+                || self.is_inlined_in_note(at, &expression))
+        {
             return;
         }
-        if uses == 0
-            && !has_state
-            && !is_constant
-            && self.member(statement).is_some_and(|it| it.template.is_none())
-        {
+        let own = self.checked.result_note(at);
+        let is_compared = |note: &Note| matches!(note.expected, Expected::Equal(other, _) | Expected::Unequal(other) if other == at);
+        let has_state =
+            notes.iter().any(|note| note.variable == at && note.at_end || is_compared(note));
+        let is_used = !self.users(at).is_empty()
+            || self.pinned.contains(&at)
+            || notes.iter().any(|note| note.expected.variables().contains(&at));
+        if is_call && !is_used && !has_state {
             match own {
                 Some(note) if !self.is_raw => return self.assert(note, &expression),
                 Some(_) => {}
@@ -120,20 +137,12 @@ impl<'a> Body<'a> {
         statement.member().map(|id| &self.api.members[id])
     }
 
-    /// Whether the value can be inlined: an array or JDK object that is built only from literals.
-    fn is_plain_value(&self, statement: &Statement) -> bool {
-        let is_jdks = self
-            .member(statement)
-            .is_some_and(|it| it.role == Role::Maker && !it.throws && !it.is_lambda());
-        let is_generic = statement.result.as_ref().is_some_and(|ty| !ty.arguments().is_empty());
-        (is_jdks || statement.operation == Operation::Array)
-            && !is_generic
-            && statement.variables().count() == 0
-    }
-
     fn declare(&mut self, at: usize, ty: &Type, mut expression: String) {
         let statement = &self.test.statements[at];
-        let name = names::variable_name(self.api, statement, &self.taken_names);
+        let name = match self.style.is_terse() {
+            true => names::role_name(self.api, self.checked, at, &self.taken_names),
+            false => names::variable_name(self.api, statement, &self.taken_names),
+        };
         let declared = self.type_name(ty);
         let erased = self.member(statement).and_then(|member| member.erased_result.as_ref());
         if self.is_raw && erased.is_some_and(|erased| !self.api.is_assignable(erased, &ty.erased()))
@@ -143,6 +152,7 @@ impl<'a> Body<'a> {
         self.lines.push(format!("{declared} {name} = {expression};"));
         if let (Operation::Container, Some(width)) =
             (statement.operation, statement.element_width())
+            && !self.is_listed(statement)
         {
             for element in statement.inputs.chunks(width) {
                 let values: Vec<_> = element.iter().map(|input| self.value(&input.value)).collect();
@@ -151,6 +161,7 @@ impl<'a> Body<'a> {
             }
         }
         self.values[at] = name.clone();
+        self.declarations.push((declared, name.clone()));
         self.taken_names.push(name);
     }
 
@@ -176,7 +187,7 @@ impl<'a> Body<'a> {
     /// JUnit 4 projects may still be built as Java 6, which has no diamond.
     fn constructed(&mut self, ty: &Type) -> String {
         let has_diamond =
-            self.framework == Framework::Junit5 && !self.is_raw && !ty.arguments().is_empty();
+            self.style.framework == Framework::Junit5 && !self.is_raw && !ty.arguments().is_empty();
         if has_diamond { self.type_name(&ty.erased()) + "<>" } else { self.type_name(ty) }
     }
 
@@ -194,6 +205,11 @@ impl<'a> Body<'a> {
                 let elements = if is_bytes { elements.replace("(byte) ", "") } else { elements };
                 format!("new {} {{{elements}}}", self.type_name(&ty.erased()))
             }
+            Operation::Container if self.is_listed(statement) => {
+                let items: Vec<_> =
+                    statement.inputs.iter().map(|it| self.value(&it.value)).collect();
+                format!("new {}({})", self.constructed(ty), self.list(&items))
+            }
             Operation::Container => format!("new {}()", self.constructed(ty)),
             Operation::TempFile => {
                 format!("{}.createTempFile(\"test\", \".tmp\")", self.type_name(ty))
@@ -206,11 +222,15 @@ impl<'a> Body<'a> {
         let first = member.parameters.len() - inputs.len();
         let arguments =
             inputs.iter().zip(first..).map(|(input, index)| self.argument(member, index, input));
-        let arguments = arguments.collect::<Vec<_>>().join(", ");
-        if let Some(template) = &member.template {
-            return with_names(template, |class| self.imports.class(class))
-                .replace("#0", &arguments);
+        let mut arguments = arguments.collect::<Vec<_>>();
+        if let Some(elements) = inputs.last().and_then(|last| self.spread(member, last)) {
+            arguments.pop();
+            arguments.extend(elements);
         }
+        if let Some(template) = &member.template {
+            return self.filled(template, statement, &arguments);
+        }
+        let arguments = arguments.join(", ");
         let receiver =
             receiver.first().map(|input| self.receiver(member, input)).unwrap_or_default();
         let name = &member.name;
@@ -226,6 +246,37 @@ impl<'a> Body<'a> {
             }
             Kind::Constant => format!("{}.{name}", self.type_name(&Type::plain(member.owner))),
         }
+    }
+
+    /// The elements of an inlined array of literals, if they can be passed one by one.
+    fn spread(&mut self, member: &Member, input: &Input) -> Option<Vec<String>> {
+        let at = input.value.variable().filter(|at| !self.is_named(*at))?;
+        let array = &self.test.statements[at];
+        let is_literal = |it: &Input| !matches!(it.value, Value::Null | Value::Variable(_));
+        let is_fit =
+            self.style.is_terse() && member.takes_any_number && array.operation == Operation::Array;
+        (is_fit && array.inputs.iter().all(is_literal))
+            .then(|| array.inputs.iter().map(|it| self.value(&it.value)).collect())
+    }
+
+    pub fn list(&mut self, items: &[String]) -> String {
+        format!("{}.asList({})", self.imports.class("java.util.Arrays"), items.join(", "))
+    }
+
+    /// Fills a snippet's holes in one pass, since an argument may hold a `#` itself.
+    fn filled(&mut self, template: &str, statement: &Statement, arguments: &[String]) -> String {
+        let template = with_names(template, |class| self.imports.class(class));
+        let mut parts = template.split('#');
+        let mut text = parts.next().unwrap_or_default().to_owned();
+        for part in parts {
+            let (hole, rest) = part.split_at(1);
+            match hole.parse::<usize>() {
+                Ok(index) => text += &arguments[index],
+                Err(_) => text += &self.stubbed_arguments(statement),
+            }
+            text += rest;
+        }
+        text
     }
 
     /// Casts the receiver if needed: a subclass in another package hides package-private members.

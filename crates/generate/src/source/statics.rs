@@ -2,17 +2,22 @@
 
 use std::collections::BTreeSet;
 
+use super::TestMethod;
 use super::imports::Imports;
 use super::literals::text_literal;
 use crate::fixtures::with_names;
-use crate::oracle::CheckedTest;
 use crate::settings::Framework;
 
 const MEMBERS: &str = include_str!("statics.txt");
 
 /// The classes and names of the fields that the tests change.
-pub fn restored_fields(tests: &[CheckedTest]) -> BTreeSet<&(String, String)> {
-    tests.iter().filter_map(|test| test.static_fields.as_ref()).flatten().collect()
+pub fn restored_fields(tests: &[TestMethod]) -> BTreeSet<&(String, String)> {
+    tests
+        .iter()
+        .flat_map(|test| &test.cases)
+        .filter_map(|test| test.static_fields.as_ref())
+        .flatten()
+        .collect()
 }
 
 pub fn members(

@@ -114,21 +114,24 @@ fn simpler_values(value: &Value) -> Vec<Value> {
             let values = [old % 10, old / 10, old / 1000, 7, -7].into_iter();
             values.filter(|it| *it != 0).map(|it| integer(*kind, it)).collect()
         }
-        Value::Text(text) => {
-            let characters: Vec<char> = text.chars().collect();
-            let count = characters.len();
-            let mut texts = vec!["abc".to_owned()];
-            let widths = [count / 2, count / 4, count / 8, 1].into_iter().filter(|it| *it > 0);
-            for width in widths.collect::<BTreeSet<_>>().into_iter().filter(|it| *it < count) {
-                for start in (0..count).step_by(width) {
-                    let rest = &characters[count.min(start + width)..];
-                    texts.push(characters[..start].iter().chain(rest).collect());
-                }
-            }
-            texts.into_iter().map(Value::Text).collect()
-        }
+        Value::Text(text) => shorter_texts(text).into_iter().map(Value::Text).collect(),
         Value::Null | Value::Class(_) | Value::Variable(_) => Vec::new(),
     }
+}
+
+/// A plain word, and the text without each half, quarter, eighth and character.
+pub fn shorter_texts(text: &str) -> Vec<String> {
+    let characters: Vec<char> = text.chars().collect();
+    let count = characters.len();
+    let mut texts = vec!["abc".to_owned()];
+    let widths = [count / 2, count / 4, count / 8, 1].into_iter().filter(|it| *it > 0);
+    for width in widths.collect::<BTreeSet<_>>().into_iter().filter(|it| *it < count) {
+        for start in (0..count).step_by(width) {
+            let rest = &characters[count.min(start + width)..];
+            texts.push(characters[..start].iter().chain(rest).collect());
+        }
+    }
+    texts
 }
 
 /// Drops each test whose goals the others meet, the costliest first.

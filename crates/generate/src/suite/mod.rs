@@ -1,4 +1,4 @@
-//! Turns the search's archive into a suite that is worth reading.
+//! Turns the search's archive into the exhaustive suite, which has a test for every goal.
 
 pub mod contracts;
 pub mod minimize;

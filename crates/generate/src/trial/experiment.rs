@@ -14,6 +14,7 @@ use super::revision::{Repository, Version};
 use super::{Trial, try_suite};
 use crate::class_names::test_file;
 use crate::context::Context as Seeds;
+use crate::conventions::Conventions;
 use crate::pipeline::generate;
 use crate::pool::resolve;
 use crate::progress::Progress;
@@ -79,9 +80,10 @@ impl Experiment {
             true => String::new(),
             false => format!("-from{:08x}", crc32fast::hash(paths.join("\n").as_bytes())),
         };
+        let size = if settings.is_exhaustive { "" } else { "-small" };
         self.results
             .join(id)
-            .join(format!("{}-{criteria}-{budget}-seed{seed}{from}", name_of(algorithm)))
+            .join(format!("{}-{criteria}-{budget}-seed{seed}{from}{size}", name_of(algorithm)))
     }
 
     pub fn record(&self, fault: &Fault, settings: &Settings) -> Result<Option<Record>> {
@@ -212,6 +214,8 @@ fn run_one(
             folder: work.path(),
             context,
             earlier: None,
+            existing: Default::default(),
+            conventions: &Conventions::default(),
         };
         if let Some(source) = generate(sandbox, &subject, settings, progress)?.source {
             let file = tests.join(test_file(&subject.suite()));

@@ -5,7 +5,7 @@ use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, bail, ensure};
 use greenrot_harness::scratch::Scratch;
-use greenrot_jvm::build::{Build, Module};
+use greenrot_jvm::build::{Build, Module, Sources};
 use greenrot_jvm::javac::{compile, sources_in};
 
 use crate::sandbox::Sandbox;
@@ -128,6 +128,7 @@ fn with_build_tool(folder: &Path, top: &Path) -> Result<Vec<PathBuf>> {
     const HINT: &str = "`--sources DIR` compiles a folder with javac instead";
     let build = Build::find(folder, Some(top))
         .with_context(|| format!("it has no Maven or Gradle build; {HINT}"))?;
-    let modules = build.compile().map_err(|error| anyhow::anyhow!("{error:#}\n{HINT}"))?;
+    let modules =
+        build.compile(Sources::Main).map_err(|error| anyhow::anyhow!("{error:#}\n{HINT}"))?;
     Ok(modules.iter().flat_map(Module::classpath).collect())
 }

@@ -7,11 +7,13 @@ import greenrot.worker.guard.Guard;
 import greenrot.worker.load.ClassPath;
 import greenrot.worker.load.SubjectLoader;
 import greenrot.worker.probe.Statics;
+import greenrot.worker.probe.Switch;
 import greenrot.worker.probe.Trace;
 import greenrot.worker.probe.World;
 import greenrot.worker.run.Executor;
 import greenrot.worker.run.Linker;
 import greenrot.worker.run.Watchdog;
+import greenrot.worker.weave.Schemata;
 import greenrot.worker.weave.Target;
 import greenrot.worker.wire.Channel;
 import greenrot.worker.wire.Json;
@@ -30,12 +32,14 @@ public final class Worker {
   private static final int LINK = 3;
   private static final int PLAN = 5;
   private static final int ROUTINES = 6;
+  private static final int MUTATE = 7;
   private static final long STACK_BYTES = 512 << 10;
 
   private final Channel channel = new Channel();
   private final PrintStream log = System.err;
   private ClassPath path;
   private Target target;
+  private Schemata schemata;
   private Access access;
   private Universe universe;
   private Map<String, byte[]> woven;
@@ -78,10 +82,13 @@ public final class Worker {
         break;
       case PLAN:
         universe = new Universe(path, newLoader(), target, access);
-        answer = universe.plan(request.get() != 0, Channel.strings(request));
+        answer = universe.plan(request.get() != 0, request.get() != 0, Channel.strings(request));
         break;
       case ROUTINES:
         answer = target.probes.describeRoutines();
+        break;
+      case MUTATE:
+        answer = mutate(request.get() != 0);
         break;
       case DESCRIBE:
         answer = universe.describe();
@@ -106,6 +113,15 @@ public final class Worker {
     woven = new ConcurrentHashMap<>(target.woven);
     Trace.prepare(target.probes);
     World.enter(0);
+  }
+
+  /** Swaps the probes for the mutants, or swaps them back, and describes the mutants. */
+  private Object mutate(boolean isOn) {
+    schemata = schemata == null ? new Schemata(path, target.name) : schemata;
+    woven.putAll(isOn ? schemata.isolated() : target.woven);
+    Switch.prepare(schemata.mutants.size());
+    executor.reload();
+    return schemata.describe();
   }
 
   private ClassLoader newLoader() {

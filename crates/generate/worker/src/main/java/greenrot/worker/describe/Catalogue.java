@@ -28,6 +28,8 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Stream;
+import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.MethodNode;
 
 /** Numbers classes and members, and describes them with their generic types. */
 final class Catalogue {
@@ -73,8 +75,12 @@ final class Catalogue {
   private final Set<String> known = new HashSet<>();
   private final Access access;
 
-  Catalogue(Access access) {
+  /** The project's own classes, whose debug information names their parameters. */
+  private final Map<String, ClassNode> own;
+
+  Catalogue(Access access, Map<String, ClassNode> own) {
     this.access = access;
+    this.own = own;
     // Describing a class numbers its parents, so these get their numbers before any is described.
     Stream.of(BUILT_IN).forEach(this::number);
     Stream.of(BUILT_IN).forEach(this::describe);
@@ -94,7 +100,8 @@ final class Catalogue {
         Json.object(
             "name", type.getName(),
             "source_name", access.canName(type) ? type.getCanonicalName() : null,
-            "is_users", SubjectLoader.isUsers(type)));
+            "is_users", SubjectLoader.isUsers(type),
+            "is_own", own.containsKey(org.objectweb.asm.Type.getInternalName(type))));
   }
 
   private void describe(Class<?> type) {
@@ -153,6 +160,8 @@ final class Catalogue {
             variables(code == null ? new TypeVariable<?>[0] : code.getTypeParameters()),
             "parameters",
             types(generic.length == erased.length ? generic : erased),
+            "parameter_names",
+            parameterNames(member, descriptor),
             "erased_parameters",
             types(erased),
             "result",
@@ -162,27 +171,50 @@ final class Catalogue {
             "is_public",
             Modifier.isPublic(member.getModifiers()),
             "is_overloaded",
-            code != null && isOverloaded(owner, code),
+            code != null && (code.isVarArgs() || !rivals(owner, code, true).isEmpty()),
+            "takes_any_number",
+            code != null && code.isVarArgs() && rivals(owner, code, false).isEmpty(),
             "throws",
             code != null && code.getExceptionTypes().length > 0));
     return true;
   }
 
-  private boolean isOverloaded(Class<?> owner, Executable code) {
+  /** The names that the source gave, or none if the class was compiled without them. */
+  private List<String> parameterNames(Member member, String descriptor) {
+    ClassNode node = own.get(org.objectweb.asm.Type.getInternalName(member.getDeclaringClass()));
+    String name = member instanceof Constructor ? "<init>" : member.getName();
+    List<String> names = new ArrayList<>();
+    for (MethodNode method : node == null ? new ArrayList<MethodNode>() : node.methods) {
+      if (method.name.equals(name) && method.desc.equals(descriptor)) {
+        Map<Integer, String> slots = new HashMap<>();
+        if (method.localVariables != null) {
+          method.localVariables.forEach(local -> slots.putIfAbsent(local.index, local.name));
+        }
+        int slot = Modifier.isStatic(member.getModifiers()) ? 0 : 1;
+        for (org.objectweb.asm.Type type : org.objectweb.asm.Type.getArgumentTypes(descriptor)) {
+          names.add(slots.get(slot));
+          slot += type.getSize();
+        }
+      }
+    }
+    return names.contains(null) ? Collections.emptyList() : names;
+  }
+
+  /** The overloads that javac might choose instead. */
+  private List<Executable> rivals(Class<?> owner, Executable code, boolean ofSameArity) {
     List<Executable> rivals = new ArrayList<>();
     if (code instanceof Constructor) {
       rivals.addAll(Arrays.asList(owner.getDeclaredConstructors()));
     } else {
       Access.lineage(owner).forEach(it -> rivals.addAll(Arrays.asList(it.getDeclaredMethods())));
     }
-    return code.isVarArgs()
-        || rivals.stream()
-            .anyMatch(
-                it ->
-                    it.getName().equals(code.getName())
-                        && access.canUse(it)
-                        && it.getParameterCount() == code.getParameterCount()
-                        && !Arrays.equals(it.getParameterTypes(), code.getParameterTypes()));
+    rivals.removeIf(
+        it ->
+            !it.getName().equals(code.getName())
+                || !access.canUse(it)
+                || ofSameArity && it.getParameterCount() != code.getParameterCount()
+                || Arrays.equals(it.getParameterTypes(), code.getParameterTypes()));
+    return rivals;
   }
 
   private List<Object> variables(TypeVariable<?>[] variables) {

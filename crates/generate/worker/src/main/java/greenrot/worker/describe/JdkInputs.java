@@ -80,7 +80,8 @@ final class JdkInputs {
     for (Member member : listed) {
       Class<?> result = Universe.resultOf(member);
       // Nearly everything is an Object, Serializable or Comparable; literals serve for those.
-      if (type.isAssignableFrom(String.class) ? result == type : type.isAssignableFrom(result)) {
+      boolean isVague = type.isAssignableFrom(String.class) && type != CharSequence.class;
+      if (isVague ? result == type : type.isAssignableFrom(result)) {
         found.add(member);
       }
     }

@@ -60,24 +60,34 @@ final class Planner {
   private final Fixtures fixtures;
   private final Stubs stubs;
 
-  Planner(Target target, CallGraph graph, Function<String, Class<?>> nameable, Fixtures fixtures) {
+  Planner(
+      Target target,
+      CallGraph graph,
+      Function<String, Class<?>> nameable,
+      Fixtures fixtures,
+      Uses uses) {
     this.target = target;
     this.graph = graph;
     this.nameable = nameable;
     this.fixtures = fixtures;
-    stubs = new Stubs(fixtures);
+    stubs = new Stubs(fixtures, uses);
   }
 
   /** `needed` maps each type that tests must make to its distance from the class under test. */
-  void plan(Map<Class<?>, Integer> needed, Predicate<Class<?>> jdkMakes, boolean withLambdas) {
+  void plan(
+      Map<Class<?>, Integer> needed,
+      Set<Class<?>> mocked,
+      Predicate<Class<?>> jdkMakes,
+      boolean withLambdas) {
     List<Class<?>> types = new ArrayList<>(needed.keySet());
     types.sort(Comparator.<Class<?>, Integer>comparing(needed::get).thenComparing(Class::getName));
     types.removeIf(type -> needed.get(type) > 2);
     types.stream()
-        .filter(type -> wantsStub(type, jdkMakes) && stubs.canStub(type))
+        .filter(type -> !mocked.contains(type) && wantsStub(type, jdkMakes) && stubs.canStub(type))
         .limit(MOST_STUBBED)
         .forEach(type -> stubs.add(type, withLambdas));
-    Samples.addTextSources(fixtures, needed.keySet());
+    Samples.addTextSources(fixtures, needed.keySet(), withLambdas);
+    Samples.addBrokenStreams(fixtures, needed.keySet());
     boolean takesTypes = types.stream().anyMatch(it -> needed.get(it) <= 1 && isReflective(it));
     if (takesTypes || target.reflects) {
       Samples.addClasses(fixtures);

@@ -1,6 +1,9 @@
 package greenrot.worker.describe;
 
+import static java.util.stream.Collectors.toList;
+
 import greenrot.worker.fixture.Fixtures;
+import greenrot.worker.fixture.Wiring;
 import greenrot.worker.load.ClassPath;
 import greenrot.worker.load.SubjectLoader;
 import greenrot.worker.run.Watchdog;
@@ -57,6 +60,8 @@ public final class Universe {
   private final CallGraph graph;
   private final Fixtures fixtures;
   private final Planner planner;
+  private final Uses uses;
+  private Collaborators collaborators;
   private int targetId;
 
   public Universe(ClassPath path, ClassLoader loader, Target target, Access access) {
@@ -65,15 +70,26 @@ public final class Universe {
     this.target = target;
     this.access = access;
     index = new Index(path);
-    catalogue = new Catalogue(access);
     graph = new CallGraph(path, target.name);
+    catalogue = new Catalogue(access, graph.classes);
     fixtures = new Fixtures(access);
-    planner = new Planner(target, graph, this::nameable, fixtures);
+    uses = new Uses(target.woven.keySet().stream().map(path::node).collect(toList()));
+    planner = new Planner(target, graph, this::nameable, fixtures, uses);
   }
 
   /** Explores, and returns the fixtures to compile. `mined` has the existing tests' types. */
-  public Object plan(boolean withLambdas, List<String> mined) {
+  public Object plan(boolean withLambdas, boolean withLibraries, List<String> mined) {
     targetId = addTarget(own);
+    Class<?> main = load(target.name);
+    Wiring wiring = new Wiring(fixtures, withLibraries && nameable(Wiring.SPRING_FIELDS) != null);
+    collaborators = new Collaborators(wiring, uses, this::nameable, this::isImplemented);
+    collaborators.inject(main).forEach(type -> need(type, 1));
+    if (withLibraries && nameable("org.mockito.ArgumentMatchers") != null) {
+      collaborators.mock(main, access.methodsOf(main));
+    }
+    for (Class<?> mocked : collaborators.mocked) {
+      uses.of(mocked).forEach(method -> need(method.getGenericReturnType(), 1));
+    }
     for (Executable entry : EntryPoints.find(graph, target, this::nameable)) {
       add(entry.getDeclaringClass(), entry, 0, Catalogue.Role.ENTRY);
       need(entry.getDeclaringClass(), 1);
@@ -88,9 +104,23 @@ public final class Universe {
     }
     supplyAll();
     includeResults();
-    planner.plan(depths, type -> !jdk.makersOf(type).isEmpty(), withLambdas);
+    for (Class<?> type : new ArrayList<>(included)) {
+      boolean isOurs = graph.classes.containsKey(Type.getInternalName(type));
+      if (isOurs && type != main && depths.getOrDefault(type, DEEPEST) < DEEPEST) {
+        collaborators.inject(type).forEach(it -> need(it, DEEPEST - 1));
+      }
+    }
+    supplyAll();
+    planner.plan(depths, collaborators.mocked, type -> !jdk.makersOf(type).isEmpty(), withLambdas);
     mined.stream().map(this::nameable).filter(Objects::nonNull).forEach(planner.specificTypes::add);
     return fixtures.describe();
+  }
+
+  private boolean isImplemented(Class<?> type) {
+    return index.subtypesOf(Type.getInternalName(type)).stream()
+        .filter(graph.classes::containsKey)
+        .map(this::nameable)
+        .anyMatch(it -> it != null && !Modifier.isAbstract(it.getModifiers()));
   }
 
   /** Call this once the fixtures are compiled. */
@@ -165,7 +195,11 @@ public final class Universe {
       Stream.of(snippets.getDeclaredMethods()).filter(access::canUse).forEach(makers::add);
     }
     makers.sort(Comparator.comparing(Member::toString));
-    makers.forEach(it -> add(it.getDeclaringClass(), it, DEEPEST - 1, Catalogue.Role.MAKER));
+    for (Member maker : makers) {
+      // What a mock returns is as near to the class under test as what a test passes.
+      int depth = resultOf(maker) == void.class ? 0 : DEEPEST - 1;
+      add(maker.getDeclaringClass(), maker, depth, Catalogue.Role.MAKER);
+    }
     return subjects;
   }
 
@@ -289,7 +323,9 @@ public final class Universe {
     int depth = depths.get(type);
     String name = Type.getInternalName(type);
     List<String> relatives = new ArrayList<>();
-    if (SubjectLoader.isUsers(type)) {
+    if (collaborators.mocked.contains(type) && !isImplemented(type)) {
+      return;
+    } else if (SubjectLoader.isUsers(type)) {
       relatives.add(name);
       relatives.addAll(nearest(index.subtypesOf(name)));
       relatives.addAll(nearest(index.makersOf(name)));
@@ -302,7 +338,9 @@ public final class Universe {
       }
     }
     for (String relative : relatives) {
-      Class<?> loaded = depth <= DEEPEST && included.size() < MOST_CLASSES ? load(relative) : null;
+      // A framework is too large to explore as far as the project itself.
+      int deepest = graph.classes.containsKey(relative) ? DEEPEST : DEEPEST - 1;
+      Class<?> loaded = depth <= deepest && included.size() < MOST_CLASSES ? load(relative) : null;
       try {
         if (loaded != null && access.canName(loaded)) {
           include(loaded, depth, false);

@@ -23,6 +23,11 @@ public final class SubjectLoader extends URLClassLoader {
     return type.getClassLoader() instanceof SubjectLoader;
   }
 
+  /** Defines a class that greenrot made, such as a mock. */
+  public Class<?> define(String name, byte[] bytes, Class<?> neighbour) {
+    return defineClass(name, bytes, 0, bytes.length, neighbour.getProtectionDomain());
+  }
+
   @Override
   protected Class<?> findClass(String name) throws ClassNotFoundException {
     String internal = name.replace('.', '/');

@@ -117,6 +117,7 @@ public final class Probes {
     for (Routine routine : routines) {
       described.add(
           Json.object(
+              "owner", routine.owner.replace('/', '.'),
               "name", routine.name,
               "descriptor", routine.descriptor,
               "fingerprint", routine.fingerprint));

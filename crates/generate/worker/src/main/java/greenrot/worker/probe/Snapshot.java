@@ -139,13 +139,17 @@ public final class Snapshot {
     }
   }
 
-  /** Sets the field if it differs, and says whether it did. */
-  static boolean putBack(Field field, Object object, Object value) {
+  private static boolean holds(Field field, Object object, Object value) {
     if (Modifier.isFinal(field.getModifiers())) {
-      return false;
+      return true;
     }
     Object current = read(field, object);
-    if (current == value || field.getType().isPrimitive() && current.equals(value)) {
+    return current == value || field.getType().isPrimitive() && current.equals(value);
+  }
+
+  /** Sets the field if it differs, and says whether it did. */
+  static boolean putBack(Field field, Object object, Object value) {
+    if (holds(field, object, value)) {
       return false;
     }
     try {
@@ -173,6 +177,27 @@ public final class Snapshot {
       }
     }
     return changed;
+  }
+
+  /** Whether anything has changed since the snapshot. */
+  public boolean isStale() {
+    for (int i = 0; i < objects.size(); i++) {
+      Object object = objects.get(i);
+      Object content = contents.get(i);
+      if (object.getClass().isArray()) {
+        if (!sameElements(object, content)) {
+          return true;
+        }
+        continue;
+      }
+      Field[] fields = FIELDS.get(object.getClass());
+      for (int f = 0; f < fields.length; f++) {
+        if (!holds(fields[f], object, ((Object[]) content)[f])) {
+          return true;
+        }
+      }
+    }
+    return false;
   }
 
   /** Empties the thread-local variables that were reached, and says whether there are any. */

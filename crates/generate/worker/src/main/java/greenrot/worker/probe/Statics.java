@@ -81,6 +81,7 @@ public final class Statics {
       traced = Trace.owner;
       awaited = Trace.awaited;
       Trace.owner = null;
+      Switch.isPaused = true;
       Fuel.suspend();
     }
   }
@@ -89,6 +90,7 @@ public final class Statics {
     if (initialising > 0 && --initialising == 0) {
       Trace.owner = traced;
       Trace.awaited = awaited;
+      Switch.isPaused = false;
       Fuel.resume();
     }
   }
@@ -196,6 +198,7 @@ public final class Statics {
     }
     tangled |= initialising > 0;
     initialising = 0;
+    Switch.isPaused = false;
     return changed;
   }
 

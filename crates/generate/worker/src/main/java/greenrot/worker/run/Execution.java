@@ -72,13 +72,18 @@ final class Execution {
   private final ByteBuffer in;
   private final Linker linker;
 
+  /** Whether to record the goals that are met by calling a method, such as `output`. */
+  private final boolean hasGoals;
+
   /** The variables that the running statement takes. */
   private final BitSet taken = new BitSet();
 
-  Execution(ByteBuffer in, Linker linker) {
+  /** Runs at most `limit` statements. */
+  Execution(ByteBuffer in, Linker linker, int limit, boolean hasGoals) {
     this.in = in;
     this.linker = linker;
-    int length = in.getShort();
+    this.hasGoals = hasGoals;
+    int length = Math.min(limit, in.getShort());
     values = new Object[length];
     declared = new Class<?>[length];
     involved = new boolean[length];
@@ -197,11 +202,12 @@ final class Execution {
     for (int it = taken.nextSetBit(0); it >= 0 && isAffected[at]; it = taken.nextSetBit(it + 1)) {
       isAffected[it] = true;
     }
-    if (routine != null && routine.called >= 0) {
-      Trace.record(routine.called, 0);
+    Probes.Routine aimed = hasGoals ? routine : null;
+    if (aimed != null && aimed.called >= 0) {
+      Trace.record(aimed.called, 0);
     }
-    if (routine != null && routine.specials != null) {
-      routine
+    if (aimed != null && aimed.specials != null) {
+      aimed
           .specials
           .goalsOf(inputs)
           .forEach(it -> Trace.record(it, ending == Ending.RETURNED ? 0 : 1));
@@ -215,11 +221,11 @@ final class Execution {
       return;
     }
     values[at] = result;
-    if (routine != null && routine.returned >= 0) {
-      Trace.record(routine.returned, 0);
+    if (aimed != null && aimed.returned >= 0) {
+      Trace.record(aimed.returned, 0);
     }
-    if (routine != null && routine.outputs != null) {
-      routine.outputs.record(result);
+    if (aimed != null && aimed.outputs != null) {
+      aimed.outputs.record(result);
     }
   }
 
@@ -243,6 +249,25 @@ final class Execution {
       return ((Method) member).invoke(null, inputs);
     }
     return ((Method) member).invoke(inputs[0], Arrays.copyOfRange(inputs, 1, inputs.length));
+  }
+
+  /** Whether an exception of this class shows an oversight, unless a `throw` chose it. */
+  static boolean isAccident(Throwable thrown) {
+    return thrown instanceof NullPointerException
+        || thrown instanceof ClassCastException
+        || thrown instanceof IndexOutOfBoundsException
+        || thrown instanceof NegativeArraySizeException
+        || thrown instanceof ArrayStoreException;
+  }
+
+  boolean hasCrashed() {
+    return ending == Ending.THREW
+        && (isAccident(thrown) && !isExplicit || isAccident(thrown.getCause()));
+  }
+
+  /** Whether the statements that ran can be written as a test. */
+  boolean counts() {
+    return ending.compareTo(Ending.STOPPED) <= 0;
   }
 
   /** 0 if the exception is declared, 1 if thrown explicitly, 2 if implicitly. */

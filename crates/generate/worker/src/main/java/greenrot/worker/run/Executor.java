@@ -2,36 +2,34 @@ package greenrot.worker.run;
 
 import greenrot.worker.describe.Access;
 import greenrot.worker.guard.Guard;
-import greenrot.worker.probe.Fuel;
 import greenrot.worker.probe.Seeds;
 import greenrot.worker.probe.Statics;
+import greenrot.worker.probe.Switch;
 import greenrot.worker.probe.Trace;
 import greenrot.worker.probe.World;
 import greenrot.worker.wire.Channel;
 import greenrot.worker.wire.Json;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.util.Arrays;
-import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Supplier;
 
-/** Runs batches of tests, resetting state between them, and sends each test's outcome. */
+/** Runs batches of tests, and sends each test's outcome. */
 public final class Executor {
   private static final int OBSERVE = 1;
   private static final int KEEP_STATICS = 2;
   private static final int FRESH_CLASSES = 4;
-  private static final int MOST_THREADS = 200;
+  private static final int ASSAY = 8;
 
   private final Channel channel;
   private final Linker linker;
   private final Access access;
   private final Supplier<ClassLoader> loaders;
-  private final ByteBuffer reply;
-  private final Set<Thread> idleThreads = new HashSet<>();
-  private volatile Execution running;
-  private volatile boolean interrupted;
+  private final ClassValue<List<Getter>> getters;
+  private final Stage stage = new Stage();
+  private final int probeBytes;
+  private ByteBuffer reply;
 
   public Executor(
       Channel channel, Linker linker, Access access, Supplier<ClassLoader> loaders, int probes) {
@@ -39,11 +37,13 @@ public final class Executor {
     this.linker = linker;
     this.access = access;
     this.loaders = loaders;
-    reply = ByteBuffer.allocate(probes * 12 + (1 << 20));
+    getters = Getter.table(access);
+    probeBytes = probes * 12 + (1 << 20);
+    reply = ByteBuffer.allocate(probeBytes);
     reload();
   }
 
-  private void reload() {
+  public void reload() {
     linker.use(loaders.get());
   }
 
@@ -56,69 +56,66 @@ public final class Executor {
       if ((flags & FRESH_CLASSES) != 0) {
         reload();
       }
-      run(request, flags, world);
+      if ((flags & ASSAY) == 0) {
+        run(request, flags, world);
+      } else {
+        assay(request);
+      }
       request.position(end);
-      if (idleThreads.size() > MOST_THREADS) {
+      if (Statics.isTangled()) {
+        reload();
+      }
+      if (stage.isCrowded()) {
         channel.flush();
         Guard.halt(0);
       }
     }
   }
 
+  private Observer observer(Execution execution) {
+    return new Observer(execution, access, getters);
+  }
+
   private void run(ByteBuffer request, int flags, int world) throws IOException {
-    World.enter(world);
-    Fuel.fill();
-    Execution execution = new Execution(request, linker);
-    Observer observer = (flags & OBSERVE) == 0 ? null : new Observer(execution, access);
-    running = execution;
-    execution.run(observer == null ? () -> {} : observer::afterStatement);
-    String denied = Guard.takeDenied();
-    if (denied != null) {
-      execution.ending = Execution.Ending.BLOCKED;
-    } else if (interrupted) {
-      execution.ending = Execution.Ending.HUNG;
-    } else if (Fuel.isSpent()) {
-      execution.ending = Execution.Ending.OUT_OF_FUEL;
-    } else if (!Statics.isSound() && execution.ending != Execution.Ending.FAILED) {
-      execution.ending = Execution.Ending.UNSOUND;
-    }
-    boolean counts = execution.ending.compareTo(Execution.Ending.STOPPED) <= 0;
+    Execution execution = new Execution(request, linker, Integer.MAX_VALUE, true);
+    Observer observer = (flags & OBSERVE) == 0 ? null : observer(execution);
+    stage.play(execution, world, observer == null ? () -> {} : observer::afterStatement);
     int shape = execution.shape();
-    Map<String, Object> seen = counts && observer != null ? observe(execution, observer) : null;
-    stopThreads();
-    synchronized (this) {
-      running = null;
-      interrupted = false;
-      Thread.interrupted();
-    }
-    Arrays.fill(execution.values, null);
-    boolean changedStatics = (flags & KEEP_STATICS) == 0 && Statics.reset();
+    Map<String, Object> seen = execution.counts() && observer != null ? observe(observer) : null;
+    boolean changedStatics = stage.clear((flags & KEEP_STATICS) != 0);
     if (seen != null && changedStatics) {
       seen.put("static_fields", Statics.changedFields());
     }
-    Guard.sweep();
-    if (!counts) {
+    if (!execution.counts()) {
       Trace.clear();
       Seeds.clear();
     }
-    answer(execution, changedStatics, shape, denied, seen == null ? "" : Json.of(seen));
-    if (Statics.isTangled()) {
-      reload();
-    }
+    answer(execution, changedStatics, shape, seen);
   }
 
-  private static Map<String, Object> observe(Execution execution, Observer observer) {
+  private void assay(ByteBuffer request) throws IOException {
+    Assay assay = new Assay(stage, linker, request);
+    Map<String, Object> found = assay.run(this::observer);
+    Trace.clear();
+    answer(assay.original, assay.changedStatics, 0, found);
+  }
+
+  private static Map<String, Object> observe(Observer observer) {
     try {
-      String message = execution.ending == Execution.Ending.THREW ? observer.message() : null;
-      return Json.object("notes", observer.finish(), "message", message);
+      String message = observer.message();
+      return Json.object("notes", Observer.describe(observer.finish()), "message", message);
     } catch (RuntimeException | Error unobservable) {
       return null;
     }
   }
 
   private void answer(
-      Execution execution, boolean changedStatics, int shape, String denied, String observed)
+      Execution execution, boolean changedStatics, int shape, Map<String, Object> seen)
       throws IOException {
+    String observed = seen == null ? "" : Json.of(seen);
+    if (reply.capacity() < probeBytes + observed.length()) {
+      reply = ByteBuffer.allocate(probeBytes + 2 * observed.length());
+    }
     reply.clear();
     reply.put((byte) execution.ending.ordinal()).putShort((short) execution.at);
     reply.put((byte) ((changedStatics ? 1 : 0) | (World.wasConsulted() ? 2 : 0))).putInt(shape);
@@ -126,8 +123,8 @@ public final class Executor {
       reply.putInt(execution.routine == null ? -1 : execution.routine.id);
       reply.put((byte) execution.exceptionKind());
       Channel.put(reply, access.nearest(execution.thrown.getClass()).getName());
-    } else if (denied != null) {
-      Channel.put(reply, denied);
+    } else if (execution.ending == Execution.Ending.BLOCKED) {
+      Channel.put(reply, stage.denied);
     }
     Trace.drainTo(reply);
     Seeds.drainTo(reply);
@@ -135,49 +132,27 @@ public final class Executor {
     channel.send(reply.array(), reply.position());
   }
 
-  /** Interrupts the test's threads, and remembers the ones that survive, such as a pool's. */
-  private void stopThreads() {
-    if (Thread.activeCount() <= 1 + idleThreads.size()) {
-      return;
-    }
-    Thread[] threads = new Thread[Thread.activeCount() + 8];
-    Fuel.drain();
-    for (Thread thread : Arrays.copyOf(threads, Thread.enumerate(threads))) {
-      if (thread != Thread.currentThread() && idleThreads.add(thread)) {
-        thread.interrupt();
-        try {
-          thread.join(20);
-        } catch (InterruptedException byTheWatchdog) {
-          break;
-        }
-      }
-    }
-    idleThreads.removeIf(thread -> !thread.isAlive());
-    Fuel.fill();
-  }
-
   /** The running test, or null. The watchdog uses it to see whether the worker has moved on. */
   public Object current() {
-    return running;
+    return stage.running;
   }
 
-  public synchronized void interrupt(Object test, Thread thread) {
-    if (running == test) {
-      interrupted = true;
-      thread.interrupt();
-    }
+  public void interrupt(Object test, Thread thread) {
+    stage.interrupt(test, thread);
   }
 
   /** Reports a test as hung, and halts the JVM. */
-  public synchronized void giveUp(Object test) throws IOException {
-    if (running == test) {
-      ByteBuffer hung = ByteBuffer.allocate(20);
-      hung.put((byte) Execution.Ending.HUNG.ordinal()).putShort((short) running.at);
-      // No flags, no shape, no probes, no seeds and nothing observed.
-      hung.put((byte) 0).putInt(0).putInt(0).put((byte) 0).putInt(0);
-      channel.send(hung.array(), hung.position());
-      channel.flush();
-      Guard.halt(0);
+  public void giveUp(Object test) throws IOException {
+    synchronized (stage) {
+      if (stage.running == test) {
+        ByteBuffer hung = ByteBuffer.allocate(20);
+        hung.put((byte) Execution.Ending.HUNG.ordinal()).putShort((short) stage.running.at);
+        // No flags, the mutant's number plus one as the shape, and no probes, seeds or notes.
+        hung.put((byte) 0).putInt(Switch.active() + 1).putInt(0).put((byte) 0).putInt(0);
+        channel.send(hung.array(), hung.position());
+        channel.flush();
+        Guard.halt(0);
+      }
     }
   }
 }

@@ -1,30 +1,34 @@
 package greenrot.worker.run;
 
 import greenrot.worker.describe.Access;
-import greenrot.worker.describe.Universe;
 import greenrot.worker.guard.Guard;
 import greenrot.worker.load.SubjectLoader;
+import greenrot.worker.mock.Mocks;
 import greenrot.worker.probe.Fuel;
 import greenrot.worker.probe.Snapshot;
+import greenrot.worker.run.Note.Expected;
 import greenrot.worker.wire.Json;
 import java.io.ByteArrayOutputStream;
-import java.lang.reflect.AccessibleObject;
 import java.lang.reflect.Field;
 import java.lang.reflect.Member;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.Type;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.Comparator;
+import java.util.Date;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.Callable;
-import java.util.stream.Stream;
+import java.util.stream.Collectors;
 
 /** Notes what a test could assert: each result as it comes, and the state of objects at the end. */
 final class Observer {
@@ -32,12 +36,12 @@ final class Observer {
   private static final int MOST_ELEMENTS = 2;
   private static final Object FAILED = new Object();
 
-  private final List<Object> notes = new ArrayList<>();
+  private final List<Note> notes = new ArrayList<>();
   private final Execution execution;
   private final Access access;
+  private final ClassValue<List<Getter>> getters;
   private int variable;
   private boolean atEnd;
-  private boolean getterThrows;
 
   /** The class that the variable must be cast to for the path, or null. */
   private Class<?> cast;
@@ -45,17 +49,29 @@ final class Observer {
   /** The initial state of fixtures and other input objects, as notes keyed by variable. */
   private final Map<Integer, List<Object>> givens = new HashMap<>();
 
+  /** Each object as it was when its variable was defined. */
+  private final Map<Integer, Snapshot> births = new TreeMap<>();
+
   /** A snapshot of all the test's objects, taken first because a getter may change them. */
   private Snapshot untouched;
 
-  Observer(Execution execution, Access access) {
+  Observer(Execution execution, Access access, ClassValue<List<Getter>> getters) {
     this.execution = execution;
     this.access = access;
+    this.getters = getters;
+  }
+
+  static List<Object> describe(List<Note> notes) {
+    return notes.stream().map(note -> note.described).collect(Collectors.toList());
   }
 
   void afterStatement() {
     variable = execution.at;
     Member member = execution.members[variable];
+    Object value = execution.values[variable];
+    if (!Values.isSimple(value)) {
+      births.put(variable, new Snapshot(value));
+    }
     Class<?> declarer = member == null ? Object.class : member.getDeclaringClass();
     if (access.isFixture(declarer)
         || SubjectLoader.isUsers(declarer) && !execution.isAffected[variable]) {
@@ -64,33 +80,23 @@ final class Observer {
     } else if (!(member instanceof Method) || !isUnderTest(member)) {
       return;
     }
-    Object value = execution.values[variable];
     Class<?> type = execution.declared[variable];
-    if (Values.isSimple(value) || value.getClass().isArray()) {
-      if (!note("", value, type)) {
-        add("", type, "some");
-      }
-      return;
-    }
-    for (int earlier = 0; earlier < variable; earlier++) {
-      if (execution.values[earlier] == value) {
-        add("", type, Json.object("same", earlier));
-        return;
-      }
-    }
-    add("", type, "some");
+    boolean isPlain = Values.isSimple(value) || value.getClass().isArray();
+    Expected expected =
+        isPlain
+            ? Values.expected(value, type, access)
+            : Values.same(value, execution.values, variable);
+    add(Path.START, type, expected == null ? Values.SOME : expected);
   }
 
   private void noteGivens() {
-    List<Object> earlier = new ArrayList<>(notes);
-    notes.clear();
+    int first = notes.size();
     untouched = new Snapshot(execution.values);
     atEnd = true;
     finalState();
     atEnd = false;
-    givens.put(variable, new ArrayList<>(notes));
-    notes.clear();
-    notes.addAll(earlier);
+    givens.put(variable, describe(notes.subList(first, notes.size())));
+    notes.subList(first, notes.size()).clear();
   }
 
   private boolean isUnderTest(Member member) {
@@ -99,7 +105,14 @@ final class Observer {
         || !Modifier.isStatic(member.getModifiers());
   }
 
-  List<Object> finish() {
+  /** The variables whose objects the rest of the test left as they were. */
+  List<Integer> unchanged() {
+    List<Integer> found = new ArrayList<>(births.keySet());
+    found.removeIf(it -> Mocks.wereCalled() || births.get(it).isStale());
+    return found;
+  }
+
+  List<Note> finish() {
     untouched = new Snapshot(execution.values);
     atEnd = true;
     Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
@@ -111,15 +124,22 @@ final class Observer {
         compareWithEarlier();
       }
     }
+    seen.clear();
+    for (variable = 0; variable < execution.at; variable++) {
+      Object value = execution.values[variable];
+      if (Mocks.isMock(value) && seen.add(value)) {
+        Calls.on(value, execution.values, access).forEach(it -> add(Path.START, void.class, it));
+      }
+    }
     return notes;
   }
 
   /** Drops the notes on an unchanged input, except for `toString()` if the input is mutable. */
-  private void dropIfAsGiven(List<Object> state) {
-    if (state.equals(givens.get(variable))) {
+  private void dropIfAsGiven(List<Note> state) {
+    if (describe(state).equals(givens.get(variable))) {
       boolean canChange =
           !state.isEmpty() && Snapshot.hasChangeableField(execution.values[variable]);
-      state.removeIf(note -> !canChange || !((Map<?, ?>) note).get("path").equals(".toString()"));
+      state.removeIf(note -> !canChange || !note.path.text.equals(".toString()"));
     }
   }
 
@@ -127,13 +147,13 @@ final class Observer {
     Object value = execution.values[variable];
     Member member = execution.members[variable];
     Class<?> declared = execution.declared[variable];
-    if (Values.isSimple(value)) {
+    if (Values.isSimple(value) || Mocks.isMock(value)) {
       return;
     } else if (value.getClass().isArray()) {
       if (member == null || execution.involved[variable]) {
-        note("", value, declared);
+        note(Path.START, value, declared);
       }
-      elements("", value, declared);
+      elements(value, declared);
       return;
     }
     Class<?> actual = value.getClass();
@@ -144,15 +164,18 @@ final class Observer {
             && SubjectLoader.isUsers(actual)
             && access.canName(actual);
     if (isTelling) {
-      note(".getClass()", actual, Class.class);
+      note(Path.START.then(".getClass()", Object::getClass), actual, Class.class);
     }
     cast = isTelling && declared == Object.class ? actual : null;
-    state("", value, cast == null ? declared : cast, member instanceof Field ? 0 : 2);
+    Type generic = member instanceof Method ? ((Method) member).getGenericReturnType() : declared;
+    // A constant is looked into only by a test that is about nothing else.
+    int levels = !(member instanceof Field) ? 2 : execution.values.length == 1 ? 1 : 0;
+    state(Path.START, value, cast == null ? declared : cast, generic, levels);
     cast = null;
   }
 
   /** Notes the first few elements of an object array, whose own note has only its length. */
-  private void elements(String path, Object array, Class<?> type) {
+  private void elements(Object array, Class<?> type) {
     Class<?> element = type.getComponentType();
     if (element == null || element.isPrimitive() || element == String.class) {
       return;
@@ -160,19 +183,20 @@ final class Observer {
     Object[] all = (Object[]) array;
     boolean isResult = execution.members[variable] != null;
     for (int i = 0; isResult && i < Math.min(all.length, MOST_ELEMENTS); i++) {
-      if (!note(path + "[" + i + "]", all[i], element) && !Values.isSimple(all[i])) {
-        state(path + "[" + i + "]", all[i], element, 0);
-      }
+      int index = i;
+      part(Path.START.then("[" + i + "]", it -> ((Object[]) it)[index]), all[i], element, 0);
     }
   }
 
   /** If the class overrides `equals`, notes an equal earlier object, or else an unequal one. */
   private void compareWithEarlier() {
     Object value = execution.values[variable];
-    if (Values.isSimple(value) || !Boolean.TRUE.equals(quietly(value, () -> hasOwnEquals(value)))) {
+    if (Values.isSimple(value)
+        || Mocks.isMock(value)
+        || !Boolean.TRUE.equals(attempt(() -> hasOwnEquals(value)))) {
       return;
     }
-    Object found = null;
+    Expected found = null;
     for (int earlier = 0; earlier < variable; earlier++) {
       Object other = execution.values[earlier];
       if (other == null || other == value || other.getClass() != value.getClass()) {
@@ -183,15 +207,23 @@ final class Observer {
         // Do not use `quietly`: many classes cache their hash code, which counts as a change.
         Object alike = attempt(() -> value.hashCode() == other.hashCode());
         untouched = new Snapshot(execution.values);
-        found = alike == FAILED ? null : Json.object("equal", Arrays.asList(earlier, alike));
+        found = alike == FAILED ? null : equalTo(earlier, (Boolean) alike);
         break;
       } else if (Boolean.FALSE.equals(quietly(other, () -> value.equals(other)))) {
-        found = Json.object("unequal", earlier);
+        int at = earlier;
+        found = new Expected(Json.object("unequal", at), (it, all) -> !it.equals(all[at]));
       }
     }
     if (found != null) {
-      add("", Object.class, found);
+      add(Path.START, Object.class, found);
     }
+  }
+
+  private static Expected equalTo(int other, boolean hasItsHash) {
+    return new Expected(
+        Json.object("equal", Arrays.asList(other, hasItsHash)),
+        (it, all) ->
+            all[other].equals(it) && (!hasItsHash || all[other].hashCode() == it.hashCode()));
   }
 
   private static boolean hasOwnEquals(Object value) throws NoSuchMethodException {
@@ -199,12 +231,17 @@ final class Observer {
         value.getClass().getMethod("equals", Object.class).getDeclaringClass());
   }
 
-  /** The exception's message, if the user's own code chose all of it. */
+  /** The exception's message, if the test threw one and the user's own code chose all of it. */
   String message() {
     Throwable thrown = execution.thrown;
+    if (execution.ending != Execution.Ending.THREW) {
+      return null;
+    }
     StackTraceElement[] frames = thrown.getStackTrace();
-    if (!execution.isExplicit
-        || thrown.getCause() != null
+    // `Optional.orElseThrow` and the like throw what the user's code has made.
+    boolean isFromJvm = Execution.isAccident(thrown) || thrown instanceof ArithmeticException;
+    if (thrown.getCause() != null
+        || !execution.isExplicit && (isFromJvm || frames.length == 0)
         || frames.length > 0 && frames[0].getClassName().matches("(java|javax|sun|jdk)\\..*")) {
       return null;
     }
@@ -216,89 +253,120 @@ final class Observer {
   }
 
   /** `levels` is how many getters deep to look. */
-  private void state(String path, Object value, Class<?> type, int levels) {
+  private void state(Path path, Object value, Class<?> type, Type generic, int levels) {
     int before = notes.size();
     boolean prints = Boolean.TRUE.equals(quietly(value, () -> Values.printsItsValue(value, 0)));
     // For a nested object with a meaningful `toString()`, skip the getters.
-    if (levels > 0 && SubjectLoader.isUsers(type) && (path.isEmpty() || !prints)) {
+    if (levels > 0 && SubjectLoader.isUsers(type) && (path == Path.START || !prints)) {
       getters(path, value, type, levels);
     }
     if (Collection.class.isAssignableFrom(type) || Map.class.isAssignableFrom(type)) {
-      Object size =
-          quietly(
-              value,
-              () ->
-                  value instanceof Map
-                      ? ((Map<?, ?>) value).size()
-                      : ((Collection<?>) value).size());
+      Object size = quietly(value, () -> sizeOf(value));
       if (notes.size() == before && size != FAILED) {
-        note(path + ".size()", size, int.class);
+        note(path.thenOfJdk(".size()", Observer::sizeOf), size, int.class);
       }
-      if (Integer.valueOf(0).equals(size)) {
+      if (Integer.valueOf(0).equals(size) || listItems(path, value, type, generic, levels)) {
         return;
       }
-    } else if (type == java.util.Date.class) {
-      note(path + ".getTime()", ((java.util.Date) value).getTime(), long.class);
+    } else if (type == Optional.class) {
+      Object content = ((Optional<?>) value).orElse(null);
+      Path presence = path.thenOfJdk(".isPresent()", it -> ((Optional<?>) it).isPresent());
+      note(presence, content != null, boolean.class);
+      if (content != null) {
+        part(path.then(".get()", it -> ((Optional<?>) it).get()), content, itemOf(generic), levels);
+      }
+      return;
+    } else if (type == Date.class) {
+      Path time = path.then(".getTime()", it -> ((Date) it).getTime());
+      note(time, ((Date) value).getTime(), long.class);
     } else if (type == ByteArrayOutputStream.class) {
-      note(path + ".toByteArray()", ((ByteArrayOutputStream) value).toByteArray(), byte[].class);
+      Path bytes = path.then(".toByteArray()", it -> ((ByteArrayOutputStream) it).toByteArray());
+      note(bytes, ((ByteArrayOutputStream) value).toByteArray(), byte[].class);
     }
     if (prints) {
-      note(path + ".toString()", quietly(value, value::toString), String.class);
+      Object text = quietly(value, value::toString);
+      note(path.then(".toString()", Object::toString), text, String.class);
     }
   }
 
-  private void getters(String before, Object value, Class<?> type, int levels) {
-    boolean threw = getterThrows;
-    int limit = notes.size() + MOST_NOTES_ON_OBJECT;
-    List<Member> members = new ArrayList<>(Arrays.asList(type.getFields()));
-    members.sort(Comparator.comparing(Member::getName));
-    members.addAll(access.methodsOf(type));
-    for (Member member : members) {
-      if (notes.size() >= limit || !isGetter(member)) {
-        continue;
-      }
-      ((AccessibleObject) member).setAccessible(true);
-      boolean isField = member instanceof Field;
-      getterThrows = threw || !isField && ((Method) member).getExceptionTypes().length > 0;
-      Object result =
-          quietly(
-              value, () -> isField ? ((Field) member).get(value) : ((Method) member).invoke(value));
-      Class<?> resultType = Universe.resultOf(member);
-      String path = before + "." + member.getName() + (isField ? "" : "()");
-      if (result != FAILED
-          && result != value
-          && !note(path, result, resultType)
-          && !Values.isSimple(result)
-          && access.canName(resultType)
-          && !isVariable(result)) {
-        state(path, result, resultType, levels - 1);
-      }
-      getterThrows = threw;
-    }
+  private static Object sizeOf(Object value) {
+    return value instanceof Map ? ((Map<?, ?>) value).size() : ((Collection<?>) value).size();
   }
 
-  /** Whether the value is one of the test's variables, whose state is asserted separately. */
-  private boolean isVariable(Object value) {
-    return SubjectLoader.isUsers(value.getClass())
-        && Stream.of(execution.values).anyMatch(it -> it == value);
-  }
-
-  private static boolean isGetter(Member member) {
-    if (Modifier.isStatic(member.getModifiers())
-        || !SubjectLoader.isUsers(member.getDeclaringClass())) {
+  /** Notes a list's items, and says whether one note holds them all. */
+  private boolean listItems(Path path, Object value, Class<?> type, Type generic, int levels) {
+    Object copy =
+        List.class.isAssignableFrom(type) ? quietly(value, ((List<?>) value)::toArray) : FAILED;
+    if (copy == FAILED) {
       return false;
     }
-    return member instanceof Field
-        || ((Method) member).getParameterCount() == 0
-            && ((Method) member).getReturnType() != void.class
-            && !member.getName().matches("hashCode|toString|clone");
+    Object[] items = (Object[]) copy;
+    // A list that the test fills itself would only be compared with itself.
+    int known = path == Path.START && execution.members[variable] == null ? 0 : execution.at;
+    Expected all = Values.items(items, Arrays.copyOf(execution.values, known), access);
+    if (all != null) {
+      add(path, type, all);
+    }
+    for (int i = 0; all == null && levels > 0 && i < Math.min(items.length, MOST_ELEMENTS); i++) {
+      int index = i;
+      Path item = path.then(".get(" + i + ")", it -> ((List<?>) it).get(index));
+      part(item, items[i], itemOf(generic), 1);
+    }
+    return all != null;
+  }
+
+  /** The `T` of `List<T>` or `Optional<T>`, if a test can name it, and otherwise Object. */
+  private Class<?> itemOf(Type generic) {
+    boolean isJdks =
+        generic instanceof ParameterizedType
+            && !SubjectLoader.isUsers((Class<?>) ((ParameterizedType) generic).getRawType());
+    Type item = isJdks ? ((ParameterizedType) generic).getActualTypeArguments()[0] : null;
+    return item instanceof Class && access.canName((Class<?>) item) ? (Class<?>) item : Object.class;
+  }
+
+  private void part(Path path, Object value, Class<?> type, int levels) {
+    if (note(path, value, type) || Values.isSimple(value) || !type.isInstance(value)) {
+      return;
+    }
+    Expected same = Values.same(value, execution.values, execution.at);
+    if (same != null) {
+      add(path, type, same);
+    } else if (!Mocks.isMock(value)) {
+      state(path, value, type, type, levels);
+    }
+  }
+
+  private void getters(Path before, Object value, Class<?> type, int levels) {
+    int limit = notes.size() + MOST_NOTES_ON_OBJECT;
+    for (Getter getter : getters.get(type)) {
+      if (notes.size() >= limit) {
+        return;
+      }
+      Object result = quietly(value, () -> getter.from(value));
+      Path path = before.then(getter.text, getter, getter.mayThrow);
+      if (result == FAILED
+          || result == value
+          || note(path, result, getter.result)
+          || Values.isSimple(result)
+          || !access.canName(getter.result)) {
+        continue;
+      }
+      Expected same = Values.same(result, execution.values, execution.at);
+      // The state of one of the test's own objects is asserted through its variable.
+      if (same == null || !SubjectLoader.isUsers(result.getClass())) {
+        state(path, result, getter.result, getter.genericResult, levels - 1);
+      } else {
+        add(path, getter.result, same);
+      }
+    }
   }
 
   /** Runs a call, and returns FAILED if it throws or has side effects, which are undone. */
   private Object quietly(Object on, Callable<Object> call) {
     Snapshot own = untouched.beyond(on);
+    int mockCalls = Mocks.callCount();
     Object result = attempt(call);
-    return own.restore() | untouched.restore() ? FAILED : result;
+    return own.restore() | untouched.restore() | Mocks.forgetCallsAfter(mockCalls) ? FAILED : result;
   }
 
   private static Object attempt(Callable<Object> call) {
@@ -313,23 +381,15 @@ final class Observer {
     return Guard.takeDenied() != null ? FAILED : result;
   }
 
-  private boolean note(String path, Object value, Class<?> type) {
-    Object expected = value == FAILED ? null : Values.expected(value, type, access);
+  private boolean note(Path path, Object value, Class<?> type) {
+    Expected expected = value == FAILED ? null : Values.expected(value, type, access);
     if (expected != null) {
       add(path, type, expected);
     }
     return expected != null;
   }
 
-  private void add(String path, Class<?> type, Object expected) {
-    notes.add(
-        Json.object(
-            "variable", variable,
-            "at_end", atEnd,
-            "cast", cast == null ? null : cast.getName(),
-            "path", path,
-            "is_primitive", type.isPrimitive(),
-            "throws", getterThrows,
-            "expected", expected));
+  private void add(Path path, Class<?> type, Expected expected) {
+    notes.add(new Note(variable, atEnd, cast, path, type, expected));
   }
 }

@@ -1,8 +1,9 @@
 package greenrot.worker.run;
 
-import greenrot.worker.guard.Host;
 import greenrot.worker.describe.Access;
+import greenrot.worker.guard.Host;
 import greenrot.worker.load.SubjectLoader;
+import greenrot.worker.run.Note.Expected;
 import greenrot.worker.wire.Json;
 import java.lang.reflect.Array;
 import java.util.ArrayList;
@@ -12,13 +13,17 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** Decides which values a test can assert, and in what form. */
 final class Values {
+  static final Expected SOME = new Expected("some", (it, all) -> it != null);
+
   private static final int LONGEST_TEXT = 600;
   private static final int LONGEST_ARRAY = 24;
+  private static final int LONGEST_LIST = 8;
 
   /** The JDK classes whose `toString()` shows their value, the same way in every release. */
   private static final Pattern PRINTS_ITS_VALUE =
@@ -77,8 +82,71 @@ final class Values {
         && !Host.showsIn(text);
   }
 
-  /** The value as a test would write it, or null if it cannot. */
-  static Object expected(Object value, Class<?> type, Access access) {
+  /** Expects the first of the `count` variables that holds this very object, or returns null. */
+  static Expected same(Object value, Object[] variables, int count) {
+    for (int i = 0; i < count; i++) {
+      if (variables[i] == value) {
+        int variable = i;
+        return new Expected(Json.object("same", i), (it, all) -> it == all[variable]);
+      }
+    }
+    return null;
+  }
+
+  /** Expects a simple value or one of the variables, or returns null if the value is neither. */
+  static Expected nameable(Object value, Object[] variables, Access access) {
+    return isSimple(value)
+        ? expected(value, Object.class, access)
+        : same(value, variables, variables.length);
+  }
+
+  /** Expects a short list of simple values and variables, or returns null. */
+  static Expected items(Object[] items, Object[] variables, Access access) {
+    List<Expected> each = new ArrayList<>();
+    List<Object> described = new ArrayList<>();
+    for (Object item : items) {
+      // `Arrays.asList` would take a lone null or array for the whole list.
+      boolean isListable = item != null && !item.getClass().isArray();
+      Expected expected = isListable ? nameable(item, variables, access) : null;
+      if (expected == null || items.length > LONGEST_LIST) {
+        return null;
+      }
+      each.add(expected);
+      described.add(expected.described);
+    }
+    return new Expected(
+        Json.object("items", described),
+        (it, all) -> areAccepted(((List<?>) it).toArray(), each, all));
+  }
+
+  /** Whether each value is as expected. A null stands for any value. */
+  static boolean areAccepted(Object[] values, List<Expected> each, Object[] variables)
+      throws Exception {
+    boolean are = values.length == each.size();
+    for (int i = 0; are && i < values.length; i++) {
+      are = each.get(i) == null || each.get(i).check.accepts(values[i], variables);
+    }
+    return are;
+  }
+
+  /** Expects this value, or returns null if a test cannot write it. */
+  static Expected expected(Object value, Class<?> type, Access access) {
+    Object described = written(value, type, access);
+    if (described == null) {
+      return null;
+    } else if (isSimple(value)) {
+      return new Expected(described, (it, all) -> Objects.equals(value, it));
+    }
+    int length = Array.getLength(value);
+    if (((Map<?, ?>) described).containsKey("length")) {
+      return new Expected(described, (it, all) -> Array.getLength(it) == length);
+    }
+    Object copy = Array.newInstance(type.getComponentType(), length);
+    System.arraycopy(value, 0, copy, 0, length);
+    return new Expected(described, (it, all) -> Objects.deepEquals(copy, it));
+  }
+
+  private static Object written(Object value, Class<?> type, Access access) {
     if (value == null) {
       return "null";
     } else if (value instanceof String) {
@@ -101,7 +169,7 @@ final class Values {
     }
     List<Object> elements = new ArrayList<>();
     for (int i = 0; i < Array.getLength(value); i++) {
-      elements.add(expected(Array.get(value, i), element, access));
+      elements.add(written(Array.get(value, i), element, access));
     }
     return elements.contains(null)
         ? null

@@ -37,13 +37,12 @@ public final class Target implements Opcodes {
   /** The instrumented bytecode, keyed by internal class name. */
   public final Map<String, byte[]> woven = new TreeMap<>();
 
-  private final Map<String, ClassNode> nodes = new TreeMap<>();
   private final List<TracedMethod> methods = new ArrayList<>();
 
   public Target(ClassPath path, String className, Collection<String> criteria) {
     name = className.replace('.', '/');
     probes = new Probes(criteria);
-    collect(path, name);
+    Map<String, ClassNode> nodes = classesOf(path, name);
     if (!nodes.containsKey(name)) {
       throw new Refusal("there is no class `" + className + "` on the classpath");
     }
@@ -76,7 +75,7 @@ public final class Target implements Opcodes {
       probes.addEntryTwins();
     }
     if (probes.wants("weak-mutation")) {
-      Mutants.weave(methods, probes);
+      WeakMutants.weave(methods, probes);
     }
     for (ClassNode node : nodes.values()) {
       node.methods.forEach(method -> Isolation.weave(method, traced.contains(method)));
@@ -89,7 +88,15 @@ public final class Target implements Opcodes {
     }
   }
 
-  private void collect(ClassPath path, String each) {
+  /** Parses the class and the classes inside it. */
+  static Map<String, ClassNode> classesOf(ClassPath path, String name) {
+    Map<String, ClassNode> nodes = new TreeMap<>();
+    collect(path, name, name, nodes);
+    return nodes;
+  }
+
+  private static void collect(
+      ClassPath path, String name, String each, Map<String, ClassNode> nodes) {
     ClassNode node = nodes.containsKey(each) ? null : path.node(each);
     if (node == null || (node.access & ACC_SYNTHETIC) != 0) {
       return;
@@ -97,7 +104,7 @@ public final class Target implements Opcodes {
     nodes.put(each, node);
     for (InnerClassNode inner : node.innerClasses) {
       if (inner.name.startsWith(name + "$")) {
-        collect(path, inner.name);
+        collect(path, name, inner.name, nodes);
       }
     }
   }

@@ -22,7 +22,7 @@ import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.VarInsnNode;
 
 /** The probes of weak mutation. No mutant runs: a hook works out whether it would differ. */
-final class Mutants implements Opcodes {
+final class WeakMutants implements Opcodes {
   private static final int MOST_IN_METHOD = 700;
   private static final int MOST_IN_CLASS = 1000;
 
@@ -48,7 +48,7 @@ final class Mutants implements Opcodes {
 
   /** Call this after weaving the branch probes, whose results the comparison mutants read. */
   static void weave(List<TracedMethod> methods, Probes probes) {
-    Mutants mutants = new Mutants();
+    WeakMutants mutants = new WeakMutants();
     for (TracedMethod method : methods) {
       for (int at = 0; at < method.original.length; at++) {
         mutants.find(method, at);

@@ -51,6 +51,21 @@ impl Suite {
         (row["covered"].as_u64().unwrap(), row["total"].as_u64().unwrap())
     }
 
+    /// The source of each test, from its comment to its last line.
+    pub fn tests(&self) -> Vec<&str> {
+        self.source
+            .split("\n\n    //")
+            .skip(1)
+            .map(|it| it.split("\n    }").next().unwrap())
+            .collect()
+    }
+
+    /// How many of the class's mutants the suite kills, and how many it was to kill.
+    pub fn mutants(&self) -> (u64, u64) {
+        let count = |name: &str| self.report["mutants"][name].as_u64().unwrap();
+        (count("killed"), count("open"))
+    }
+
     pub fn discarded(&self, cause: &str) -> u64 {
         self.report["discarded"][cause].as_u64().unwrap_or(0)
     }
@@ -76,8 +91,20 @@ impl Suite {
     }
 }
 
+/// An exhaustive suite, which shows all that the search has found.
 pub fn generate_on(project: &Project, jdk: u32, words: &str) -> Suite {
-    let words = format!("generate --classpath classes --seed 1 --force --format json {words}");
+    suite_on(project, jdk, &format!("--classpath classes --exhaustive {words}"))
+}
+
+/// A small suite, with these jars of `libraries` on the classpath .
+pub fn small(project: &Project, libraries: &[&str], words: &str) -> Suite {
+    let jars = libraries.iter().map(|it| tool(&format!("java/jars/libraries/{it}.jar")));
+    let classpath = std::env::join_paths(["classes".into()].into_iter().chain(jars)).unwrap();
+    suite_on(project, 17, &format!("--classpath {} --runs 1 {words}", classpath.display()))
+}
+
+fn suite_on(project: &Project, jdk: u32, words: &str) -> Suite {
+    let words = format!("generate --seed 1 --force --format json {words}");
     Suite::all(project, &run(&mut greenrot(project, jdk, &words))).remove(0)
 }
 

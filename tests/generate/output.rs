@@ -3,7 +3,7 @@
 use std::io::{BufRead, BufReader};
 use std::process::Stdio;
 
-use crate::harness::{Suite, generate, generate_on, greenrot, samples};
+use crate::harness::{Suite, generate, generate_on, greenrot, samples, small};
 use crate::support::{Finished, Project, run, tool};
 
 /// Compiles and runs the written tests with nothing but JUnit, under `greenrot check`.
@@ -54,6 +54,11 @@ fn a_seed_repeats_exactly_with_any_number_of_workers() {
         .map(|it| generate(&project, &format!("sample.Inputs --budget 2000evals --workers {it}")));
     assert_eq!(one.source, three.source);
     assert_eq!(one.report["goals"], three.report["goals"]);
+    let [one, three] = [1, 3].map(|it| {
+        small(&project, &[], &format!("sample.Inputs --budget 2000evals --workers {it}"))
+    });
+    assert_eq!(one.source, three.source);
+    assert_passes_check(&project, &one);
 }
 
 #[test]
@@ -71,7 +76,7 @@ fn ctrl_c_writes_what_has_been_found() {
     // SAFETY: `kill` touches no memory. A terminal signals the whole group, as this does.
     unsafe { libc::kill(-(child.id() as i32), libc::SIGINT) };
     let finished = Finished::from(child.wait_with_output().unwrap());
-    finished.assert_code(0).assert_says("interrupted").assert_says("method-no-exception");
+    finished.assert_code(0).assert_says("interrupted").assert_says("mutants killed");
     assert!(project.read("generated-tests/sample/AccountGeneratedTest.java").contains("@Test"));
 }
 

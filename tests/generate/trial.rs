@@ -74,7 +74,7 @@ fn between_two_revisions_a_test_that_does_not_compile_is_no_detection() {
 fn an_experiment_is_sharded_and_resumed() {
     let csv = "id,classes,fixed_classpath,faulty_classpath\nreal,Gate,new,old\nsame,Gate,new,new\n";
     let project = versions().with("faults.csv", csv);
-    let experiment = "--faults faults.csv --budget 600evals";
+    let experiment = "--faults faults.csv --budget 600evals --exhaustive";
     let first =
         trial(&project, &format!("{experiment} --shard 1/2 --format json")).assert_code(0).json();
     assert_eq!((&first["faults_detected"], &first["runs_missing"]), (&json!(1), &json!(1)));

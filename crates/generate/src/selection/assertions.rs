@@ -2,11 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use itertools::Itertools;
+
 use super::assay::Assay;
 use super::cover::{NO_WITNESSES, Row, cover};
 use crate::api::{Api, Member};
 
-use crate::mutants::MutantId;
+use crate::mutants::{Mutant, MutantId};
 use crate::oracle::{CheckedTest, Expected, Note};
 
 use crate::source::shown;
@@ -64,7 +66,11 @@ fn shows_the_effect(checked: &CheckedTest, note: &Note) -> bool {
     (note.variable == checked.focus || !has_result && is_changed)
         && !matches!(
             note.expected,
-            Expected::Null | Expected::Some | Expected::Number(_, 0) | Expected::Unequal(_)
+            Expected::Null
+                | Expected::Some
+                | Expected::Number(_, 0)
+                | Expected::Unequal(_)
+                | Expected::Same(_)
         )
 }
 
@@ -72,7 +78,7 @@ fn shows_the_effect(checked: &CheckedTest, note: &Note) -> bool {
 pub fn choose(
     api: &Api,
     checked: &mut CheckedTest,
-    kills: &BTreeMap<MutantId, Vec<usize>>,
+    (mutants, kills): (&[Mutant], &BTreeMap<MutantId, Vec<usize>>),
     duties: &[MutantId],
 ) {
     let mut kept = plain_results(api, checked);
@@ -109,7 +115,15 @@ pub fn choose(
         let on_result = |note: &usize| checked.notes[*note].variable == checked.focus;
         kept.extend(about.min_by_key(|it| (sensitivity(it) == 0, !on_result(it), costs[*it])));
     }
-    checked.notes = kept.into_iter().map(|index| checked.notes[index].clone()).collect();
+    // What the call itself does comes first, and gives the test its name.
+    let focus = &checked.candidate.test.statements[checked.focus];
+    let is_own =
+        |id: &MutantId| focus.calls(api, |it| it.name == api.routines[mutants[*id].routine].name);
+    let shows_own =
+        |note: &usize| kills.iter().any(|(id, failing)| is_own(id) && failing.contains(note));
+    let place = |it: &usize| (checked.notes[*it].called().is_some(), !shows_own(it));
+    checked.notes =
+        kept.into_iter().sorted_by_key(place).map(|index| checked.notes[index].clone()).collect();
 }
 
 /// The notes that cost no statement of their own, and the commands that mocks have received.

@@ -28,7 +28,7 @@ use crate::oracle::{self, CheckedTest, Expected};
 use crate::pool::Pool;
 use crate::protocol::Job;
 use crate::search::{Archive, Candidate};
-use crate::source::{Style, TestMethod, statement_count};
+use crate::source::{Style, TestMethod, lines_of};
 use crate::types::Primitive;
 use crate::verify::Dropped;
 use assay::{Assay, Assayer};
@@ -177,6 +177,13 @@ pub fn observe(
     Ok(observed)
 }
 
+struct Case {
+    checked: CheckedTest,
+    duties: Vec<MutantId>,
+    cost: usize,
+    lines: Vec<String>,
+}
+
 /// Makes the final choice of cases and assertions, and puts the cases into tests.
 pub fn arrange(
     Observed { killers, constants }: Observed,
@@ -189,23 +196,26 @@ pub fn arrange(
     let rows: Vec<_> =
         killers.iter().zip(&kills).map(|(it, kills)| row(&it.1, kills.keys())).collect();
     let mut duties: BTreeMap<_, _> = quest.choose(&rows).into_iter().collect();
-    let mut chosen = Vec::new();
+    let mut chosen: Vec<Option<Case>> = Vec::new();
     for (index, (mut checked, assay)) in killers.into_iter().enumerate() {
         let Some(duties) = duties.remove(&index).filter(|it| !it.is_empty()) else { continue };
         checked.focus = focus(api, &checked, duties.iter().map(|id| &mutants[*id]));
         checked.unchanged = assay.unchanged.clone();
-        assertions::choose(api, &mut checked, &kills[index], &duties);
-        chosen.push(Some((checked, duties, assay.cost)));
+        assertions::choose(api, &mut checked, (mutants, &kills[index]), &duties);
+        // Two cases may come to the same source, one by a call and one by an assertion.
+        let lines = lines_of(api, style, &checked);
+        match chosen.iter_mut().flatten().find(|it| it.lines == lines) {
+            Some(twin) => twin.duties.extend(duties),
+            None => chosen.push(Some(Case { checked, duties, cost: assay.cost, lines })),
+        }
     }
-    let shapes: Vec<_> = chosen.iter().flatten().map(|it| shape(api, style, &it.0)).collect();
+    let shapes: Vec<_> = chosen.iter().flatten().map(|it| shape(api, it)).collect();
     let mut tests = Vec::new();
     for group in grouping::group(&shapes) {
         let mut cases: Vec<_> = group.iter().filter_map(|index| chosen[*index].take()).collect();
-        cases.sort_by_key(|(checked, _, cost)| {
-            (checked.candidate.outcome.thrown().is_some(), *cost)
-        });
-        let kills: Vec<_> = cases.iter().flat_map(|it| it.1.clone()).collect();
-        let cases: Vec<_> = cases.into_iter().map(|it| it.0).collect();
+        cases.sort_by_key(|it| (it.checked.candidate.outcome.thrown().is_some(), it.cost));
+        let kills: Vec<_> = cases.iter().flat_map(|it| it.duties.clone()).collect();
+        let cases: Vec<_> = cases.into_iter().map(|it| it.checked).collect();
         let comment = reasons.of(&kills, &cases[0]);
         tests.push(TestMethod { cases, comment, kills, is_raw: false });
     }
@@ -228,14 +238,16 @@ fn focus<'a>(api: &Api, checked: &CheckedTest, mutants: impl Iterator<Item = &'a
         let own = member.map_or(0, |it| names.iter().filter(|name| **name == it.name).count());
         let is_used = test.is_used(*at);
         // An object that later calls use is their set-up.
-        let own = if is_used && member.is_some_and(|it| !it.has_receiver()) { 0 } else { own };
+        let builds =
+            member.is_some_and(|it| !it.has_receiver()) || test.fluent_receiver(api, *at).is_some();
+        let own = if is_used && builds { 0 } else { own };
         (member.is_some_and(Member::leads_in), 3 * own > names.len(), member.is_some(), *at)
     };
     let is_thrown = checked.candidate.outcome.thrown().is_some();
     (0..test.len()).max_by_key(merit).filter(|_| !is_thrown).unwrap_or(test.len() - 1)
 }
 
-fn shape(api: &Api, style: &Style, checked: &CheckedTest) -> Shape {
+fn shape(api: &Api, Case { checked, lines, .. }: &Case) -> Shape {
     let Candidate { test, outcome, .. } = &*checked.candidate;
     let member = test.statements[checked.focus].member().map(|id| &api.members[id]);
     let result = checked.result_note(checked.focus).map(|note| &note.expected);
@@ -249,7 +261,7 @@ fn shape(api: &Api, style: &Style, checked: &CheckedTest) -> Shape {
             _ => String::new(),
         },
         throws: outcome.thrown().is_some(),
-        statements: statement_count(api, style, checked),
+        statements: lines.iter().filter(|line| line.ends_with(';')).count(),
         is_solitary: outcome.changed_statics
             || test.statements.iter().any(|it| it.calls(api, Member::is_mock)),
     }

@@ -1,6 +1,7 @@
 //! The plainer forms of a test that are worth trying.
 
 use std::collections::BTreeSet;
+use std::iter::successors;
 
 use super::cost::{role, shape_cost, usual_constant, usual_number};
 use crate::api::{Api, Kind, Member};
@@ -46,9 +47,11 @@ impl Variants<'_> {
             test.remove(api, at);
             remove_idle(api, test);
         });
-        if let Some(receiver) = self.original.fluent_receiver(api, at) {
-            self.add(|test| test.replace(at + 1, &Value::Variable(receiver), &Value::Variable(at)));
-        }
+        let receivers = successors(Some(at), |it| self.original.fluent_receiver(api, *it));
+        let receivers: Vec<_> = receivers.skip(1).map(Value::Variable).collect();
+        self.add(|test| {
+            receivers.iter().for_each(|it| test.replace(at + 1, it, &Value::Variable(at)))
+        });
         match (statement.member().map(|id| &api.members[id]), &statement.result) {
             (Some(member), _) if member.answer().is_some() && at + 2 < self.original.len() => self
                 .add(|test| {

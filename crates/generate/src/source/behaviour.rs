@@ -235,7 +235,7 @@ fn outcome(api: &Api, case: &CheckedTest) -> String {
             format!("Returns{bits}")
         }
         (Some(expected), None) => format!("Returns{}", expected_word(api, focus, expected)),
-        (_, Some(note)) if is_new => effect(note),
+        (_, Some(note)) if is_new => effect("Sets", note),
         (_, Some(note)) => {
             let is_plain = focus.result.as_ref().is_some_and(|it| matches!(it, Type::Array(_)));
             let ty = expected_word(api, focus, &Expected::Some);
@@ -244,7 +244,9 @@ fn outcome(api: &Api, case: &CheckedTest) -> String {
                 false => format!("Returns{ty}With{}", property(note).concat()),
             }
         }
-        _ if let Some(note) = focus.variables().find_map(|it| on(Some(it))) => effect(note),
+        _ if let Some(note) = focus.variables().find_map(|it| on(Some(it))) => {
+            effect("Changes", note)
+        }
         _ if let Some(called) = calls().next() => {
             format!("DoesNotCall{}", capitalised(&called.method))
         }
@@ -257,9 +259,9 @@ fn outcome(api: &Api, case: &CheckedTest) -> String {
     }
 }
 
-fn effect(note: &Note) -> String {
+fn effect(verb: &str, note: &Note) -> String {
     match property(note) {
-        [name, value] if value.is_empty() => format!("Sets{name}"),
+        [name, value] if value.is_empty() => format!("{verb}{name}"),
         [name, value] => format!("Leaves{name}{value}"),
     }
 }

@@ -81,13 +81,13 @@ fn imports_for(api: &Api, style: &Style) -> Imports {
     Imports::new(api.target_name(), &api.suite, fixtures, style.framework)
 }
 
-/// How many statements a case takes on its own.
-pub fn statement_count(api: &Api, style: &Style, case: &CheckedTest) -> usize {
+/// The source of a case that shares no set-up.
+pub fn lines_of(api: &Api, style: &Style, case: &CheckedTest) -> Vec<String> {
     let mut imports = imports_for(api, style);
     let mut body = Body::new(api, &mut imports, style, case, false);
     body.has_company = true;
     body.write_all();
-    body.lines.iter().filter(|line| line.ends_with(';')).count()
+    body.lines
 }
 
 /// The source of the fixture classes that the tests use, directly or indirectly.

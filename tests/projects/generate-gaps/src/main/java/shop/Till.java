@@ -1,0 +1,7 @@
+package shop;
+
+public class Till {
+	public int empty() {
+		return new Prices().shipping();
+	}
+}

@@ -112,3 +112,26 @@ fn a_preset_is_checked_for_what_sets_it_apart() {
         wide.contains("assertEquals(120, Style.WIDE.getWidth());") && !wide.contains("getIndent")
     );
 }
+
+#[test]
+fn a_class_is_tested_through_its_interface_and_a_comparison_by_its_sign() {
+    let source = "interface Ranked { int rank(int step); }\n\
+        public class Level implements Ranked, Comparable<Level> { private final int height;\n\
+        public Level(int height) throws IllegalStateException { this.height = height; }\n\
+        public int rank(int step) { return height + step; }\n\
+        public int compareTo(Level other) { return 7 * (height - other.height); } }";
+    small(&one_class("Level", source), &[], "Level --budget 2000evals")
+        .assert_holds("void rankReturns")
+        .assert_holds("assertTrue(")
+        .assert_lacks("newLevel")
+        .assert_lacks("7, ")
+        .assert_lacks("throws");
+}
+
+#[test]
+fn set_up_that_cannot_be_shared_is_written_in_each_test() {
+    let source = "public class Risky { public Risky() throws Throwable {}\n\
+        public int one(int x) { return x + 1; } public int two(int x) { return x * 3; } public int three(int x) { return x - 4; } }";
+    let suite = small(&one_class("Risky", source), &[], "Risky --budget 500evals");
+    suite.assert_none_dropped().assert_holds(".three(").assert_lacks("MAX_VALUE");
+}

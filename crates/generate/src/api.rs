@@ -113,6 +113,7 @@ pub struct Member {
     pub result: Option<Type>,
     pub erased_result: Option<Type>,
     pub is_public: bool,
+    pub is_deprecated: bool,
     pub is_overloaded: bool,
     /// Whether the last parameter is variadic, and no overload could take its elements.
     pub takes_any_number: bool,
@@ -122,6 +123,9 @@ pub struct Member {
     pub template: Option<String>,
     #[serde(skip)]
     pub purpose: Option<Purpose>,
+    /// Whether the member belongs to a supertype of the class under test, which overrides it.
+    #[serde(skip)]
+    is_overridden: bool,
 }
 
 /// What a snippet does for a collaborator; see `Wiring.java`.
@@ -167,7 +171,7 @@ impl Member {
 
     /// Whether calling the member may run the code under test.
     pub fn leads_in(&self) -> bool {
-        matches!(self.role, Role::Target | Role::Overridden | Role::Entry)
+        matches!(self.role, Role::Target | Role::Overridden | Role::Entry) || self.is_overridden
     }
 
     pub fn is_lambda(&self) -> bool {
@@ -250,6 +254,11 @@ impl Api {
                     self.classes[ancestor].makers.push(id);
                 }
             }
+        }
+        let supertypes = self.ancestor_ids(self.target);
+        for member in self.members.iter_mut().filter(|it| supertypes.contains(&it.owner)) {
+            let is_it = |it: &Routine| it.name == member.name && it.descriptor == member.descriptor;
+            member.is_overridden = member.kind == Kind::Instance && self.routines.iter().any(is_it);
         }
         for id in 0..self.classes.len() {
             self.classes[id].methods = self.methods_on(id);

@@ -14,7 +14,7 @@ pub struct Mutant {
     /// Whether a tool such as Lombok wrote the method.
     pub is_generated: bool,
     pub operator: Operator,
-    /// The method, variable or exception that the mutant is about, or "".
+    /// The method, variable or exception that the mutant is about, "null" for a null check, or "".
     pub subject: String,
 }
 
@@ -55,8 +55,8 @@ pub enum Operator {
     /// A call such as `text.trim()` gives its operand.
     Bypass,
     Constant,
-    /// An extreme argument is lost, or a `long` overflows like an `int`.
-    Extreme,
+    /// A `long` overflows like an `int`.
+    Overflow,
 }
 
 impl Operator {

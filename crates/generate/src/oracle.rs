@@ -51,6 +51,8 @@ pub enum Expected {
     /// The element type's keyword or `String`, and the elements.
     Array(String, Vec<Expected>),
     Length(usize),
+    /// Any int with the sign of this one.
+    Sign(i8),
     /// Equal to that variable. The flag says whether their hash codes agree, as they should.
     Equal(usize, bool),
     Unequal(usize),
@@ -79,14 +81,18 @@ pub struct Argument {
 }
 
 impl Called {
-    /// Whether the method only answers a question. To verify such a call would pin how the code
-    /// works rather than what it does.
-    pub fn is_query(&self) -> bool {
+    /// To verify a query would pin how the code works rather than what it does, and a count of
+    /// calls with any arguments says too little.
+    pub fn is_worth_verifying(&self) -> bool {
         const VERBS: [&str; 14] = [
             "get", "find", "is", "has", "count", "exists", "load", "read", "fetch", "list",
             "contains", "lookup", "search", "query",
         ];
-        !self.key.ends_with(")V") && VERBS.iter().any(|verb| self.method.starts_with(verb))
+        let is_query =
+            !self.key.ends_with(")V") && VERBS.iter().any(|verb| self.method.starts_with(verb));
+        let is_vague =
+            self.times > 1 && self.arguments.first().is_some_and(|it| it.value.is_none());
+        !is_query && !is_vague
     }
 }
 

@@ -59,7 +59,7 @@ impl Generated {
     /// Whether no test was written because the existing ones leave no gap that a test could fill.
     pub fn has_nothing_to_add(&self) -> bool {
         self.tests + self.dropped.total() == 0
-            && self.existing_tests.as_ref().is_some_and(Survey::reaches_the_class)
+            && self.existing_tests.as_ref().is_some_and(Survey::is_conclusive)
     }
 }
 

@@ -12,6 +12,7 @@ use crate::settings::{Criterion, Settings, name_of};
 
 pub fn summary(generated: &Generated, file: Option<&Path>, settings: &Settings) -> String {
     let Generated { class, tests, dropped, evaluations, search_seconds, .. } = generated;
+    let is_narrowed = generated.existing_tests.as_ref().is_some_and(Survey::reaches_the_class);
     let mut text = match file {
         Some(file) => format!("{class}: wrote {} to {}\n", count(*tests, "test"), file.display()),
         None if generated.changes.is_some() => {
@@ -21,6 +22,9 @@ pub fn summary(generated: &Generated, file: Option<&Path>, settings: &Settings) 
             format!("{class}: nothing to add to the existing tests\n")
         }
         None if dropped.total() > 0 => format!("{class}: no test is left\n"),
+        None if is_narrowed => {
+            format!("{class}: the existing tests could not be tried on most mutants\n")
+        }
         None if generated.mutants.as_ref().is_some_and(|it| it.total == 0) => {
             format!("{class}: it has no code that a test could check\n")
         }
@@ -33,7 +37,7 @@ pub fn summary(generated: &Generated, file: Option<&Path>, settings: &Settings) 
         text.push('\n');
     }
     let mut lines = generated.existing_tests.as_ref().map(existing).unwrap_or_default();
-    let is_narrowed = generated.existing_tests.as_ref().is_some_and(Survey::reaches_the_class);
+
     lines.extend(generated.mutants.as_ref().and_then(|it| mutants(it, is_narrowed)));
     // A small suite is not chosen by goals, so it shows only the usual two, or those asked for.
     let is_shown = |goals: &&Coverage| {
@@ -80,13 +84,13 @@ fn existing(survey: &Survey) -> Vec<String> {
     )];
     if *failed > 0 {
         lines.push(format!(
-            "{failed} failed here, perhaps for want of the network or files (see --no-guard), so some gaps may be none"
+            "{failed} failed or did not run here, perhaps because of the guard; new tests may repeat them"
         ));
     }
     if *classes_not_run > 0 {
         let classes = if *classes_not_run == 1 { "test class" } else { "test classes" };
         lines.push(format!(
-            "{classes_not_run} {classes} did not finish in time, so some gaps may be none"
+            "{classes_not_run} {classes} timed out or crashed; new tests may repeat them"
         ));
     }
     if *undecided_mutants > 0 {
@@ -99,7 +103,9 @@ fn existing(survey: &Survey) -> Vec<String> {
 fn mutants(Mutants { total, open, killed }: &Mutants, is_narrowed: bool) -> Option<String> {
     match is_narrowed {
         _ if *total == 0 => None,
-        true if *open == 0 => Some(format!("they miss none of {}", count(*total, "mutant"))),
+        true if *open == 0 => {
+            Some(format!("they were not seen to miss any of {}", count(*total, "mutant")))
+        }
         true if *killed == 0 => Some(format!(
             "they miss {open} of {total} mutants, but the search found no test that kills one of those"
         )),

@@ -30,8 +30,9 @@ pub fn verify(
     let classpath = [subject.classpath, &[sandbox.junit_jar()]].concat();
     let ending =
         |run: &Results, name: &str| Some(run.get(&format!("{}#{name}", api.suite))?.ending);
+    let mut shares_set_up = style.conventions.is_some();
     while !tests.is_empty() {
-        let written = write_suite(api, style, tests);
+        let written = write_suite(api, style, tests, shares_set_up);
         let scratch = sandbox.scratch()?;
         let name = test_file(&api.suite);
         let file = scratch.path().join(name.file_name().unwrap_or_default());
@@ -69,7 +70,8 @@ pub fn verify(
                 errors.iter().any(|it| written.tests[*index].lines.contains(&(it.line as usize)))
             };
             let broken: Vec<usize> = (0..tests.len()).filter(has_error).collect();
-            if broken.is_empty() {
+            // An error outside the tests may be in their shared set-up.
+            if broken.is_empty() && !std::mem::take(&mut shares_set_up) {
                 bail!("the tests of `{}` do not compile: {}", subject.class, errors[0].message);
             }
             doomed.extend(

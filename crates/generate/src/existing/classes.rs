@@ -17,9 +17,11 @@ pub struct ExistingTests<'a> {
 }
 
 /// The names that Maven leaves to Failsafe.
-fn is_integration_test(name: &str) -> bool {
+pub fn is_integration_test(name: &str) -> bool {
     let simple = split_name(name).1;
-    simple.ends_with("IT") || simple.ends_with("ITCase")
+    simple.strip_prefix("IT").is_some_and(|it| it.starts_with(char::is_uppercase))
+        || simple.ends_with("IT")
+        || simple.ends_with("ITCase")
 }
 
 impl ExistingTests<'_> {
@@ -43,8 +45,7 @@ impl ExistingTests<'_> {
                     String::from_utf8_lossy(&bytes).contains(&internal);
             }
         }
-        names_it
-            .retain(|name, _| !is_integration_test(name) && (self.keeps_suite || name != suite));
+        names_it.retain(|name, _| self.keeps_suite || name != suite);
         let is_namesake = |name: &str| split_name(name).1.contains(simple);
         let sorted = names_it
             .into_iter()

@@ -6,7 +6,7 @@
 mod classes;
 mod runner;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
@@ -41,9 +41,9 @@ pub struct Survey {
     /// How many tests passed, and how many of those run the class.
     pub passed: usize,
     pub running_the_class: usize,
-    /// How many tests or whole classes failed here, most often because the guard stopped them.
+    /// How many tests that concern the class failed or were left out. Often the guard stopped them.
     pub failed: usize,
-    /// How many test classes did not run for lack of time.
+    /// How many test classes did not finish, for lack of time or because they ended the JVM.
     pub classes_not_run: usize,
     /// How many mutants the tests reach, but could not be tried on to the end.
     pub undecided_mutants: usize,
@@ -53,7 +53,19 @@ pub struct Survey {
 
 impl Survey {
     pub fn reaches_the_class(&self) -> bool {
-        self.standings.iter().any(|it| *it != Standing::Unreached)
+        self.running_the_class > 0
+    }
+
+    /// Whether every test that might concern the class has run.
+    pub fn is_complete(&self) -> bool {
+        self.failed + self.classes_not_run == 0
+    }
+
+    /// Whether the tests were tried on most of the mutants that they reach.
+    pub fn is_conclusive(&self) -> bool {
+        let is_decided = |it: &&Standing| matches!(it, Standing::Noticed | Standing::Unnoticed);
+        self.reaches_the_class()
+            && self.standings.iter().filter(is_decided).count() >= self.undecided_mutants
     }
 
     pub fn is_gap(&self, id: MutantId, mutant: &Mutant) -> bool {
@@ -71,6 +83,10 @@ struct Surveyor<'a> {
     tests: Vec<(TestRun, Duration)>,
     /// For each mutant, the tests that reach it and have not been tried on it.
     untried: Vec<Vec<usize>>,
+    /// The mutants that a failing test reaches, and so might notice in the project's own build.
+    in_doubt: BTreeSet<MutantId>,
+    /// The tests that fail on their own. Each such failure costs a JVM, so they are tried last.
+    distrusted: BTreeSet<String>,
     /// The test that last killed a mutant of each routine, which is likely to kill the next too.
     killers: BTreeMap<usize, String>,
 }
@@ -93,19 +109,23 @@ pub fn survey(
         tests: Vec::new(),
         untried: vec![Vec::new(); mutants.len()],
         killers: BTreeMap::new(),
+        in_doubt: BTreeSet::new(),
+        distrusted: BTreeSet::new(),
     };
     let time = if let Budget::Time(time) = settings.budget { time } else { LEAST_TIME };
     let (started, time) = (Instant::now(), time.max(LEAST_TIME));
     let at = |share: f64| started + time.mul_f64(share);
-    for (classes, run_until, try_until) in [(near, at(0.5), at(0.65)), (far, at(0.85), at(1.0))] {
+    for (classes, are_near, run_until, try_until) in
+        [(near, true, at(0.5), at(0.65)), (far, false, at(0.85), at(1.0))]
+    {
         if (0..mutants.len()).any(|id| surveyor.is_gap(id)) {
-            surveyor.run_classes(&classes, run_until)?;
+            surveyor.run_classes(&classes, are_near, run_until)?;
         }
         surveyor.try_mutants(try_until)?;
     }
-    let Surveyor { mut survey, untried, .. } = surveyor;
-    for (standing, untried) in survey.standings.iter_mut().zip(untried) {
-        if *standing == Standing::Unnoticed && !untried.is_empty() {
+    let Surveyor { mut survey, untried, in_doubt, .. } = surveyor;
+    for (id, standing) in survey.standings.iter_mut().enumerate() {
+        if *standing == Standing::Unnoticed && (!untried[id].is_empty() || in_doubt.contains(&id)) {
             *standing = Standing::Undecided;
         }
     }
@@ -123,8 +143,12 @@ impl Surveyor<'_> {
         until.checked_duration_since(Instant::now()).filter(|_| !self.progress.is_interrupted())
     }
 
-    fn run_classes(&mut self, classes: &[String], until: Instant) -> Result<()> {
+    fn run_classes(&mut self, classes: &[String], are_near: bool, until: Instant) -> Result<()> {
         for class in classes {
+            if classes::is_integration_test(class) {
+                self.survey.failed += usize::from(are_near);
+                continue;
+            }
             let (started, left) = (Instant::now(), self.time_left(until));
             self.progress.stage(&format!("running the existing tests: {class}"));
             let Some(run) = left.map(|it| self.runner.run_class(class, it)).transpose()?.flatten()
@@ -132,8 +156,9 @@ impl Surveyor<'_> {
                 self.survey.classes_not_run += 1;
                 continue;
             };
-            let failed = run.tests.iter().filter(|test| !test.passed).count();
-            self.survey.failed += failed.max(run.has_failed.into());
+            let concerns_it = |test: &&TestRun| are_near || !test.infected.is_empty();
+            let failed = run.tests.iter().filter(concerns_it).filter(|test| !test.passed).count();
+            self.survey.failed += failed.max((are_near && run.has_failed).into());
             run.tests.into_iter().for_each(|test| self.note(test, started.elapsed()));
         }
         Ok(())
@@ -143,8 +168,8 @@ impl Surveyor<'_> {
         for id in test.infected.iter().copied() {
             if self.is_gap(id) {
                 self.untried[id].extend(test.passed.then_some(self.tests.len()));
-                self.survey.standings[id] =
-                    if test.passed { Standing::Unnoticed } else { Standing::Undecided };
+                self.in_doubt.extend((!test.passed).then_some(id));
+                self.survey.standings[id] = Standing::Unnoticed;
             }
         }
         self.survey.passed += usize::from(test.passed);
@@ -176,7 +201,11 @@ impl Surveyor<'_> {
         let untried = &mut self.untried[id];
         untried.sort_by_key(|index| {
             let test = &self.tests[*index].0;
-            (self.killers.get(&routine) != Some(&test.id), test.micros)
+            (
+                self.distrusted.contains(&test.id),
+                self.killers.get(&routine) != Some(&test.id),
+                test.steps,
+            )
         });
         let batch: Vec<_> = untried.drain(..count.min(untried.len())).collect();
         let batch = || batch.iter().map(|index| &self.tests[*index]);
@@ -197,17 +226,10 @@ impl Surveyor<'_> {
                 Standing::Unnoticed
             }
             Some(MutantRun::Unsound(test)) => {
-                self.distrust(&test);
+                self.distrusted.insert(test);
                 Standing::Undecided
             }
             Some(MutantRun::Survived(_)) | None => Standing::Undecided,
         })
-    }
-
-    /// Puts a test last, because each time that it fails on its own, the JVM must be replaced.
-    fn distrust(&mut self, id: &str) {
-        for (test, _) in self.tests.iter_mut().filter(|it| it.0.id == id) {
-            test.micros += 1_000_000;
-        }
     }
 }

@@ -70,7 +70,7 @@ impl Factory<'_> {
     }
 
     /// Sometimes calls a few setters of a new object, since an empty bean or builder shows little.
-    pub(super) fn fill_in(&mut self, cursor: &mut Cursor, variable: usize, depth: usize) {
+    pub fn fill_in(&mut self, cursor: &mut Cursor, variable: usize, depth: usize) {
         let (api, statement) = (self.api, &cursor.test.statements[variable]);
         let is_new = statement.calls(api, |it| !it.has_receiver() && !it.is_mock());
         let Some(id) = statement.result.as_ref().and_then(Type::class) else { return };

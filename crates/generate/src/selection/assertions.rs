@@ -135,8 +135,10 @@ fn plain_results(api: &Api, checked: &CheckedTest) -> BTreeSet<usize> {
             && test.statements[note.variable].calls(api, |it| it.leads_in())
             && !test.is_used(note.variable)
     };
-    let is_command =
-        |note: &Note| note.called().is_some_and(|it| it.times > 0 && it.key.ends_with(")V"));
+    let is_command = |note: &Note| {
+        note.called()
+            .is_some_and(|it| it.times > 0 && it.key.ends_with(")V") && it.is_worth_verifying())
+    };
     let those = |is_wanted: &dyn Fn(&Note) -> bool| -> Vec<usize> {
         (0..checked.notes.len()).filter(|it| is_wanted(&checked.notes[*it])).collect()
     };

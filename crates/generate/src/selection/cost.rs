@@ -9,12 +9,13 @@ use crate::types::{LINKED_LIST, OBJECT, Primitive, Type};
 
 /// More than a case of its own, so that a test shows one behaviour if it can.
 const UNRELATED_CALL: usize = 45;
+pub const NULL: usize = 30;
 /// Beyond this many statements, each costs double.
 const COMFORTABLE_LENGTH: usize = 7;
 
 pub fn cost(api: &Api, candidate: &Candidate) -> usize {
     shape_cost(api, &candidate.test)
-        + 20 * usize::from(candidate.outcome.thrown().is_some())
+        + 60 * usize::from(candidate.outcome.thrown().is_some())
         + 500 * usize::from(candidate.outcome.consulted_world)
         + 300 * usize::from(candidate.outcome.changed_statics)
 }
@@ -103,6 +104,7 @@ fn statement_cost(api: &Api, test: &TestCase, at: usize, statement: &Statement) 
     let is_vague = |it: &&Input| it.wanted.class() == Some(OBJECT) && it.value.variable().is_some();
     10 + extra
         + 6 * usize::from(statement.calls(api, is_foreign))
+        + 30 * usize::from(statement.calls(api, |it| it.is_deprecated))
         + 3 * statement.inputs.iter().filter(is_vague).count()
         + values.sum::<usize>()
 }
@@ -133,7 +135,7 @@ pub fn role<'a>(api: &'a Api, statement: &Statement, input: usize) -> Option<&'a
 
 fn value_cost(value: &Value, role: Option<&str>) -> usize {
     match value {
-        Value::Null => 30,
+        Value::Null => NULL,
         Value::Class(_) | Value::Variable(_) => 1,
         Value::Text(text) if Some(text.as_str()) == role => 1,
         Value::Text(text) if text == "abc" => 2,

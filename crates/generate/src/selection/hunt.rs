@@ -20,6 +20,7 @@ const BATCH: usize = 24;
 /// A second killer gives the choice of tests some room.
 const KILLERS: usize = 2;
 const LEADS: usize = 8;
+const AIMS_FOR_A_PLAINER_KILLER: u32 = 60;
 const LONGEST_LEAD: usize = 16;
 /// A mutant that has survived this many tests is tried on every second test, and so on.
 const PATIENCE: f64 = 25.0;
@@ -27,7 +28,7 @@ const PATIENCE: f64 = 25.0;
 const LULL: u64 = 3000;
 /// The shares of the budget by which the search for second killers, and the hunt, must end.
 const SECOND_SHARE: f64 = 0.55;
-const SHARE: f64 = 0.78;
+const SHARE: f64 = 0.8;
 
 #[derive(Default)]
 struct Quarry {
@@ -36,6 +37,14 @@ struct Quarry {
     leads: Vec<Rc<Candidate>>,
     survivals: u32,
     aims: u32,
+}
+
+impl Quarry {
+    /// A test that ends in some exception shows a mutant less plainly than one that returns.
+    fn wants_a_killer(&self) -> bool {
+        let all_throw = self.killers.iter().all(|it| it.candidate.outcome.thrown().is_some());
+        self.killers.is_empty() || all_throw && self.aims < AIMS_FOR_A_PLAINER_KILLER
+    }
 }
 
 pub struct Hunt<'a, 'api> {
@@ -59,7 +68,7 @@ impl Hunt<'_, '_> {
         let mut seeds: Vec<_> = archive.entries(api).into_iter().map(|it| it.1).collect();
         seeds.retain(|seed| seen.insert(Rc::as_ptr(seed)));
         seeds.sort_by_cached_key(|seed| cost(api, seed));
-        let deadline = self.schedule.until(SHARE + 0.07, Duration::from_secs(3));
+        let deadline = self.schedule.until(SHARE + 0.05, Duration::from_secs(3));
         let plenty = self.schedule.until(SECOND_SHARE, Duration::ZERO);
         for batch in seeds.chunks(BATCH).take_while(|_| !deadline.has_passed()) {
             let killers = if plenty.has_passed() { 1 } else { KILLERS };
@@ -105,7 +114,7 @@ impl Hunt<'_, '_> {
         seeds: &[Rc<Candidate>],
     ) -> Vec<(TestCase, Wanted)> {
         let is_open = |(id, it): &(&MutantId, &Quarry)| {
-            it.killers.is_empty() && !it.leads.is_empty() && !assayer.hanging.contains(id)
+            it.wants_a_killer() && !it.leads.is_empty() && !assayer.hanging.contains(id)
         };
         let open: Vec<MutantId> = quarries.iter().filter(is_open).map(|it| *it.0).collect();
         let mut tests = Vec::new();
@@ -162,6 +171,9 @@ impl Hunt<'_, '_> {
                 killers.push(Rc::clone(&assay));
                 killers.sort_by_key(|it| it.cost);
                 killers.truncate(KILLERS);
+                if killers[0].candidate.outcome.thrown().is_some() {
+                    self.follow(quarries.get_mut(id).expect("it was wanted"), &assay.candidate);
+                }
             }
             for id in assay.infected.iter().filter(|id| !assay.kills.contains_key(id)) {
                 let Some(quarry) = quarries.get_mut(id) else { continue };

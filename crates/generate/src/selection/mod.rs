@@ -23,7 +23,7 @@ use anyhow::Result;
 
 use crate::api::{Api, Kind, Member};
 use crate::inputs::Factory;
-use crate::mutants::{Mutant, MutantId};
+use crate::mutants::{Mutant, MutantId, Operator};
 use crate::oracle::{self, CheckedTest, Expected};
 use crate::pool::Pool;
 use crate::protocol::Job;
@@ -38,12 +38,16 @@ use grouping::{FEW_TESTS, Shape};
 use hunt::Hunt;
 pub use reason::Reasons;
 use reason::method_name;
+use schedule::Deadline;
 pub use schedule::{COVERAGE_SHARE, Schedule};
 
 /// What a case costs before its first statement, which favours fewer cases.
 const CASE_COST: usize = 25;
 const FEW_CASES: usize = 50;
 const BATCH: usize = 16;
+const ROUNDS: usize = 3;
+/// What a stage may take even if the budget is spent, so that a short budget still gives a suite.
+const LEAST_TIME: Duration = Duration::from_millis(700);
 
 /// The mutants that a suite is to kill.
 pub struct Quest<'a> {
@@ -55,9 +59,12 @@ pub struct Quest<'a> {
 
 impl Quest<'_> {
     /// Real faults often span several conditions, which one test can get right by chance. So a suite
-    /// with room to spare also keeps the plainest test of each condition.
+    /// with room to spare also keeps the plainest test of each condition and calculation.
     fn choose(&self, rows: &[Row]) -> Vec<(usize, Vec<MutantId>)> {
-        let is_wanted = &|id: MutantId| self.mutants[id].operator.is_condition();
+        let is_wanted = &|id: MutantId| {
+            let operator = self.mutants[id].operator;
+            operator.is_condition() || operator == Operator::Arithmetic
+        };
         let witnesses = Witnesses { is_wanted, room: if self.is_whole { FEW_TESTS } else { 0 } };
         // Several plain cases read better than one that does it all, as long as they stay few.
         let mut chosen = Vec::new();
@@ -95,24 +102,42 @@ pub fn find_killers(
     let assayer = &mut Assayer::new(pool, api, mutants);
     let killers = Hunt { factory, mutants, schedule }.run(assayer, archive, quest.wanted)?;
     schedule.progress.stage("simplifying the tests");
-    let until = |share: f64| schedule.until(share, Duration::from_millis(700));
+
     // So far each test has met only the mutants that were still alive.
     let killable: BTreeSet<_> = killers.iter().flat_map(|it| it.kills.keys().copied()).collect();
     let few = quest.choose_among(&killers).into_iter().map(|it| it.0).collect();
-    let mut few = retry(assayer, few, &killable, &until(0.84))?;
-    let mut parts = Vec::new();
-    for (test, duties) in quest.choose_among(&few).into_iter().rev() {
-        let slices = variants::slices(api, &test.candidate.test).into_iter();
-        parts.extend(slices.map(|slice| (slice, assayer.wanted(duties.iter().copied()))));
+    let mut tests = retry(assayer, few, &killable, &schedule.until(0.86, LEAST_TIME))?;
+    // Plainer tests kill other mutants, so each round frees some of them to become plainer still.
+    for round in 0..ROUNDS {
+        let least = if round == 0 { LEAST_TIME } else { Duration::ZERO };
+        tests.extend(parts(assayer, quest.choose_among(&tests), &schedule.until(0.9, least))?);
+        let plain = simplify::simplify(
+            assayer,
+            factory,
+            quest.choose_among(&tests),
+            &schedule.until(0.98, least),
+        )?;
+        tests = retry(assayer, plain, &killable, &schedule.until(1.0, least))?;
     }
-    let deadline = until(0.88);
-    for batch in parts.chunks(BATCH).take_while(|_| !deadline.has_passed()) {
-        few.extend(assayer.run(batch.to_vec())?.into_iter().flatten().map(Rc::new));
-    }
-    let plain = simplify::simplify(assayer, factory, quest.choose_among(&few), &until(0.98))?;
-    let tests = retry(assayer, plain, &killable, &until(1.0))?;
     pool.mutate(false)?;
     Ok(quest.choose_among(&tests).into_iter().map(|it| it.0).collect())
+}
+
+/// Splits the tests that make several calls, and tries each part on the test's mutants.
+fn parts(
+    assayer: &mut Assayer,
+    tests: Vec<(Rc<Assay>, Vec<MutantId>)>,
+    deadline: &Deadline,
+) -> Result<Vec<Rc<Assay>>> {
+    let (mut slices, mut parts) = (Vec::new(), Vec::new());
+    for (test, duties) in tests.into_iter().rev() {
+        let each = variants::slices(assayer.api, &test.candidate.test).into_iter();
+        slices.extend(each.map(|slice| (slice, assayer.wanted(duties.iter().copied()))));
+    }
+    for batch in slices.chunks(BATCH).take_while(|_| !deadline.has_passed()) {
+        parts.extend(assayer.run(batch.to_vec())?.into_iter().flatten().map(Rc::new));
+    }
+    Ok(parts)
 }
 
 fn row<'a>(assay: &Assay, kills: impl Iterator<Item = &'a MutantId>) -> Row {
@@ -124,7 +149,7 @@ fn retry(
     assayer: &mut Assayer,
     mut tests: Vec<Rc<Assay>>,
     mutants: &BTreeSet<MutantId>,
-    deadline: &schedule::Deadline,
+    deadline: &Deadline,
 ) -> Result<Vec<Rc<Assay>>> {
     for batch in tests.chunks_mut(BATCH).take_while(|_| !deadline.has_passed()) {
         let wanted = assayer.wanted(mutants.iter().copied());

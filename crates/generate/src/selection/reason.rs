@@ -29,7 +29,17 @@ pub fn method_name(api: &Api, routine: usize) -> &str {
 impl Reasons<'_> {
     fn standing(&self, id: MutantId) -> Option<Standing> {
         // Tests that did not run may reach what the others did not.
-        self.survey.filter(|it| it.classes_not_run == 0).map(|it| it.standings[id])
+        self.survey.filter(|it| it.is_complete()).map(|it| it.standings[id])
+    }
+
+    /// Whether tests notice no constant result of the routine, as `greenrot mutate` requires.
+    fn is_pseudo_tested(&self, routine: usize) -> bool {
+        let is_extreme = |it: &Mutant| {
+            it.routine == routine && matches!(it.operator, Operator::Body | Operator::Result)
+        };
+        let mut extreme = (0..self.mutants.len()).filter(|id| is_extreme(&self.mutants[*id]));
+        extreme
+            .all(|id| matches!(self.standing(id), Some(Standing::Unnoticed | Standing::Unreached)))
     }
 
     /// `kills` are the mutants that the test is kept for.
@@ -45,7 +55,7 @@ impl Reasons<'_> {
                 case.notes.iter().any(|it| it.called().is_some_and(|it| it.method == *subject));
             let is_new = !self.given.contains(&self.lines(**id, throws));
             let merits =
-                [operator.is_major(), is_new, is_own, is_whole_gap, is_untested, is_verified];
+                [operator.is_major(), is_own, is_new, is_whole_gap, is_untested, is_verified];
             (merits, std::cmp::Reverse(*operator), *line)
         };
         let lines =
@@ -64,13 +74,18 @@ impl Reasons<'_> {
         };
         let fault = match mutant.operator {
             Operator::Body if throws => "no longer throws".to_owned(),
+            Operator::Body if !self.api.routines[mutant.routine].descriptor.ends_with(")V") => {
+                "returns a default value".to_owned()
+            }
             _ => fault(mutant),
         };
         let claim = match (self.standing(id), mutant.operator) {
             (Some(Standing::Unreached), Operator::Body) => {
                 format!("Covers {routine}, which was untested")
             }
-            (Some(Standing::Unnoticed), Operator::Body) => {
+            (Some(Standing::Unnoticed), Operator::Body)
+                if self.is_pseudo_tested(mutant.routine) =>
+            {
                 format!(
                     "Checks {routine}, which was pseudo-tested: tests ran it, but passed without it"
                 )
@@ -96,7 +111,8 @@ fn fault(mutant: &Mutant) -> String {
     match mutant.operator {
         Operator::Handler => format!("does not catch {}", simple_name(subject)),
         Operator::Case => "loses a case of its switch".to_owned(),
-        Operator::Branch | Operator::Negation => "gets a condition wrong".to_owned(),
+        Operator::Branch => "ignores a condition".to_owned(),
+        Operator::Negation => "negates a condition".to_owned(),
         Operator::Boundary => "is off by one".to_owned(),
         Operator::Call | Operator::Bypass => format!("does not call {subject}()"),
         Operator::Arithmetic => "miscalculates".to_owned(),
@@ -104,7 +120,7 @@ fn fault(mutant: &Mutant) -> String {
         Operator::Result => "returns something else".to_owned(),
         Operator::Assignment => format!("does not set {subject}"),
         Operator::Constant => "uses another constant".to_owned(),
-        Operator::Extreme => "mishandles an extreme value".to_owned(),
+        Operator::Overflow => "overflows".to_owned(),
     }
 }
 

@@ -48,7 +48,8 @@ pub fn simplify(
         let mut round = Vec::new();
         for (index, work) in all.iter_mut().enumerate().filter(|it| it.1.tries < MOST_TRIES) {
             if std::mem::take(&mut work.has_improved) {
-                work.pending = variants::cheaper(factory, &work.best.candidate.test);
+                work.pending =
+                    variants::cheaper(factory, &work.best.candidate.test, work.best.cost);
             }
             // An edit that failed once is likely to fail again, so it is not repeated.
             let test = &work.best.candidate.test;

@@ -12,23 +12,32 @@ use crate::types::{ARRAY_LIST, LINKED_LIST, OBJECT, Primitive, Type};
 
 /// How many new values to try in place of an object, and twice as many in place of a null.
 const REPLACEMENTS: usize = 4;
+/// How often to try a few setters on each object, which may remove a blemish.
+const FILLINGS: usize = 60;
 
 struct Variants<'a> {
     original: &'a TestCase,
     all: Vec<TestCase>,
 }
 
-/// Cheaper forms of the test, the cheapest last.
-pub fn cheaper(factory: &mut Factory, test: &TestCase) -> Vec<TestCase> {
+/// Forms of the test that may cost less than `limit`, the cheapest last.
+pub fn cheaper(factory: &mut Factory, test: &TestCase, limit: usize) -> Vec<TestCase> {
     let (api, mut variants) = (factory.api, Variants { original: test, all: Vec::new() });
+    // What the test costs beyond its shape comes from an exception or an unset field.
+    let is_blemished = limit > shape_cost(api, test);
     for (at, statement) in test.statements.iter().enumerate() {
         variants.of_statement(factory, at);
+        for _ in 0..if is_blemished { FILLINGS } else { 0 } {
+            variants.add(|test| factory.fill_in(&mut Cursor { test, at: at + 1 }, at, 1));
+        }
         (0..statement.inputs.len()).for_each(|index| variants.of_input(factory, at, index));
     }
-    let limit = shape_cost(api, test);
+
     let mut priced: Vec<_> =
         variants.all.into_iter().map(|it| (shape_cost(api, &it), it)).collect();
-    priced.retain(|(cost, test)| *cost < limit && test.len() > 0 && test.is_well_formed(api));
+    priced.retain(|(cost, test)| {
+        *cost < limit && test.len() > 0 && test != variants.original && test.is_well_formed(api)
+    });
     priced.sort_by_key(|it| std::cmp::Reverse(it.0));
     priced.into_iter().map(|it| it.1).collect()
 }
@@ -96,6 +105,9 @@ impl Variants<'_> {
                 let mut cursor = Cursor { test, at };
                 let value = match turn {
                     0 if input.wanted.class() == Some(OBJECT) => Value::Text("abc".to_owned()),
+                    2 if input.value != Value::Null && !statement.is_receiver(api, index) => {
+                        Value::Null
+                    }
                     _ if turn % 2 == 1
                         && let Some(made) = factory.new_object(&mut cursor, &input.wanted, 4) =>
                     {
@@ -104,6 +116,9 @@ impl Variants<'_> {
                     _ => factory.value(&mut cursor, &input.wanted, 4),
                 };
                 cursor.test.statements[cursor.at].inputs[index].value = value;
+                if let Some(old) = input.value.variable().filter(|old| !test.is_used(*old)) {
+                    test.remove_unused(old..old + 1);
+                }
                 remove_idle(api, test);
             });
         }
@@ -165,13 +180,15 @@ pub fn slices(api: &Api, test: &TestCase) -> Vec<TestCase> {
         for with_effects in [false, true] {
             let mut slice = TestCase { statements: test.statements[..=end].to_vec() };
             let mut needed = BTreeSet::from([end]);
-            for at in (0..=end).rev() {
-                let statement = &test.statements[at];
-                let is_effect = with_effects || !statement.calls(api, Member::leads_in);
-                if needed.contains(&at)
-                    || is_effect && statement.subject(api).is_some_and(|it| needed.contains(&it))
-                {
-                    needed.extend(statement.variables().chain([at]));
+            let mut known = 0;
+            while known < needed.len() {
+                known = needed.len();
+                for (at, statement) in slice.statements.iter().enumerate().rev() {
+                    let is_effect = (with_effects || !statement.calls(api, Member::leads_in))
+                        && statement.subject(api).is_some_and(|it| needed.contains(&it));
+                    if is_effect || needed.contains(&at) {
+                        needed.extend(statement.variables().chain([at]));
+                    }
                 }
             }
             (0..end)

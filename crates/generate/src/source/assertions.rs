@@ -37,6 +37,10 @@ impl Body<'_> {
                     false => self.lines.push(UNEQUAL_HASHES.to_owned()),
                 }
             }
+            Expected::Sign(sign) => self.line(
+                "assertTrue",
+                &[&format!("{actual} {} 0", if *sign < 0 { "<" } else { ">" })],
+            ),
             Expected::Length(_) => {
                 self.line("assertEquals", &[&expected, &format!("{actual}.length")])
             }
@@ -83,6 +87,7 @@ impl Body<'_> {
             Expected::Text(text) => literals::text_literal(text),
             Expected::Constant(class, name) => format!("{}.{name}", self.imports.class(class)),
             Expected::Length(length) => length.to_string(),
+            Expected::Sign(sign) => sign.to_string(),
             Expected::Array(ty, elements) if let Some(text) = self.as_text(ty, elements) => text,
             Expected::Array(ty, elements) => {
                 let elements: Vec<_> = elements.iter().map(|it| self.expected(it)).collect();

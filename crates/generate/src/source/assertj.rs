@@ -47,6 +47,8 @@ impl Body<'_> {
             Expected::Same(_) => (actual, "isSameAs(#)"),
             Expected::Unequal(_) => (actual, "isNotEqualTo(#)"),
             Expected::Equal(_, true) => (actual, "isEqualTo(#).hasSameHashCodeAs(#)"),
+            Expected::Sign(..0) => (actual, "isNegative()"),
+            Expected::Sign(_) => (actual, "isPositive()"),
             Expected::Length(_) => (actual, "hasSize(#)"),
             Expected::Items(_) => (actual, "containsExactly(#)"),
             Expected::Number(Primitive::Boolean, bits) if note.is_primitive => {

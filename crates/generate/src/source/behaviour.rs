@@ -56,7 +56,11 @@ fn joint_name(cases: &[Behaviour]) -> String {
     let actions: Vec<_> = cases.iter().map(|it| it.action.as_str()).unique().collect();
     let action = match actions[..] {
         [first, _, _, ..] => {
-            let end = first[1..].find(char::is_uppercase).map_or(first.len(), |it| it + 1);
+            let end = first
+                .char_indices()
+                .skip(1)
+                .find(|it| it.1.is_uppercase())
+                .map_or(first.len(), |it| it.0);
             format!("Each{}Method", &first[..end])
         }
         _ => actions.join("And"),

@@ -32,6 +32,9 @@ pub fn shown(expected: &Expected) -> String {
         Expected::Array(_, elements) | Expected::Items(elements) => {
             format!("{{{}}}", elements.iter().map(shown).collect::<Vec<_>>().join(", "))
         }
+        Expected::Sign(sign) => {
+            format!("a {} number", if *sign < 0 { "negative" } else { "positive" })
+        }
         Expected::Length(length) => format!("an array of {length}"),
         Expected::Equal(_, true) => "equal to another object".to_owned(),
         Expected::Equal(_, false) => "equal to another object, with another hash code".to_owned(),

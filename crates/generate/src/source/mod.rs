@@ -108,8 +108,14 @@ fn indented(line: String) -> String {
     if line.is_empty() { line } else { format!("{USUAL_INDENT}{line}") }
 }
 
-fn may_throw(api: &Api, case: &CheckedTest) -> bool {
-    case.candidate.test.statements.iter().any(|it| statements::may_throw(api, it))
+fn may_throw(api: &Api, style: &Style, case: &CheckedTest) -> bool {
+    let in_lambda =
+        style.framework == Framework::Junit5 && case.candidate.outcome.thrown().is_some();
+    let statements = &case.candidate.test.statements;
+
+    statements[..statements.len() - usize::from(in_lambda)]
+        .iter()
+        .any(|it| statements::may_throw(api, it))
         || case.notes.iter().any(|note| note.throws || note.called().is_some_and(|it| it.throws))
 }
 
@@ -119,7 +125,7 @@ fn method(
     test: &TestMethod,
     name: &str,
 ) -> Vec<String> {
-    let throws = match test.cases.iter().any(|case| may_throw(api, case)) {
+    let throws = match test.cases.iter().any(|case| may_throw(api, style, case)) {
         true if test.is_raw => " throws Throwable",
         true => " throws Exception",
         false => "",
@@ -135,7 +141,7 @@ fn method(
     lines
 }
 
-pub fn write_suite(api: &Api, style: &Style, tests: &[TestMethod]) -> Written {
+pub fn write_suite(api: &Api, style: &Style, tests: &[TestMethod], shares_set_up: bool) -> Written {
     let mut imports = imports_for(api, style);
     let names = match style.is_terse() {
         true => behaviour::test_names(api, tests),
@@ -143,7 +149,8 @@ pub fn write_suite(api: &Api, style: &Style, tests: &[TestMethod]) -> Written {
     };
     let mut order: Vec<usize> = (0..tests.len()).collect();
     order.sort_by_key(|index| &names[*index]);
-    let (set_up, set_up_members) = SetUp::write(api, &mut imports, style, tests);
+    let (set_up, set_up_members) =
+        SetUp::write(api, &mut imports, style, if shares_set_up { tests } else { &[] });
     // Each member of the class, with its index if it is a test.
     let mut members: Vec<_> = set_up_members.into_iter().map(|lines| (None, lines)).collect();
     for index in order {

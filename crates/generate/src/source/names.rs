@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::TestMethod;
 use crate::api::{Api, Kind, Purpose, Role};
-use crate::case::{Input, Statement, TestCase, Value};
+use crate::case::{Input, Operation, Statement, TestCase, Value};
 use crate::class_names::simple_name;
 use crate::oracle::{CheckedTest, Expected};
 use crate::selection::role;
@@ -86,6 +86,13 @@ pub fn role_name(api: &Api, checked: &CheckedTest, at: usize, taken: &[String]) 
         let input = user.inputs.iter().position(|it| it.value == Value::Variable(at))?;
         match &api.members[user.member()?].purpose {
             Some(Purpose::Injection(name)) if input == 1 => Some(uncapitalised(name)),
+            Some(Purpose::Answer(answer))
+                if input == 1 && statements[at].operation == Operation::Container =>
+            {
+                let noun =
+                    answer.method.trim_start_matches(char::is_lowercase).split("By").next()?;
+                Some(if noun.ends_with('s') { uncapitalised(noun) } else { "found".to_owned() })
+            }
             _ => role(api, user, input).filter(|it| it.len() > 3).map(uncapitalised),
         }
     };
@@ -183,6 +190,7 @@ pub fn expected_word(api: &Api, statement: &Statement, expected: &Expected) -> S
         Expected::Number(kind, bits) => number_word(*kind, *bits),
         Expected::Text(text) => text_word(text),
         Expected::Constant(_, name) => capitalised(name),
+        Expected::Sign(sign) => if *sign < 0 { "Negative" } else { "Positive" }.to_owned(),
         Expected::Array(_, elements) if elements.is_empty() => "EmptyArray".to_owned(),
         _ => statement.result.as_ref().map(|ty| type_word(api, ty)).unwrap_or_default(),
     }

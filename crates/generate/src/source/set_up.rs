@@ -173,8 +173,7 @@ impl SetUp {
         tests: &[TestMethod],
     ) -> (Self, Vec<Vec<String>>) {
         let mut users = Vec::new();
-        for (index, test) in tests.iter().enumerate().filter(|it| style.is_terse() && !it.1.is_raw)
-        {
+        for (index, test) in tests.iter().enumerate().filter(|it| !it.1.is_raw) {
             for case in &test.cases {
                 let mut trees = trees(api, case);
                 trees.retain(|tree| deserves_field(api, case, tree));

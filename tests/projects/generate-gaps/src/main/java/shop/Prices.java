@@ -19,6 +19,14 @@ public class Prices {
 		return cents;
 	}
 
+	public int deposit() {
+		return 25;
+	}
+
+	public boolean isFree(String code) {
+		return code.isEmpty();
+	}
+
 	public void log() {
 		entries++;
 	}

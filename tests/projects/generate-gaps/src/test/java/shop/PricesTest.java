@@ -19,6 +19,11 @@ class PricesTest {
 	}
 
 	@Test
+	void aCodeIsNotFree() {
+		assertThat(new Prices().isFree("a")).isFalse();
+	}
+
+	@Test
 	void logging() {
 		new Prices().log();
 	}

@@ -15,6 +15,8 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
@@ -23,6 +25,7 @@ import java.util.concurrent.TimeoutException;
 import java.util.stream.Collectors;
 import org.junit.platform.engine.DiscoverySelector;
 import org.junit.platform.engine.TestExecutionResult;
+import org.junit.platform.engine.UniqueId;
 import org.junit.platform.engine.discovery.DiscoverySelectors;
 import org.junit.platform.engine.support.descriptor.MethodSource;
 import org.junit.platform.launcher.Launcher;
@@ -44,8 +47,13 @@ public final class SurveyRunner implements TestExecutionListener {
   private TestIdentifier running;
 
   private final List<Object> results = new ArrayList<>();
+  
+  /** The mutants that the running class has met outside its tests, as in `@BeforeAll`. */
+  private final Set<Integer> metInSetUp = new TreeSet<>();
+
+  private long stepsInSetUp;
   private boolean hasFailed;
-  private boolean hasFailedHere;
+  private boolean hasPassedHere;
   private String firstFailure;
   private long started;
 
@@ -148,26 +156,32 @@ public final class SurveyRunner implements TestExecutionListener {
     boolean isMethod = test.isTest() || test.getSource().orElse(null) instanceof MethodSource;
     if (running == null && isMethod) {
       running = test;
-      hasFailedHere = false;
+      hasPassedHere = true;
+      metInSetUp.addAll(Switch.takeInfected());
+      stepsInSetUp = Math.max(stepsInSetUp, Switch.steps());
+    } else if (UniqueId.parse(test.getUniqueId()).getSegments().size() == 2) {
+      metInSetUp.clear();
+      stepsInSetUp = 0;
     }
   }
 
-  /** What ran since the last test ended, such as a class's set-up, counts for this one. */
   @Override
   public void executionFinished(TestIdentifier test, TestExecutionResult result) {
+    hasPassedHere &= result.getStatus() == TestExecutionResult.Status.SUCCESSFUL;
     if (result.getStatus() == TestExecutionResult.Status.FAILED) {
       hasFailed = true;
-      hasFailedHere = true;
       firstFailure = firstFailure == null && running != null ? running.getUniqueId() : firstFailure;
     }
     if (test.equals(running)) {
+      Set<Integer> infected = new TreeSet<>(Switch.takeInfected());
+      infected.addAll(metInSetUp);
       results.add(
           Json.object(
               "id", test.getUniqueId(),
-              "passed", !hasFailedHere,
+              "passed", hasPassedHere,
               "micros", (System.nanoTime() - started) / 1000,
-              "steps", Switch.steps(),
-              "infected", Switch.takeInfected()));
+              "steps", stepsInSetUp + Switch.steps(),
+              "infected", infected));
       Switch.forgetSteps();
       running = null;
       started = System.nanoTime();

@@ -1,6 +1,7 @@
 package greenrot.worker.describe;
 
 import greenrot.worker.load.SubjectLoader;
+import java.lang.reflect.Executable;
 import java.lang.reflect.Member;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
@@ -29,6 +30,13 @@ public final class Access {
   /** Whether the type is the test class or one of its fixtures. */
   public boolean isFixture(Class<?> type) {
     return (type.getName() + "$").startsWith(suite + "$");
+  }
+
+  /** Whether a caller has to declare or catch an exception. */
+  public static boolean throwsChecked(Executable code) {
+    return Stream.of(code.getExceptionTypes())
+        .anyMatch(
+            it -> !RuntimeException.class.isAssignableFrom(it) && !Error.class.isAssignableFrom(it));
   }
 
   public static String packageOf(String className) {

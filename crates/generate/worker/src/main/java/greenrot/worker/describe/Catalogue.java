@@ -3,6 +3,7 @@ package greenrot.worker.describe;
 import greenrot.worker.load.SubjectLoader;
 import greenrot.worker.wire.Json;
 import java.io.File;
+import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Executable;
 import java.lang.reflect.Field;
@@ -170,12 +171,15 @@ final class Catalogue {
             result == void.class ? null : type(Universe.resultOf(member)),
             "is_public",
             Modifier.isPublic(member.getModifiers()),
+            "is_deprecated",
+            ((AnnotatedElement) member).isAnnotationPresent(Deprecated.class)
+                || owner.isAnnotationPresent(Deprecated.class),
             "is_overloaded",
             code != null && (code.isVarArgs() || !rivals(owner, code, true).isEmpty()),
             "takes_any_number",
             code != null && code.isVarArgs() && rivals(owner, code, false).isEmpty(),
             "throws",
-            code != null && code.getExceptionTypes().length > 0));
+            code != null && Access.throwsChecked(code)));
     return true;
   }
 

@@ -96,19 +96,6 @@ public final class Switch {
     return ints(left == right ? 0 : 1, 0, relation, id);
   }
 
-  /** A parameter's value. The mutant loses an extreme one, as an overflow would. */
-  public static int extremeInt(int value, int id) {
-    return (value == Integer.MAX_VALUE || value == Integer.MIN_VALUE) && isOn(id) ? 1 : value;
-  }
-
-  public static long extremeLong(long value, int id) {
-    return (value == Long.MAX_VALUE || value == Long.MIN_VALUE) && isOn(id) ? 1 : value;
-  }
-
-  public static double extremeDouble(double value, int id) {
-    return !(Math.abs(value) < Double.MAX_VALUE) && isOn(id) ? 1 : value;
-  }
-
   /** The value to switch on. The mutant sends one case to the default. */
   public static int select(int value, int key, int unmatched, int id) {
     return value == key && isOn(id) ? unmatched : value;

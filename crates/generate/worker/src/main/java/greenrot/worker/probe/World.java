@@ -15,7 +15,9 @@ public final class World {
   private static final long BETWEEN_WORLDS = 34_746_433_217L;
 
   private static final String[] ZONES = {"UTC", "Pacific/Auckland", "America/Los_Angeles"};
-  private static final Locale[] LOCALES = {Locale.US, Locale.GERMANY, Locale.UK};
+  private static final Locale[] LOCALES = {
+    Locale.US, Locale.GERMANY, Locale.UK, Locale.CANADA, Locale.JAPAN, Locale.FRANCE
+  };
 
   private static long now = START;
   private static long pace = 1;
@@ -30,14 +32,14 @@ public final class World {
     pace = world % 4 == 1 ? 0 : 1 + world % 4 * 7L;
     state = world * 0x632BE59BD9B4E019L;
     consulted = false;
-    if (place != world % ZONES.length) {
-      place = world % ZONES.length;
+    if (place != world % LOCALES.length) {
+      place = world % LOCALES.length;
       settle();
     }
   }
 
   static void settle() {
-    TimeZone.setDefault(TimeZone.getTimeZone(ZONES[place]));
+    TimeZone.setDefault(TimeZone.getTimeZone(ZONES[place % ZONES.length]));
     Locale.setDefault(LOCALES[place]);
   }
 

@@ -100,6 +100,10 @@ final class Assay {
   private Map<String, Object> observe(Observer observer) {
     stage.play(original, 0, observer::afterStatement);
     List<Integer> unchanged = observer.unchanged();
+    int hiddenNulls = 0;
+    for (int i = 0; i < original.at; i++) {
+      hiddenNulls += original.involved[i] && original.values[i] == null ? 1 : 0;
+    }
     try {
       message = original.counts() ? observer.message() : null;
       notes = original.counts() ? observer.finish() : null;
@@ -110,7 +114,7 @@ final class Assay {
     boolean leavesState = changedStatics && Statics.changedFields() == null;
     return notes == null || leavesState || Statics.isTangled()
         ? null
-        : Json.object("message", message, "unchanged", unchanged);
+        : Json.object("unchanged", unchanged, "hidden_nulls", hiddenNulls);
   }
 
   /** Drops notes that fail on the original code, and says whether the others then hold. */

@@ -30,7 +30,7 @@ final class Getter implements Path.Step {
     result = Universe.resultOf(member);
     genericResult =
         isField ? ((Field) member).getGenericType() : ((Method) member).getGenericReturnType();
-    mayThrow = !isField && ((Method) member).getExceptionTypes().length > 0;
+    mayThrow = !isField && Access.throwsChecked((Method) member);
   }
 
   /** Lists each class's getters once. */

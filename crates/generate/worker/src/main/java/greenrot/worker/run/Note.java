@@ -7,7 +7,7 @@ import java.util.Map;
 final class Note {
   /** What a value must be. `variables` are those of the run in which it is checked. */
   interface Check {
-    boolean accepts(Object actual, Object[] variables) throws Exception;
+    boolean accepts(Object actual, Object[] variables);
   }
 
   /** An expected value, as `oracle.rs` reads it and as a check. */

@@ -86,6 +86,11 @@ final class Observer {
         isPlain
             ? Values.expected(value, type, access)
             : Values.same(value, execution.values, variable);
+    if (type == int.class && member.getName().matches("compare(To)?") && !value.equals(0)) {
+      // Only the sign of a comparison means anything.
+      int sign = Integer.signum((Integer) value);
+      expected = new Expected(Json.object("sign", sign), (it, all) -> sign * (long) (int) it > 0);
+    }
     add(Path.START, type, expected == null ? Values.SOME : expected);
   }
 

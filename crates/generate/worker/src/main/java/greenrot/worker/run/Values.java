@@ -120,8 +120,7 @@ final class Values {
   }
 
   /** Whether each value is as expected. A null stands for any value. */
-  static boolean areAccepted(Object[] values, List<Expected> each, Object[] variables)
-      throws Exception {
+  static boolean areAccepted(Object[] values, List<Expected> each, Object[] variables) {
     boolean are = values.length == each.size();
     for (int i = 0; are && i < values.length; i++) {
       are = each.get(i) == null || each.get(i).check.accepts(values[i], variables);

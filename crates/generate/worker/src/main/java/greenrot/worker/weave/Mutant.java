@@ -18,7 +18,7 @@ public final class Mutant {
     BYPASS,
     ASSIGNMENT,
     CONSTANT,
-    EXTREME
+    OVERFLOW
   }
 
   private final int routine;

@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
@@ -41,14 +40,6 @@ final class Mutations implements Opcodes {
     {ISHL, ISHR, 2}, {ISHR, ISHL, 2}, {IUSHR, ISHL, 2}, {IAND, IOR, 2}, {IOR, IAND, 2},
     {IXOR, IAND, 2}
   };
-
-  private static final Map<Type, String> EXTREMES = new HashMap<>();
-
-  static {
-    EXTREMES.put(Type.INT_TYPE, "extremeInt");
-    EXTREMES.put(Type.LONG_TYPE, "extremeLong");
-    EXTREMES.put(Type.DOUBLE_TYPE, "extremeDouble");
-  }
 
   private final MethodNode method;
   private final int routine;
@@ -99,29 +90,6 @@ final class Mutations implements Opcodes {
       if (extent == Schemata.Extent.ALL && !quiet.contains(insn)) {
         mutateLogic(at);
       }
-    }
-    if (extent == Schemata.Extent.ALL && (method.access & (ACC_PRIVATE | ACC_SYNTHETIC)) == 0) {
-      extremes();
-    }
-  }
-
-  /** Mishandles the extreme values of the parameters, if the method multiplies or the like. */
-  private void extremes() {
-    boolean calculates =
-        Stream.of(original).anyMatch(it -> it.getOpcode() >= IMUL && it.getOpcode() <= DNEG);
-    int slot = (method.access & ACC_STATIC) == 0 ? 1 : 0;
-    line = 0;
-    for (Type type : Type.getArgumentTypes(method.desc)) {
-      String hook = calculates ? EXTREMES.get(type) : null;
-      if (hook != null) {
-        method.instructions.insert(
-            Emit.all(
-                new VarInsnNode(type.getOpcode(ILOAD), slot),
-                add(Operator.EXTREME, ""),
-                Emit.call(Switch.class, hook),
-                new VarInsnNode(type.getOpcode(ISTORE), slot)));
-      }
-      slot += type.getSize();
     }
   }
 
@@ -184,7 +152,7 @@ final class Mutations implements Opcodes {
     }
     if (opcode == LADD || opcode == LMUL) {
       InsnList overflow = Emit.all(new InsnNode(opcode), new InsnNode(L2I), new InsnNode(I2L));
-      replace(insn, Operator.EXTREME, "", overflow);
+      replace(insn, Operator.OVERFLOW, "", overflow);
     }
     for (int[] row : ARITHMETIC) {
       if (opcode >= row[0] && opcode < row[0] + row[2]) {
@@ -206,8 +174,9 @@ final class Mutations implements Opcodes {
     boolean onObjects = opcode >= IF_ACMPEQ;
     int first = opcode >= IFNULL ? IFNULL : onObjects ? IF_ACMPEQ : opcode > IFLE ? IF_ICMPEQ : IFEQ;
     int relation = opcode - first;
-    int id = add(Operator.BRANCH, "");
-    add(Operator.BRANCH, "");
+    String subject = first == IFNULL ? "null" : "";
+    int id = add(Operator.BRANCH, subject);
+    add(Operator.BRANCH, subject);
     add(Operator.NEGATION, "");
     if (relation >= IFLT - IFEQ) {
       add(Operator.BOUNDARY, "");

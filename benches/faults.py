@@ -158,7 +158,9 @@ def main() -> None:
     columns = TABLES[options.table]
     columns = {name: columns[name] for name in options.columns or columns}
     home, work = options.faults.resolve().parent, options.work.resolve() / options.table
-    experiment = Experiment(options.greenrot.resolve(), home, work, columns, options.options.split())
+    experiment = Experiment(
+        options.greenrot.resolve(), home, work, columns, options.options.split()
+    )
     with ThreadPoolExecutor(options.jobs) as pool:
         searches = [pool.submit(experiment.generate, it, name) for it in faults for name in columns]
         for search in searches:

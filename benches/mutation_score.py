@@ -85,7 +85,9 @@ def main() -> None:
         return
     faults = read_faults(options.faults, options.ids)
     with ThreadPoolExecutor(options.jobs) as pool:
-        runs = [[pool.submit(score, it, name, options) for name in options.columns] for it in faults]
+        runs = [
+            [pool.submit(score, it, name, options) for name in options.columns] for it in faults
+        ]
         rows = [[run.result() for run in row] for row in runs]
     print("| fault |", " | ".join(options.columns), "|\n" + "|---" * (len(rows[0]) + 1) + "|")
     means = [sum(column) / len(rows) for column in zip(*rows, strict=True)]

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use greenrot_harness::text::read_text;
+use greenrot_harness::text::Encoding;
 use greenrot_jvm::classpath::jar_in;
 use greenrot_jvm::javac::sources_in;
 use itertools::Itertools;
@@ -25,7 +25,7 @@ pub struct Conventions {
 impl Conventions {
     pub fn read(tests: &Path, sources: &[PathBuf], classpath: &[PathBuf]) -> Self {
         let files = sources_in(tests).into_iter().take(MOST_FILES_READ);
-        let texts = files.filter_map(|file| read_text(&file).ok());
+        let texts = files.filter_map(|file| text_of(&file));
         let texts: Vec<_> = texts.filter(|text| !is_written_by_us(text)).collect();
         let using = |names: &[&str]| {
             texts.iter().filter(|text| names.iter().any(|name| text.contains(name))).count()
@@ -43,8 +43,14 @@ impl Conventions {
     /// The text of the class's source file, or "" if there is none.
     pub fn source_of(&self, class: &str) -> String {
         let file = test_file(class.split('$').next().unwrap_or(class));
-        self.sources.iter().find_map(|it| read_text(&it.join(&file)).ok()).unwrap_or_default()
+        self.sources.iter().find_map(|it| text_of(&it.join(&file))).unwrap_or_default()
     }
+}
+
+/// A byte that is not UTF-8 spoils only its own line.
+fn text_of(file: &Path) -> Option<String> {
+    let bytes = std::fs::read(file).ok()?;
+    Some(Encoding::of(&bytes).decode(&bytes).0)
 }
 
 /// The indentation of a file's first `@Test`.
@@ -57,8 +63,9 @@ fn first_indent(source: &str) -> Option<&str> {
 pub fn licence(source: &str) -> Vec<String> {
     let comment = source.trim_start().split_inclusive("*/").next().unwrap_or_default();
     let is_licence = ["copyright", "licen"].iter().any(|it| comment.to_lowercase().contains(it));
-    // Written files are ASCII, so that no source encoding can change them.
-    let is_whole = comment.starts_with("/*") && comment.ends_with("*/") && comment.is_ascii();
+    // The copy is written in UTF-8, which is right only if the original is in UTF-8 too.
+    let is_whole =
+        comment.starts_with("/*") && comment.ends_with("*/") && !comment.contains('\u{fffd}');
     let lines = comment.lines().filter(|_| is_licence && is_whole && !comment.contains("\\u"));
     lines.map(|line| line.trim_end().to_owned()).collect()
 }
@@ -71,7 +78,13 @@ mod tests {
     fn only_a_leading_licence_is_taken() {
         let source = "\r\n/*\r\n * Copyright Acme \r\n */\r\npackage a; /* License */";
         assert_eq!(licence(source), ["/*", " * Copyright Acme", " */"]);
-        for other in ["/** A cart. */ class Cart {}", "package a; /* License */", "/* License"] {
+        assert_eq!(licence("/* Copyright Jürgen */"), ["/* Copyright Jürgen */"]);
+        for other in [
+            "/* Copyright J\u{fffd}rgen */",
+            "/** A cart. */ class Cart {}",
+            "package a; /* License */",
+            "/* License",
+        ] {
             assert_eq!(licence(other), [""; 0], "{other}");
         }
     }

@@ -1,8 +1,8 @@
 //! Writes Java unit tests by search, and tries suites against real faults.
 //!
 //! A class goes through these stages: a worker describes it (`pool`, `api`) and proposes
-//! `fixtures`; `existing` learns what the project's tests notice; the `search` fills an archive with
-//! tests from `inputs`; `selection` chooses among them by `mutants`, or `suite` by goals, or
+//! `fixtures`; `existing` learns what the project's tests notice; the `search` fills an archive
+//! with tests from `inputs`; `selection` chooses among them by `mutants`, or `suite` by goals, or
 //! `changes` in a comparison; the `oracle` says what is stable; `source` writes Java; and `verify`
 //! compiles and runs that as a user would.
 
@@ -16,6 +16,7 @@ mod conventions;
 mod difference;
 mod existing;
 mod fixtures;
+mod generated;
 mod host;
 mod inputs;
 mod junit;
@@ -43,7 +44,8 @@ pub use class_names::{suite_name, test_file};
 pub use context::Context;
 pub use conventions::Conventions;
 pub use existing::ExistingTests;
-pub use pipeline::{Generated, generate};
+pub use generated::Generated;
+pub use pipeline::generate;
 pub use pool::resolve;
 pub use progress::Progress;
 pub use sandbox::Sandbox;

@@ -7,7 +7,7 @@ use greenrot_harness::display::count;
 
 use crate::difference::Change;
 use crate::existing::Survey;
-use crate::pipeline::{Coverage, Generated, Mutants};
+use crate::generated::{Coverage, Generated, Mutants};
 use crate::settings::{Criterion, Settings, name_of};
 
 pub fn summary(generated: &Generated, file: Option<&Path>, settings: &Settings) -> String {
@@ -25,9 +25,10 @@ pub fn summary(generated: &Generated, file: Option<&Path>, settings: &Settings) 
         None if is_narrowed => {
             format!("{class}: the existing tests could not be tried on most mutants\n")
         }
-        None if generated.mutants.as_ref().is_some_and(|it| it.total == 0) => {
-            format!("{class}: it has no code that a test could check\n")
-        }
+        None if let Some(mutants) = &generated.mutants => match mutants.total {
+            0 => format!("{class}: it has no code that a test could check\n"),
+            _ => format!("{class}: no call that a test can make showed an effect of its code\n"),
+        },
         None => format!("{class}: no call that a test can make reached its code and ended well\n"),
     };
     for Change { test, subject, before, now, .. } in generated.changes.iter().flatten() {

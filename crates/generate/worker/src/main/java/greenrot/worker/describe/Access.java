@@ -35,8 +35,8 @@ public final class Access {
   /** Whether a caller has to declare or catch an exception. */
   public static boolean throwsChecked(Executable code) {
     return Stream.of(code.getExceptionTypes())
-        .anyMatch(
-            it -> !RuntimeException.class.isAssignableFrom(it) && !Error.class.isAssignableFrom(it));
+        .filter(it -> !RuntimeException.class.isAssignableFrom(it))
+        .anyMatch(it -> !Error.class.isAssignableFrom(it));
   }
 
   public static String packageOf(String className) {

@@ -33,12 +33,14 @@ public final class Uses {
   private void scan(MethodNode method) {
     InsnList code = method.instructions;
     for (AbstractInsnNode insn : code) {
-      if (insn.getOpcode() == Opcodes.INVOKEVIRTUAL || insn.getOpcode() == Opcodes.INVOKEINTERFACE) {
+      int opcode = insn.getOpcode();
+      if (opcode == Opcodes.INVOKEVIRTUAL || opcode == Opcodes.INVOKEINTERFACE) {
         MethodInsnNode call = (MethodInsnNode) insn;
         Set<String> caught = add(call.owner, call.name + call.desc);
         int at = code.indexOf(insn);
         for (TryCatchBlockNode block : method.tryCatchBlocks) {
-          if (block.type != null && code.indexOf(block.start) < at && at < code.indexOf(block.end)) {
+          boolean isAround = code.indexOf(block.start) < at && at < code.indexOf(block.end);
+          if (block.type != null && isAround) {
             caught.add(block.type);
           }
         }

@@ -122,7 +122,8 @@ final class Subclasses implements Opcodes {
       code.visitVarInsn(types[i].getOpcode(ILOAD), slot);
       if (types[i].getSort() < Type.ARRAY) {
         String box = boxOf(types[i]);
-        code.visitMethodInsn(INVOKESTATIC, box, "valueOf", "(" + types[i] + ")L" + box + ";", false);
+        String descriptor = "(" + types[i] + ")L" + box + ";";
+        code.visitMethodInsn(INVOKESTATIC, box, "valueOf", descriptor, false);
       }
       code.visitInsn(AASTORE);
     }

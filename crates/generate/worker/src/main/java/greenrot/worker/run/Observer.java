@@ -326,7 +326,8 @@ final class Observer {
         generic instanceof ParameterizedType
             && !SubjectLoader.isUsers((Class<?>) ((ParameterizedType) generic).getRawType());
     Type item = isJdks ? ((ParameterizedType) generic).getActualTypeArguments()[0] : null;
-    return item instanceof Class && access.canName((Class<?>) item) ? (Class<?>) item : Object.class;
+    boolean isNameable = item instanceof Class && access.canName((Class<?>) item);
+    return isNameable ? (Class<?>) item : Object.class;
   }
 
   private void part(Path path, Object value, Class<?> type, int levels) {
@@ -371,7 +372,8 @@ final class Observer {
     Snapshot own = untouched.beyond(on);
     int mockCalls = Mocks.callCount();
     Object result = attempt(call);
-    return own.restore() | untouched.restore() | Mocks.forgetCallsAfter(mockCalls) ? FAILED : result;
+    boolean hadEffect = own.restore() | untouched.restore() | Mocks.forgetCallsAfter(mockCalls);
+    return hadEffect ? FAILED : result;
   }
 
   private static Object attempt(Callable<Object> call) {

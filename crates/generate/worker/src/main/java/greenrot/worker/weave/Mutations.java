@@ -103,13 +103,16 @@ final class Mutations implements Opcodes {
       } else if (insn.getOpcode() < ISTORE || insn.getOpcode() > ASTORE) {
         statement.add(insn);
       }
-      boolean logs =
-          insn instanceof MethodInsnNode && LOGGERS.matcher(((MethodInsnNode) insn).owner).matches();
-      if (logs || insn.getOpcode() == ATHROW) {
+      if (isLogging(insn) || insn.getOpcode() == ATHROW) {
         quiet.addAll(statement);
       }
     }
     return quiet;
+  }
+
+  private static boolean isLogging(AbstractInsnNode insn) {
+    return insn instanceof MethodInsnNode
+        && LOGGERS.matcher(((MethodInsnNode) insn).owner).matches();
   }
 
   private void mutateEffect(int at) {
@@ -164,15 +167,13 @@ final class Mutations implements Opcodes {
   private void condition(JumpInsnNode jump, AbstractInsnNode before) {
     boolean isAssert =
         before instanceof FieldInsnNode && ((FieldInsnNode) before).name.startsWith("$assertions");
-    boolean guardsLog =
-        before instanceof MethodInsnNode
-            && LOGGERS.matcher(((MethodInsnNode) before).owner).matches();
-    if (isAssert || guardsLog) {
+    if (isAssert || isLogging(before)) {
       return;
     }
     int opcode = jump.getOpcode();
     boolean onObjects = opcode >= IF_ACMPEQ;
-    int first = opcode >= IFNULL ? IFNULL : onObjects ? IF_ACMPEQ : opcode > IFLE ? IF_ICMPEQ : IFEQ;
+    int first =
+        opcode >= IFNULL ? IFNULL : onObjects ? IF_ACMPEQ : opcode > IFLE ? IF_ICMPEQ : IFEQ;
     int relation = opcode - first;
     String subject = first == IFNULL ? "null" : "";
     int id = add(Operator.BRANCH, subject);
@@ -203,7 +204,7 @@ final class Mutations implements Opcodes {
     }
   }
 
-  /** Leaves out a call that is made for its effect, or passes its first operand on as its result. */
+  /** Leaves out a call that is made for its effect, or gives an operand as its result. */
   private void call(MethodInsnNode call, AbstractInsnNode next) {
     List<Type> operands = new ArrayList<>(Arrays.asList(Type.getArgumentTypes(call.desc)));
     if (call.getOpcode() != INVOKESTATIC) {
@@ -238,8 +239,10 @@ final class Mutations implements Opcodes {
 
   /** Leaves out an assignment to a local variable that has a value already. */
   private void store(VarInsnNode insn, int at) {
-    for (LocalVariableNode local :
-        method.localVariables == null ? new ArrayList<LocalVariableNode>() : method.localVariables) {
+    if (method.localVariables == null) {
+      return;
+    }
+    for (LocalVariableNode local : method.localVariables) {
       if (local.index == insn.var
           && positions.get(local.start) < at
           && at < positions.get(local.end)

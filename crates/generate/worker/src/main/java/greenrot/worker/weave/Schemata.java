@@ -133,7 +133,8 @@ public final class Schemata implements Opcodes {
   }
 
   private static boolean isMarked(List<AnnotationNode> annotations) {
-    return annotations != null && annotations.stream().anyMatch(it -> it.desc.contains("Generated"));
+    return annotations != null
+        && annotations.stream().anyMatch(it -> it.desc.contains("Generated"));
   }
 
   /** The class and its superclasses, nearest first. */

@@ -53,13 +53,26 @@ def failures(fault: Fault, version: str, out: Path, options: argparse.Namespace)
     return {name for name, message in found if not re.search(unlinked, message)}
 
 
+def compiles(version: str, out: Path, options: argparse.Namespace) -> bool:
+    """Compiles the suite, and first removes each test that javac rejects."""
+    (out / "classes").mkdir(exist_ok=True)
+    entries = ":".join([version, *(str(jar(options.work, it)) for it in RUNTIME)])
+    javac = [options.jdk / "bin/javac", "-encoding", "UTF-8", "-cp", entries, "-d", out / "classes"]
+    while True:
+        command = [*javac, *out.rglob("*.java")]
+        done = subprocess.run(command, capture_output=True, text=True, check=False)
+        error = re.search(r"^(.*_ESTest\.java):(\d+): error", done.stderr, re.MULTILINE)
+        if not error:
+            return done.returncode == 0
+        lines, at = Path(error[1]).read_text().splitlines(keepends=True), int(error[2])
+        start = max(it for it in range(at) if lines[it].startswith("  @Test"))
+        end = lines.index("  }\n", at)
+        Path(error[1]).write_text("".join(lines[:start] + lines[end + 1 :]))
+
+
 def detects(fault: Fault, home: Path, out: Path, options: argparse.Namespace) -> bool:
     fixed, faulty = (classpath(home, fault[f"{it}_classpath"]) for it in ("fixed", "faulty"))
-    sources = list(out.rglob("*.java"))
-    (out / "classes").mkdir(exist_ok=True)
-    entries = ":".join([fixed, *(str(jar(options.work, it)) for it in RUNTIME)])
-    javac = [options.jdk / "bin/javac", "-nowarn", "-encoding", "UTF-8", "-cp", entries]
-    if not sources or subprocess.call([*javac, "-d", out / "classes", *sources]) != 0:
+    if not compiles(fixed, out, options):
         return False
     found = failures(fault, faulty, out, options)
     for _ in range(2):

@@ -1,6 +1,6 @@
 //! Application code: injected collaborators, builders and records.
 
-use crate::harness::{compile, small};
+use crate::harness::{compile, one_class, small};
 use crate::support::{Project, run, tool};
 
 const MOCKITO: [&str; 4] = ["mockito-core", "byte-buddy", "byte-buddy-agent", "objenesis"];
@@ -75,4 +75,14 @@ fn a_records_own_code_is_tested_and_the_compilers_is_not() {
         .assert_holds(".cents()")
         .assert_lacks("hashCode")
         .assert_lacks(".equals(");
+}
+
+#[test]
+fn an_argument_that_varies_is_matched_by_any() {
+    let source = "interface Rates { int at(long millis); }\n\
+        public class Quote { private final Rates rates; Quote(Rates rates) { this.rates = rates; }\n\
+        public int of(int count) { return count * rates.at(System.currentTimeMillis()); } }";
+    small(&one_class("Quote", source), &MOCKITO, "Quote --budget 1000evals")
+        .assert_none_dropped()
+        .assert_holds("when(rates.at(anyLong()))");
 }

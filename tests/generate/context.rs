@@ -95,5 +95,5 @@ fn a_stream_is_fed_strings_built_from_the_codes_own_tokens() {
     let words = "Nested --criteria branch --algorithm random --budget 3000evals";
     generate(&one_class("Nested", NESTED), words)
         .assert_holds("assertEquals(1, Nested.depth(")
-        .assert_holds(r#")".getBytes(Charset.forName("UTF-8"))"#);
+        .assert_holds(r#")".getBytes(StandardCharsets.UTF_8)"#);
 }

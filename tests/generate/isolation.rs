@@ -180,15 +180,19 @@ public class Nosy {
 #[test]
 fn nothing_of_the_user_or_the_machine_is_written_even_without_the_guard() {
     let project = one_class("Nosy", NOSY).with("classes/price.txt", "tuppence");
-    let words =
-        "generate Nosy --classpath classes --budget 600evals --runs 1 --format json --no-guard";
-    let finished = run(greenrot(&project, 17, words).env("SHOP_KEY", "key-4f9a71c2e8"));
-    let suite = crate::harness::Suite::all(&project, &finished).remove(0);
-    suite.assert_holds(r#""tuppence""#).assert_lacks("4f9a71c2e8").assert_lacks("Nosy.host");
-    for method in ["header", "all", "user", "home", "system", "place"] {
-        suite
-            .assert_holds(&format!("Nosy.{method}()"))
-            .assert_lacks(&format!("\", Nosy.{method}()"));
+    let words = "generate Nosy --classpath classes --budget 600evals --runs 1 --format json --no-guard --force";
+    for is_exhaustive in [false, true] {
+        let mut command = greenrot(&project, 17, words);
+        command.args(is_exhaustive.then_some("--exhaustive")).env("SHOP_KEY", "key-4f9a71c2e8");
+        let suite = crate::harness::Suite::all(&project, &run(&mut command)).remove(0);
+        suite.assert_holds(r#""tuppence""#).assert_lacks("4f9a71c2e8").assert_lacks("Nosy.host");
+        for method in ["header", "all", "user", "home", "system", "place"] {
+            suite.assert_lacks(&format!("\", Nosy.{method}()"));
+            assert!(
+                !is_exhaustive || suite.source.contains(&format!("Nosy.{method}()")),
+                "{method}"
+            );
+        }
     }
 }
 

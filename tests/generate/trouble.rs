@@ -101,7 +101,8 @@ fn a_worker_that_is_killed_or_interrupted_is_replaced() {
         .into_iter()
         .zip([libc::SIGKILL, libc::SIGINT])
         .for_each(|(id, it)| signal(id, it));
-    interrupted(child).assert_code(0).assert_says("0 not compiling, 0 unstable");
+    let finished = interrupted(child);
+    assert!(!finished.assert_code(0).stdout.contains("dropped"), "{}", finished.stdout);
     assert!(project.read(FILE).contains("assertEquals(0, Slow.of("));
     assert_no_jvm_is_left(&project);
     assert_eq!(project.root.join("tmp").read_dir().unwrap().count(), 0);

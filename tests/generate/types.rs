@@ -42,7 +42,7 @@ fn callbacks_get_lambdas_or_stubs_and_an_abstract_class_a_subclass() {
         .assert_holds("Walker.Filter filter = arg -> true;")
         .assert_holds(r#"assertEquals("failed", Walker.sift(filter))"#)
         .assert_holds("new WalkerStub(77)")
-        .assert_holds(r#"assertEquals("[width, apply wide]", styleStub.calls.toString())"#);
+        .assert_holds(r#"assertEquals(Arrays.asList("width", "apply wide"), styleStub.calls)"#);
     generate(&project, &format!("{words} --framework junit4"))
         .assert_holds("new FilterStub(true)")
         .assert_lacks("->");

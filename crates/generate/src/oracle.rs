@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use anyhow::Result;
+use itertools::Itertools;
 use serde::Deserialize;
 
 use crate::api::Api;
@@ -151,11 +152,15 @@ impl CheckedTest {
     fn new(candidate: Rc<Candidate>, outcome: &Outcome) -> Self {
         let Observed { notes, message, static_fields } =
             serde_json::from_str(&outcome.observed).unwrap_or_default();
+        // The first note on a method covers all its calls.
+        let calls = notes.iter().filter_map(|note| Some((note, &note.called()?.key)));
+        let calls =
+            calls.unique_by(|(note, key)| (note.variable, *key)).map(|it| it.0.clone()).collect();
         let leaves_state = outcome.changed_statics && static_fields.is_none();
         Self {
             focus: candidate.test.len() - 1,
             unchanged: Vec::new(),
-            calls: notes.iter().filter(|note| note.called().is_some()).cloned().collect(),
+            calls,
             candidate,
             notes,
             message,
@@ -200,6 +205,7 @@ impl CheckedTest {
             }
         }
         self.notes.retain(|note| notes.contains(note));
+        self.calls.retain(|note| notes.contains(note));
         self.message = self.message.take().filter(|old| Some(old) == message.as_ref());
     }
 }

@@ -50,7 +50,8 @@ impl Conventions {
 /// A byte that is not UTF-8 spoils only its own line.
 fn text_of(file: &Path) -> Option<String> {
     let bytes = std::fs::read(file).ok()?;
-    Some(Encoding::of(&bytes).decode(&bytes).0)
+    // For javac, a lone carriage return ends a line too.
+    Some(Encoding::of(&bytes).decode(&bytes).0.replace("\r\n", "\n").replace('\r', "\n"))
 }
 
 /// The indentation of a file's first `@Test`.
@@ -87,6 +88,14 @@ mod tests {
         ] {
             assert_eq!(licence(other), [""; 0], "{other}");
         }
+    }
+
+    #[test]
+    fn lines_are_numbered_as_javac_does_in_any_encoding() {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::write(folder.path().join("A.java"), b"// \xfc\r\nclass A {\r}\n").unwrap();
+        let conventions = Conventions::read(folder.path(), &[folder.path().to_owned()], &[]);
+        assert_eq!(conventions.source_of("A$Inner").lines().nth(2), Some("}"));
     }
 
     #[test]

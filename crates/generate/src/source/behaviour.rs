@@ -84,6 +84,7 @@ fn joint_name(cases: &[Behaviour]) -> String {
         Err(_) if all_throw => format!("{action}Rejects{arguments}"),
         Err(_) if arguments.is_empty() => action + "DependsOnState",
         Err(_) if is_notable => format!("{action}Handles{arguments}"),
+        Err(_) if arguments == "Positive" => action + "DependsOnTheNumber",
         Err(_) => format!("{action}DependsOn{arguments}"),
     }
 }

@@ -1,5 +1,6 @@
 //! `greenrot generate`
 
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
@@ -170,9 +171,14 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
     let given = Given { context, earlier };
     let progress = Progress::start()?;
     let (mut entries, mut failures) = (Vec::new(), Vec::new());
+    let mut conventions = BTreeMap::new();
     for task in tasks.iter().take_while(|_| !progress.is_interrupted()) {
-        let settings = settings(&arguments, task.module, seed);
-        match write_tests(&arguments, &sandbox, task, (&given, &settings), &progress) {
+        let module = task.module;
+        let settings = settings(&arguments, module, seed);
+        let conventions = conventions.entry(&module.folder).or_insert_with(|| {
+            Conventions::read(&module.tests, &module.sources, &module.classpath())
+        });
+        match write_tests(&arguments, &sandbox, task, (&given, &settings, conventions), &progress) {
             Ok(entry) if arguments.shared.format == Format::Json => entries.push(entry),
             Ok(entry) => {
                 print(&printable(&summary(&entry.generated, entry.file.as_deref(), &settings)))?;
@@ -274,7 +280,7 @@ fn write_tests(
     arguments: &Arguments,
     sandbox: &Sandbox,
     task: &Task,
-    (Given { context, earlier }, settings): (&Given, &Settings),
+    (Given { context, earlier }, settings, conventions): (&Given, &Settings, &Conventions),
     progress: &Progress,
 ) -> Result<Entry> {
     let (module, classpath) = (task.module, task.module.classpath());
@@ -288,7 +294,7 @@ fn write_tests(
         context,
         earlier: earlier.as_ref().map(|it| &it.classpath[..]),
         existing: ExistingTests { folders: &module.test_outputs, keeps_suite },
-        conventions: &Conventions::read(&module.tests, &module.sources, &classpath),
+        conventions,
     };
     let generated = generate(sandbox, &subject, settings, progress)?;
     let Some(source) = &generated.source else {

@@ -307,6 +307,11 @@ impl Api {
         self.climb(OBJECT, Vec::new(), found);
     }
 
+    /// Whether the class is the test class, or one of the fixtures inside it.
+    pub fn is_fixture(&self, class: ClassId) -> bool {
+        self.classes[class].name.starts_with(&self.suite)
+    }
+
     pub fn target_name(&self) -> &str {
         &self.classes[self.target].name
     }

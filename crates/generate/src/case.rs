@@ -145,6 +145,13 @@ impl TestCase {
         inputs.filter(|it| it.value == *old).for_each(|it| it.value = new.clone());
     }
 
+    /// Whether some statement applies this snippet to the variable.
+    pub fn is_wired(&self, api: &Api, variable: usize, wiring: MemberId) -> bool {
+        self.statements
+            .iter()
+            .any(|it| it.member() == Some(wiring) && it.subject(api) == Some(variable))
+    }
+
     pub fn is_used(&self, variable: usize) -> bool {
         self.statements.iter().flat_map(Statement::variables).any(|it| it == variable)
     }

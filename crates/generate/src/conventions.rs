@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use greenrot_harness::text::Encoding;
+use greenrot_harness::files::read_at_most;
+use greenrot_harness::text::{Encoding, LARGEST_MIB};
 use greenrot_jvm::classpath::jar_in;
 use greenrot_jvm::javac::sources_in;
 use itertools::Itertools;
@@ -49,7 +50,7 @@ impl Conventions {
 
 /// A byte that is not UTF-8 spoils only its own line.
 fn text_of(file: &Path) -> Option<String> {
-    let bytes = std::fs::read(file).ok()?;
+    let bytes = read_at_most(file, LARGEST_MIB).ok()?;
     // For javac, a lone carriage return ends a line too.
     Some(Encoding::of(&bytes).decode(&bytes).0.replace("\r\n", "\n").replace('\r', "\n"))
 }

@@ -1,7 +1,6 @@
 //! Takes one class through all the stages, from its description to a verified suite.
 
 use std::collections::BTreeSet;
-
 use std::time::Instant;
 
 use anyhow::Result;

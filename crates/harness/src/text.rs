@@ -7,7 +7,7 @@ use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 use crate::files::read_at_most;
 
-const LARGEST_MIB: u64 = 256;
+pub const LARGEST_MIB: u64 = 256;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Encoding {

@@ -94,7 +94,6 @@ struct Surveyor<'a> {
 pub fn survey(
     sandbox: &Sandbox,
     subject: &Subject,
-
     mutants: &[Mutant],
     settings: &Settings,
     progress: &Progress,

@@ -42,7 +42,6 @@ pub enum MutantRun {
 pub struct Runner<'a> {
     pub sandbox: &'a Sandbox,
     pub subject: &'a Subject<'a>,
-
     pub jvm: Option<Channel>,
 }
 

@@ -4,7 +4,7 @@
 use super::factory::{Call, Cursor, Factory};
 use super::random::pick;
 use crate::api::{Member, MemberId};
-use crate::case::{Statement, Value};
+use crate::case::Value;
 use crate::types::Type;
 
 /// About how many of a mock's methods get an answer in a new test.
@@ -27,9 +27,8 @@ impl Factory<'_> {
     pub fn inject(&mut self, cursor: &mut Cursor, variable: usize, maker: &Member, depth: usize) {
         let api = self.api;
         for wiring in &api.classes[maker.owner].wirings {
-            let does_it =
-                |it: &Statement| it.member() == Some(*wiring) && it.subject(api) == Some(variable);
-            if api.members[*wiring].is_injection() && !cursor.test.statements.iter().any(does_it) {
+            if api.members[*wiring].is_injection() && !cursor.test.is_wired(api, variable, *wiring)
+            {
                 self.wire(cursor, variable, *wiring, depth);
             }
         }

@@ -338,9 +338,8 @@ impl<'a> Factory<'a> {
         let cost = |id: &MemberId| {
             let member = &api.members[*id];
             let is_circular = member.kind == Kind::Instance && api.is_subclass(member.owner, class);
-            let is_stub = member.is_constructor()
-                && member.owner != class
-                && api.classes[member.owner].name.starts_with(&api.suite);
+            let is_stub =
+                member.is_constructor() && member.owner != class && api.is_fixture(member.owner);
             let is_vague = class == OBJECT && member.role != Role::Maker;
             4 * usize::from(is_circular || is_vague)
                 + usize::from(member.kind == Kind::Instance)

@@ -19,7 +19,6 @@ use crate::search::Candidate;
 pub struct Assay {
     pub candidate: Rc<Candidate>,
     pub cost: usize,
-
     pub notes: Vec<Note>,
     /// The variables whose objects the test leaves as they were made.
     pub unchanged: Vec<usize>,

@@ -7,10 +7,8 @@ use itertools::Itertools;
 use super::assay::Assay;
 use super::cover::{NO_WITNESSES, Row, cover};
 use crate::api::{Api, Member};
-
 use crate::mutants::{Mutant, MutantId};
 use crate::oracle::{CheckedTest, Expected, Note};
-
 use crate::source::shown;
 
 /// How many assertions to add for mutants that other tests kill too.

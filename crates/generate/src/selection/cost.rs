@@ -64,17 +64,13 @@ fn statement_cost(api: &Api, test: &TestCase, at: usize, statement: &Statement) 
     let extra = match statement.member().map(|id| &api.members[id]) {
         // Every test of a class should wire it alike, so that they can share their set-up.
         Some(member) if member.is_constructor() => {
-            let is_injected = |id: &&usize| {
-                !api.members[**id].is_injection()
-                    || later
-                        .iter()
-                        .any(|it| it.member() == Some(**id) && it.subject(api) == Some(at))
-            };
+            let is_missing =
+                |id: &&MemberId| api.members[**id].is_injection() && !test.is_wired(api, at, **id);
             let wirings = &api.classes[member.owner].wirings;
             let is_omitted = |it: &&Input| {
                 it.value == Value::Null && it.wanted.class().is_some_and(|id| is_role(api, id))
             };
-            100 * (wirings.iter().filter(|id| !is_injected(id)).count()
+            100 * (wirings.iter().filter(is_missing).count()
                 + statement.inputs.iter().filter(is_omitted).count())
         }
         Some(member) if member.is_injection() => 100 * usize::from(statement.takes_null()),
@@ -98,7 +94,7 @@ fn statement_cost(api: &Api, test: &TestCase, at: usize, statement: &Statement) 
     };
     let is_foreign = |it: &Member| {
         let class = &api.classes[it.owner];
-        class.is_users && !class.is_own && !class.name.starts_with(&api.suite)
+        class.is_users && !class.is_own && !api.is_fixture(it.owner)
     };
     // Where any object will do, one of the test's own suggests a meaning that it does not have.
     let is_vague = |it: &&Input| it.wanted.class() == Some(OBJECT) && it.value.variable().is_some();
@@ -122,7 +118,7 @@ pub fn usual_constant(api: &Api, constant: &Member) -> Option<MemberId> {
 
 /// Whether the suite has a mock or a fake for this type.
 fn is_role(api: &Api, class: usize) -> bool {
-    let is_stand_in = |id: &usize| api.classes[api.members[*id].owner].name.starts_with(&api.suite);
+    let is_stand_in = |id: &usize| api.is_fixture(api.members[*id].owner);
     api.classes[class].is_users && api.classes[class].makers.iter().any(is_stand_in)
 }
 

@@ -1,11 +1,12 @@
 //! Searches for tests that kill mutants. Covering a fault is not enough: its effect must reach an
 //! assertion, so the tests that infect a surviving mutant are varied until one shows it.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::time::Duration;
 
 use anyhow::Result;
+use itertools::Itertools;
 
 use super::assay::{Assay, Assayer};
 use super::cost::cost;
@@ -64,9 +65,9 @@ impl Hunt<'_, '_> {
         wanted: &[MutantId],
     ) -> Result<Vec<Rc<Assay>>> {
         let mut quarries: Quarries = wanted.iter().map(|id| (*id, Quarry::default())).collect();
-        let (api, mut seen) = (self.factory.api, HashSet::new());
-        let mut seeds: Vec<_> = archive.entries(api).into_iter().map(|it| it.1).collect();
-        seeds.retain(|seed| seen.insert(Rc::as_ptr(seed)));
+        let api = self.factory.api;
+        let mut seeds: Vec<_> =
+            archive.entries(api).into_iter().map(|it| it.1).unique_by(Rc::as_ptr).collect();
         seeds.sort_by_cached_key(|seed| cost(api, seed));
         let deadline = self.schedule.until(SHARE + 0.05, Duration::from_secs(3));
         let plenty = self.schedule.until(SECOND_SHARE, Duration::ZERO);
@@ -92,9 +93,7 @@ impl Hunt<'_, '_> {
                 last_kill = assayer.tests_run;
             }
         }
-        let mut seen = HashSet::new();
-        let killers = quarries.into_values().flat_map(|it| it.killers);
-        Ok(killers.filter(|it| seen.insert(Rc::as_ptr(it))).collect())
+        Ok(quarries.into_values().flat_map(|it| it.killers).unique_by(Rc::as_ptr).collect())
     }
 
     /// The mutants with fewer than `killers`. Most long survivors are equivalent, so they rest.

@@ -21,11 +21,15 @@ const BATCH: usize = 32;
 
 struct Work {
     best: Rc<Assay>,
+    /// The mutants that every variant must still kill.
+    duties: Vec<MutantId>,
     wanted: Wanted,
     /// The variants of `best` that are still to be tried, the cheapest last.
     pending: Vec<TestCase>,
     /// Whether `best` has changed since `pending` was made.
     has_improved: bool,
+    /// An edit that failed once is likely to fail again, so it is not repeated.
+    rejected: HashSet<(Vec<Statement>, usize)>,
     tries: usize,
 }
 
@@ -36,14 +40,20 @@ pub fn simplify(
     tests: Vec<(Rc<Assay>, Vec<MutantId>)>,
     deadline: &Deadline,
 ) -> Result<Vec<Rc<Assay>>> {
-    let start = |(best, mutants): (Rc<Assay>, Vec<MutantId>)| {
-        let mut wanted = assayer.wanted(mutants);
+    let start = |(best, duties): (Rc<Assay>, Vec<MutantId>)| {
+        let mut wanted = assayer.wanted(duties.iter().copied());
         wanted.required = best.infected.iter().filter(|id| wanted.has(**id)).count().max(1);
-        Work { best, wanted, pending: Vec::new(), has_improved: true, tries: 0 }
+        Work {
+            best,
+            duties,
+            wanted,
+            pending: Vec::new(),
+            has_improved: true,
+            rejected: HashSet::new(),
+            tries: 0,
+        }
     };
-    let duties: Vec<Vec<MutantId>> = tests.iter().map(|it| it.1.clone()).collect();
     let mut all: Vec<Work> = tests.into_iter().map(start).collect();
-    let mut rejected = HashSet::new();
     loop {
         let mut round = Vec::new();
         for (index, work) in all.iter_mut().enumerate().filter(|it| it.1.tries < MOST_TRIES) {
@@ -51,10 +61,9 @@ pub fn simplify(
                 work.pending =
                     variants::cheaper(factory, &work.best.candidate.test, work.best.cost);
             }
-            // An edit that failed once is likely to fail again, so it is not repeated.
             let test = &work.best.candidate.test;
             let mut pending = std::iter::from_fn(|| work.pending.pop());
-            let next = pending.find(|it| rejected.insert((index, edit(test, it))));
+            let next = pending.find(|it| work.rejected.insert(edit(test, it)));
             round.extend(next.map(|test| (index, test)));
         }
         for batch in round.chunks(BATCH).take_while(|_| !deadline.has_passed()) {
@@ -64,11 +73,11 @@ pub fn simplify(
                 let work = &mut all[*index];
                 work.tries += 1;
                 let does_its_duty =
-                    |it: &Assay| duties[*index].iter().all(|id| it.kills.contains_key(id));
+                    |it: &Assay| work.duties.iter().all(|id| it.kills.contains_key(id));
                 if let Some(better) =
                     assay.filter(|it| it.cost < work.best.cost && does_its_duty(it))
                 {
-                    rejected.remove(&(*index, edit(&work.best.candidate.test, test)));
+                    work.rejected.remove(&edit(&work.best.candidate.test, test));
                     (work.best, work.has_improved) = (Rc::new(better), true);
                 }
             }

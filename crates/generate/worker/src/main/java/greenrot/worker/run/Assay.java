@@ -1,7 +1,9 @@
 package greenrot.worker.run;
 
 import greenrot.worker.guard.Guard;
+import greenrot.worker.mock.Mocks;
 import greenrot.worker.probe.Fuel;
+import greenrot.worker.probe.Snapshot;
 import greenrot.worker.probe.Statics;
 import greenrot.worker.probe.Switch;
 import greenrot.worker.wire.Json;
@@ -11,6 +13,7 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Function;
 
 /** Finds the mutants that one test kills, and the assertions that kill each. */
@@ -98,8 +101,19 @@ final class Assay {
   }
 
   private Map<String, Object> observe(Observer observer) {
-    stage.play(original, 0, observer::afterStatement);
-    List<Integer> unchanged = observer.unchanged();
+    // Each object as it was when its variable was defined.
+    Map<Integer, Snapshot> births = new TreeMap<>();
+    stage.play(
+        original,
+        0,
+        () -> {
+          if (!Values.isSimple(original.values[original.at])) {
+            births.put(original.at, new Snapshot(original.values[original.at]));
+          }
+          observer.afterStatement();
+        });
+    List<Integer> unchanged = new ArrayList<>(births.keySet());
+    unchanged.removeIf(it -> Mocks.wereCalled() || births.get(it).isStale());
     int hiddenNulls = 0;
     for (int i = 0; i < original.at; i++) {
       hiddenNulls += original.involved[i] && original.values[i] == null ? 1 : 0;

@@ -26,7 +26,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 
@@ -49,9 +48,6 @@ final class Observer {
   /** The initial state of fixtures and other input objects, as notes keyed by variable. */
   private final Map<Integer, List<Object>> givens = new HashMap<>();
 
-  /** Each object as it was when its variable was defined. */
-  private final Map<Integer, Snapshot> births = new TreeMap<>();
-
   /** A snapshot of all the test's objects, taken first because a getter may change them. */
   private Snapshot untouched;
 
@@ -69,9 +65,6 @@ final class Observer {
     variable = execution.at;
     Member member = execution.members[variable];
     Object value = execution.values[variable];
-    if (!Values.isSimple(value)) {
-      births.put(variable, new Snapshot(value));
-    }
     Class<?> declarer = member == null ? Object.class : member.getDeclaringClass();
     if (access.isFixture(declarer)
         || SubjectLoader.isUsers(declarer) && !execution.isAffected[variable]) {
@@ -108,13 +101,6 @@ final class Observer {
     return execution.routine != null
         || SubjectLoader.isUsers(member.getDeclaringClass())
         || !Modifier.isStatic(member.getModifiers());
-  }
-
-  /** The variables whose objects the rest of the test left as they were. */
-  List<Integer> unchanged() {
-    List<Integer> found = new ArrayList<>(births.keySet());
-    found.removeIf(it -> Mocks.wereCalled() || births.get(it).isStale());
-    return found;
   }
 
   List<Note> finish() {

@@ -14,6 +14,7 @@ use greenrot_harness::text::read_text;
 
 use super::console::{self, Exit};
 use super::fix::warn_of_unfinished_edits;
+use super::hosted;
 use super::output::OutputArguments;
 use crate::languages::LANGUAGES;
 
@@ -27,6 +28,9 @@ pub struct Arguments {
     /// Take the model of the test code from this file; the command then writes the trace itself
     #[arg(long, value_name = "FILE")]
     model: Option<PathBuf>,
+    /// The caller runs the command itself, as the Maven plug-in does
+    #[arg(long, hide = true, requires = "command")]
+    hosted: bool,
     /// The test command [default: the configured one, or the project's usual one]
     #[arg(last = true)]
     command: Vec<String>,
@@ -52,8 +56,10 @@ fn check(arguments: Arguments, state: &StateFolder) -> Result<Exit> {
     let command = test_command(arguments.command, &configuration, &project)?;
     warn_of_unfinished_edits(&project.root);
     let runtimes = given.as_ref().map_or(LANGUAGES.runtimes(), |given| vec![given]);
-    let execute =
-        |launch: &Launch| process::run(launch, &project.root, presenter.for_the_command());
+    let execute = |launch: &Launch| match arguments.hosted {
+        true => hosted::wait_for_tests(launch),
+        false => process::run(launch, &project.root, presenter.for_the_command()),
+    };
     let observation = observe(&project, &command, &runtimes, None, execute)?;
     let spares_last_run = observation.interrupted && state.last_run().is_file();
     let run = observation.require_tests()?;

@@ -7,6 +7,7 @@ mod destinations;
 mod explain;
 mod fix;
 mod generate;
+mod hosted;
 #[cfg(unix)]
 mod mutate;
 mod output;

@@ -117,7 +117,7 @@ impl<'a> Check<'a> {
             let passed = executor.execute(&Job { root, launch }).map_err(|it| anyhow!(it))?;
             Ok(Ending { failure: (!passed).then(|| "failed".to_owned()), interrupted: false })
         };
-        let observation = observe(&project, &command, &runtimes, None, execute)?;
+        let observation = observe(&project, &command, &runtimes, (None, None), execute)?;
         let has_failed =
             observation.run.failure.is_some() && !observation.run.trace.tests.is_empty();
         let run = if has_failed { observation.run } else { observation.require_tests()? };

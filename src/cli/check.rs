@@ -4,18 +4,21 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use clap::ValueHint;
+use greenrot_core::model::Model;
+use greenrot_core::trace::{Scope, Subset, Trace};
 use greenrot_harness::config::{Configuration, open_project};
 use greenrot_harness::language::GivenModel;
 use greenrot_harness::observe::{observe, usual_command};
 use greenrot_harness::process::{self, Launch};
 use greenrot_harness::project::{Project, root_of};
-use greenrot_harness::run::{Origin, StateFolder, masked};
+use greenrot_harness::run::{Origin, Run, StateFolder, masked};
 use greenrot_harness::text::read_text;
+use greenrot_harness::touched::{self, Languages, Touched};
 
 use super::console::{self, Exit};
 use super::fix::warn_of_unfinished_edits;
 use super::hosted;
-use super::output::OutputArguments;
+use super::output::{OutputArguments, Presenter};
 use crate::languages::LANGUAGES;
 
 #[derive(clap::Args)]
@@ -25,6 +28,9 @@ pub struct Arguments {
     dir: PathBuf,
     #[command(flatten)]
     output: OutputArguments,
+    /// Run and judge only the tests that the changes since this git revision touch
+    #[arg(long, value_name = "REV", conflicts_with_all = ["model", "hosted"])]
+    since: Option<String>,
     /// Take the model of the test code from this file; the command then writes the trace itself
     #[arg(long, value_name = "FILE")]
     model: Option<PathBuf>,
@@ -44,23 +50,69 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
     }
     state.prune_others();
     let _lock = state.lock_to_read()?;
+    let plan = Plan::of(&arguments).inspect_err(|_| {
+        state.note_check_begun();
+        state.note_check_failed();
+    })?;
+    if let Some(subset) = plan.subset.clone().filter(|it| it.files.is_empty()) {
+        let trace = Trace { scope: Scope::Subset(subset), ..Trace::default() };
+        let run =
+            Run { command: masked(&plan.command), failure: None, model: Model::default(), trace };
+        let origin = Origin::of(&plan.project.root, &plan.configuration.levels).dated(&run);
+        return plan.presenter.present(&run, &origin);
+    }
     state.note_check_begun();
-    check(arguments, &state).inspect_err(|_| state.note_check_failed())
+    check(plan, &arguments, &state).inspect_err(|_| state.note_check_failed())
 }
 
-fn check(arguments: Arguments, state: &StateFolder) -> Result<Exit> {
-    let (project, configuration) = open_project(&arguments.dir)?;
-    let presenter = arguments.output.prepare(&configuration)?;
-    let given =
-        arguments.model.as_deref().map(|path| read_model(path, &project.root)).transpose()?;
-    let command = test_command(arguments.command, &configuration, &project)?;
+/// All that is settled before any test runs.
+struct Plan {
+    project: Project,
+    configuration: Configuration,
+    presenter: Presenter,
+    given: Option<GivenModel>,
+    command: Vec<String>,
+    subset: Option<Subset>,
+}
+
+impl Plan {
+    fn of(arguments: &Arguments) -> Result<Self> {
+        let (project, configuration) = open_project(&arguments.dir)?;
+        let presenter = arguments.output.clone().prepare(&configuration)?;
+        let given =
+            arguments.model.as_deref().map(|path| read_model(path, &project.root)).transpose()?;
+        let command = test_command(&arguments.command, &configuration, &project)?;
+        let mut plan = Self { project, configuration, presenter, given, command, subset: None };
+        if let Some(revision) = &arguments.since {
+            plan.subset = plan.touched_since(revision, &arguments.output)?;
+        }
+        Ok(plan)
+    }
+
+    fn touched_since(&self, revision: &str, output: &OutputArguments) -> Result<Option<Subset>> {
+        let (tested, all) = (&LANGUAGES.tested_by(&self.command), &LANGUAGES.front_ends());
+        let is_own =
+            |path: &str| output.is_own_file(&self.project.root.join(path), &self.configuration);
+        Ok(match touched::since(&self.project, revision, &Languages { tested, all }, is_own)? {
+            Touched::Tests(subset) => Some(subset),
+            Touched::Everything(why) => {
+                console::progress(&format!("checking every test, because {why}"));
+                None
+            }
+        })
+    }
+}
+
+fn check(plan: Plan, arguments: &Arguments, state: &StateFolder) -> Result<Exit> {
+    let Plan { project, configuration, presenter, given, command, subset } = plan;
+    announce(&command, &arguments.command);
     warn_of_unfinished_edits(&project.root);
     let runtimes = given.as_ref().map_or(LANGUAGES.runtimes(), |given| vec![given]);
     let execute = |launch: &Launch| match arguments.hosted {
         true => hosted::wait_for_tests(launch),
         false => process::run(launch, &project.root, presenter.for_the_command()),
     };
-    let observation = observe(&project, &command, &runtimes, None, execute)?;
+    let observation = observe(&project, &command, &runtimes, (subset.as_ref(), None), execute)?;
     let spares_last_run = observation.interrupted && state.last_run().is_file();
     let run = observation.require_tests()?;
     let origin = Origin::of(&project.root, &configuration.levels).dated(&run);
@@ -80,19 +132,21 @@ fn check(arguments: Arguments, state: &StateFolder) -> Result<Exit> {
 
 /// The command that the user gave, or else the configured one, or else the project's usual one.
 pub fn test_command(
-    given: Vec<String>,
+    given: &[String],
     configuration: &Configuration,
     project: &Project,
 ) -> Result<Vec<String>> {
-    if !given.is_empty() {
-        return Ok(given);
+    match (given, &configuration.command[..]) {
+        ([], []) => usual_command(project, &LANGUAGES.runtimes()),
+        ([], command) | (command, _) => Ok(command.to_vec()),
     }
-    let command = match &configuration.command[..] {
-        [] => usual_command(project, &LANGUAGES.runtimes())?,
-        configured => configured.to_vec(),
-    };
-    console::progress(&format!("running `{}`", process::display(&masked(&command))));
-    Ok(command)
+}
+
+/// Says which command is about to run, unless the user has just typed it.
+pub fn announce(command: &[String], given: &[String]) {
+    if given.is_empty() {
+        console::progress(&format!("running `{}`", process::display(&masked(command))));
+    }
 }
 
 fn read_model(path: &Path, root: &Path) -> Result<GivenModel> {

@@ -6,7 +6,7 @@ use anstyle::AnsiColor;
 use anyhow::{Context, Result};
 use greenrot_harness::display::printable;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Exit {
     Clean = 0,
     Findings = 1,

@@ -9,7 +9,7 @@ use greenrot_harness::files::{ensure_writable, read_at_most};
 use crate::languages::LANGUAGES;
 
 /// The largest existing file that is read to check whether greenrot wrote it.
-const LARGEST_MIB: u64 = 2048;
+pub const LARGEST_MIB: u64 = 2048;
 
 /// Fails unless the file is new, empty, a device, or greenrot's own. `what` is, say, "a report".
 pub fn ensure_replaceable(path: &Path, what: &str, is_own: impl Fn(&[u8]) -> bool) -> Result<()> {

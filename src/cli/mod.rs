@@ -8,6 +8,8 @@ mod explain;
 mod fix;
 mod generate;
 mod hosted;
+mod lint;
+mod lsp;
 #[cfg(unix)]
 mod mutate;
 mod output;
@@ -40,6 +42,9 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Show the checks that are broken on their face; run nothing
+    #[command(after_help = lint::EXIT_CODES)]
+    Lint(lint::Arguments),
     /// Run the project's tests once, and show each assertion that did not count
     #[command(after_help = EXIT_CODES)]
     Check(check::Arguments),
@@ -61,6 +66,8 @@ enum Command {
     Trial(trial::Arguments),
     /// Count rotten tests over many projects' runs, as tables or CSV
     Study(study::Arguments),
+    /// Serve findings to an editor, as a language server on standard input and output
+    Lsp(lsp::Arguments),
     /// Print a script that completes greenrot's commands in a shell
     Completions(completions::Arguments),
 }
@@ -72,6 +79,8 @@ pub fn main() -> ExitCode {
     start();
     let command = Cli::parse().command;
     let result = with_deep_stacks(|| match command {
+        Command::Lint(arguments) => lint::run(arguments),
+        Command::Lsp(_) => lsp::run(),
         Command::Check(arguments) => check::run(arguments),
         Command::Report(arguments) => report::run(arguments),
         Command::Fix(arguments) => fix::run(arguments),

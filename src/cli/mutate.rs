@@ -8,7 +8,7 @@ use greenrot_harness::config::open_project;
 use greenrot_harness::run::{Origin, StateFolder};
 use greenrot_mutate::{Options, RedSuite, mutate};
 
-use super::check::test_command;
+use super::check::{announce, test_command};
 use super::console::{self, Exit};
 use super::output::OutputArguments;
 use crate::languages::LANGUAGES;
@@ -40,7 +40,8 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
     let state = StateFolder::of(&project.root);
     let _lock = state.lock_to_read()?;
     let presenter = arguments.output.prepare(&configuration)?;
-    let command = test_command(arguments.command, &configuration, &project)?;
+    let command = test_command(&arguments.command, &configuration, &project)?;
+    announce(&command, &arguments.command);
     let (runtimes, output) = (LANGUAGES.runtimes(), presenter.for_the_command());
     std::fs::remove_file(state.last_mutation()).ok();
     let run =

@@ -1,4 +1,4 @@
-//! The options that `check` and `report` share: how to show a run, and what to exit with.
+//! The options that all reporting commands share: how to show a run, and what to exit with.
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -8,17 +8,17 @@ use anyhow::{Result, ensure};
 use clap::ValueHint;
 use greenrot_harness::config::{Configuration, FailOn};
 use greenrot_harness::display::count;
-use greenrot_harness::files::write_atomically;
+use greenrot_harness::files::{read_at_most, write_atomically};
 use greenrot_harness::process::Output;
 use greenrot_harness::run::{Origin, Run, is_a_run};
 use greenrot_report::formats::{Format, Report, is_a_report};
 use greenrot_report::review::{Baseline, Review};
 
 use super::console::{self, Exit, print, say, write_out};
-use super::destinations::{Emptied, ensure_replaceable};
+use super::destinations::{Emptied, LARGEST_MIB, ensure_replaceable};
 use crate::languages::GUIDANCE;
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub struct OutputArguments {
     /// The form of the report
     #[arg(long, value_name = "F", default_value = "terminal")]
@@ -74,6 +74,26 @@ impl OutputArguments {
         let is_own = |bytes: &[u8]| is_a_report(bytes, self.format);
         self.output.iter().try_for_each(|it| ensure_replaceable(it, "a report", is_own))?;
         Ok(Emptied::new(self.save.iter().chain(&self.output).filter(|it| !is_input(it))))
+    }
+
+    pub fn saves(&self) -> bool {
+        self.save.is_some()
+    }
+
+    /// Whether several reports can be written one after the other.
+    pub fn can_repeat(&self) -> bool {
+        [Format::Terminal, Format::Github].contains(&self.format)
+            && self.output.is_none()
+            && self.write_baseline.is_none()
+    }
+
+    /// Whether greenrot wrote this file: a baseline that is in use, a saved run or a report.
+    pub fn is_own_file(&self, path: &Path, configuration: &Configuration) -> bool {
+        let mut baselines =
+            [&self.baseline, &self.write_baseline, &configuration.baseline].into_iter().flatten();
+        let is_a_result = |bytes: Vec<u8>| is_a_run(&bytes) || is_a_report(&bytes, Format::Json);
+        baselines.any(|it| is_same_file(path, it))
+            || read_at_most(path, LARGEST_MIB).is_ok_and(is_a_result)
     }
 
     pub fn prepare(self, configuration: &Configuration) -> Result<Presenter> {

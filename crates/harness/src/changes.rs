@@ -19,6 +19,9 @@ pub type Changes = BTreeMap<String, ChangedFile>;
 
 pub struct ChangedFile {
     pub changes: Vec<Change>,
+    /// The text at the merge base. It is empty for a new file.
+    pub old: String,
+
     /// The names that the file now has less often than before.
     pub lost_words: BTreeSet<String>,
 }
@@ -58,8 +61,8 @@ pub fn since(project: &Project, revision: &str, matters: impl Fn(&str) -> bool) 
             let old = git(root, &["cat-file", "blob", &format!("{base}:./{path}")]);
             let (old, new) = (old.unwrap_or_default(), project.read(path).unwrap_or_default());
             let (old, new) = (text(old), text(new));
-            let file =
-                ChangedFile { changes: between(&old, &new), lost_words: lost_words(&old, &new) };
+            let (changed, lost_words) = (between(&old, &new), lost_words(&old, &new));
+            let file = ChangedFile { changes: changed, old, lost_words };
             changes.insert(path.to_owned(), file);
         }
     }

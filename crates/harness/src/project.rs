@@ -1,6 +1,8 @@
 //! The project under test: where it is, and which files it has.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use globset::GlobSet;
@@ -28,6 +30,8 @@ pub struct Project {
     pub settings: Settings,
     /// Every file that is not hidden, ignored, excluded or installed: relative, with `/`, sorted.
     pub files: Vec<String>,
+    /// The texts that an editor holds, which stand in for the files on disk.
+    pub unsaved: Arc<BTreeMap<String, Arc<str>>>,
 }
 
 impl Project {
@@ -35,7 +39,7 @@ impl Project {
         let root = root_of(dir)?;
         let mut files = list_files(&root);
         files.retain(|path| !settings.excludes.is_match(path));
-        Ok(Self { root, settings, files })
+        Ok(Self { root, settings, files, unsaved: Arc::default() })
     }
 
     /// Whether the configured test roots hold this file, or `None` if there are none.
@@ -47,6 +51,15 @@ impl Project {
 
     /// Reads one of the project's files. The error is a clause that says why it cannot be read.
     pub fn read(&self, path: impl AsRef<Path>) -> Result<Vec<u8>, String> {
+        if let Some(text) = path.as_ref().to_str().and_then(|path| self.unsaved.get(path)) {
+            // The BOM outranks any encoding that the text declares for its file.
+            return match text.len() as u64 <= LARGEST_SOURCE_MIB << 20 {
+                true => Ok(["\u{feff}", text].concat().into_bytes()),
+                false => Err(format!(
+                    "the file is larger than {LARGEST_SOURCE_MIB} MiB, greenrot's limit"
+                )),
+            };
+        }
         read_at_most(&self.root.join(path), LARGEST_SOURCE_MIB)
             .map_err(|error| format!("the file cannot be read: {error}"))
     }
@@ -65,6 +78,11 @@ pub fn root_of(dir: &Path) -> Result<PathBuf> {
     Ok(root)
 }
 
+/// The path from `root` to something in it, with `/`.
+pub fn relative_path(root: &Path, path: &Path) -> Option<String> {
+    Some(path.strip_prefix(root).ok()?.to_str()?.replace(std::path::MAIN_SEPARATOR, "/"))
+}
+
 fn list_files(root: &Path) -> Vec<String> {
     // Skip ignore files outside the project, because a checkout may be in an ignored folder.
     let walk = ignore::WalkBuilder::new(root)
@@ -77,9 +95,8 @@ fn list_files(root: &Path) -> Vec<String> {
     walk.run(|| {
         Box::new(|entry| {
             let file = entry.ok().filter(|it| it.file_type().is_some_and(|kind| kind.is_file()));
-            let path = file.as_ref().and_then(|it| it.path().strip_prefix(root).ok()?.to_str());
-            if let Some(path) = path {
-                sender.send(path.replace(std::path::MAIN_SEPARATOR, "/")).ok();
+            if let Some(path) = file.and_then(|it| relative_path(root, it.path())) {
+                sender.send(path).ok();
             }
             ignore::WalkState::Continue
         })

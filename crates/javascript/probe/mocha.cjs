@@ -3,6 +3,7 @@
 
 const { begin, end, open } = require("./cases.cjs");
 const { markAsInATest, plannedFile } = require("./plan.cjs");
+const { narrowMocha } = require("./subset.cjs");
 const { write } = require("./trace.cjs");
 
 /** A test's `afterEach` hooks run after its "test end", so it lasts until one of these. */
@@ -44,6 +45,7 @@ function onEvent(name, subject, error, root) {
   }
   if (name === "start") {
     markAsInATest(process.env);
+    narrowMocha(root);
     reportFocus(root);
   } else if (name === "test" || isAnother) {
     current = { test: subject, key: subject.retriedTest?.() ?? subject };

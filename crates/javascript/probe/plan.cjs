@@ -15,7 +15,7 @@ const { fileURLToPath } = require("node:url");
  * @property {PlannedTest[]} tests
  * @property {boolean} uses_node_test
  */
-/** @typedef {{ root: string, traces: string, keys: Record<string, string> }} Index */
+/** @typedef {{ root: string, traces: string, keys: Record<string, string>, left_out: string[] }} Index */
 
 const { parse } = JSON;
 const IN_A_TEST = "GREENROT_IN_A_JAVASCRIPT_TEST";

@@ -27,6 +27,8 @@ watchLoaders({
       require("./jest.cjs").watchTransformer(module);
     } else if (isPartOfTheSuite && /\/jest-circus\/(build\/)?runner\.js$/.test(path)) {
       require("./jest.cjs").watchRunner(module, probe);
+    } else if (isPartOfTheSuite && path.endsWith("/jest-runner/build/index.js")) {
+      require("./subset.cjs").narrowJest(module.exports.default);
     } else if (isPartOfTheSuite && /\/mocha\/lib\/runner\.c?js$/.test(path)) {
       require("./mocha.cjs").watchRunner(module.exports.Runner ?? module.exports);
     }
@@ -38,6 +40,10 @@ watchLoaders({
   },
 });
 if (isPartOfTheSuite && process.env.NODE_TEST_CONTEXT) {
+  // `node --test` starts a process for each file.
+  if (require("./subset.cjs").isLeftOut(process.argv[1])) {
+    process.exit(0);
+  }
   require("./node.cjs").watchTests();
 }
 if (process.env.VITEST || /vitest(\.mjs)?$/.test(process.argv[1] ?? "")) {

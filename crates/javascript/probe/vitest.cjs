@@ -5,6 +5,7 @@ const vm = require("node:vm");
 const { begin, end, open } = require("./cases.cjs");
 const { markAsInATest } = require("./plan.cjs");
 const { expose, runner } = require("./recorder.cjs");
+const { optionsForVitest } = require("./subset.cjs");
 
 /** @type {WeakSet<object>} The workers that are watched, and the tests that have begun. */
 const seen = new WeakSet();
@@ -15,6 +16,10 @@ function watchProcess(probe) {
   // In a terminal, a bare `vitest` would watch for changes and never end.
   if (!process.env.VITEST && !words.some((it) => /^(run|watch|dev|--run|--watch.*|-w)$/.test(it))) {
     process.argv.splice(2, 0, "--run");
+  }
+  if (!process.env.VITEST) {
+    const end = process.argv.indexOf("--");
+    process.argv.splice(end < 0 ? process.argv.length : end, 0, ...optionsForVitest());
   }
   // The pools `vmThreads` and `vmForks` run each file in a context of its own.
   const { createContext } = vm;

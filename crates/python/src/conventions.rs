@@ -26,6 +26,9 @@ pub struct Conventions {
     pub test_paths: Vec<String>,
     pub import_paths: Vec<String>,
     files: GlobSet,
+    /// The files that pytest collects as it is configured, or else that pytest or unittest does.
+    default_files: GlobSet,
+    added_options: Vec<String>,
     functions: GlobSet,
     classes: GlobSet,
 }
@@ -54,7 +57,14 @@ impl Conventions {
             if pattern.contains(['*', '?', '[']) { pattern } else { pattern + "*" }
         };
         let usual_functions = ["test", "runTest"].map(String::from);
+        let default_files = match words("python_files") {
+            configured if !configured.is_empty() => configured,
+            _ if options.is_some() => ["test_*.py", "*_test.py"].map(String::from).into(),
+            _ => ["test*.py", "*_test.py"].map(String::from).into(),
+        };
         Self {
+            default_files: globs(default_files.into_iter().map(in_any_folder)),
+            added_options: words("addopts"),
             configures_pytest: options.is_some(),
             fails_on_warnings: words("filterwarnings")
                 .iter()
@@ -74,6 +84,26 @@ impl Conventions {
 
     pub fn is_named_like_a_test_file(&self, path: &str) -> bool {
         self.files.is_match(path)
+    }
+
+    /// Whether the usual command, with no arguments, would look into this file.
+    pub fn is_collected_by_default(&self, path: &str) -> bool {
+        let holds = |folder: &String| {
+            matches!(&**folder, "" | ".")
+                || folder.contains('*')
+                || Path::new(path).starts_with(folder)
+        };
+        let ignores = |option: &String| {
+            option.strip_prefix("--ignore=").is_some_and(|it| Path::new(path).starts_with(it))
+        };
+        self.default_files.is_match(path)
+            && (self.test_paths.is_empty() || self.test_paths.iter().any(holds))
+            && !self.added_options.iter().any(ignores)
+    }
+
+    /// Whether pytest's own options choose tests by this mark, as `-m "not slow"` does.
+    pub fn options_name(&self, mark: &str) -> bool {
+        self.added_options.iter().any(|it| it.contains("not ") && it.contains(mark))
     }
 
     pub fn is_named_like_a_test(&self, function: &str) -> bool {

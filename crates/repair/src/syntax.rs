@@ -225,6 +225,17 @@ impl Languages {
         language.copied().ok_or_else(|| format!("greenrot cannot edit {} code", file.language))
     }
 
+    pub fn front_ends(self) -> Vec<&'static dyn FrontEnd> {
+        self.0.iter().map(|language| *language as &dyn FrontEnd).collect()
+    }
+
+    /// The languages whose tests the command may run.
+    pub fn tested_by(self, command: &[String]) -> Vec<&'static dyn FrontEnd> {
+        let is_claimed = self.0.iter().any(|language| language.claims(command));
+        let tested = self.0.iter().filter(|language| !is_claimed || language.claims(command));
+        tested.map(|language| *language as &dyn FrontEnd).collect()
+    }
+
     pub fn runtimes(self) -> Vec<&'static dyn Runtime> {
         self.0.iter().map(|language| *language as &dyn Runtime).collect()
     }

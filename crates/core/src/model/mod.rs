@@ -61,6 +61,9 @@ pub struct File {
     /// The libraries that the run found in use, such as "junit-4.13". Only `fix` reads this.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub features: Vec<String>,
+    /// A runner may pass over the file, or skip all its tests. Only `lint` reads this.
+    #[serde(skip_serializing_if = "is_default")]
+    pub may_skip: bool,
 }
 
 /// A class, interface or trait.
@@ -77,6 +80,9 @@ pub struct Class {
     /// A runner would run its own and its inherited tests. False for a mixin or an abstract base.
     #[serde(skip_serializing_if = "is_default")]
     pub runs_tests: bool,
+    /// A mark may skip its tests, and those of its subclasses. Only `lint` reads this.
+    #[serde(skip_serializing_if = "is_default")]
+    pub may_skip: bool,
 }
 
 /// A method, function, lambda, block or method reference.
@@ -137,6 +143,16 @@ pub struct Function {
     /// It runs in a thread or task whose outcome nothing reads.
     #[serde(skip_serializing_if = "is_default")]
     pub detached: bool,
+    /// It may be skipped, or skip its test, or be expected to end early. Only `lint` reads this and
+    /// the next two.
+    #[serde(skip_serializing_if = "is_default")]
+    pub may_skip: bool,
+    /// The fixture runs only for the tests that name it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub on_request: bool,
+    /// Code that an exception may leave while the test goes on, though it is in no `Try` step.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub guarded: Vec<Span>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub suspicions: Vec<Suspicion>,
     /// A function whose body has no entry point is not watched, and nothing in it is judged.

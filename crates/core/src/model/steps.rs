@@ -70,6 +70,9 @@ pub enum StepKind {
         /// The loop iterates over an optional argument of a helper, and no caller passes that.
         #[serde(default, skip_serializing_if = "is_default")]
         optional: bool,
+        /// The source shows that the body runs at least once. Only `lint` reads this.
+        #[serde(default, skip_serializing_if = "is_default")]
+        never_empty: bool,
     },
     Try {
         body: Block,

@@ -16,6 +16,9 @@ pub struct Suspicion {
     #[serde(default, skip_serializing_if = "is_default")]
     pub certain: bool,
     pub proof: Proof,
+    /// The sign that the probe is sure to see whenever the statement runs. Only `lint` reads this.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub foreseen: Option<Sign>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -108,6 +111,7 @@ impl Suspicion {
             subject: span,
             certain: false,
             proof: Proof::Source { sign, ran, unless: None },
+            foreseen: None,
         }
     }
 
@@ -120,7 +124,7 @@ impl Suspicion {
     }
 
     pub fn of_a_sighting(span: Span, point: Point) -> Self {
-        Self { span, subject: span, certain: false, proof: Proof::Sighting(point) }
+        Self { span, subject: span, certain: false, proof: Proof::Sighting(point), foreseen: None }
     }
 
     pub fn about(self, subject: Span) -> Self {

@@ -4,6 +4,7 @@ mod bodies;
 mod places;
 mod read;
 pub mod record;
+mod scope;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -14,6 +15,7 @@ use crate::model::{FunctionId, Obstacle, Point, Sign, is_default};
 use crate::mutation::Mutation;
 pub use read::{ProcessTrace, combine};
 pub use record::Outcome;
+pub use scope::{ChosenTest, Scope, Subset};
 
 /// The path that is used when the probe names no file.
 pub const WHOLE_PROJECT: &str = ".";
@@ -46,6 +48,8 @@ pub struct Trace {
     /// The result of `mutate`. The model of such a run holds production code, and no test code.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub mutation: Option<Mutation>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub scope: Scope,
     /// A process could not write all its records, as on a full disk. Saved runs do not keep this.
     #[serde(skip)]
     pub has_lost_records: bool,
@@ -155,14 +159,6 @@ impl Trace {
         self.tests.iter().flat_map(|test| &test.hits).copied()
     }
 
-    /// Summarises the outcomes, as in "39 passed, 2 skipped".
-    pub fn outcomes(&self) -> String {
-        let counts = self.tests.iter().counts_by(Test::outcome);
-        let words =
-            |outcome: &Outcome| Some(format!("{} {}", counts.get(outcome)?, outcome.word()));
-        Outcome::ALL.iter().filter_map(words).join(", ")
-    }
-
     /// Adds a blind spot, and also lists it in `unobserved`.
     pub fn add_blind_spot(&mut self, spot: BlindSpot) {
         self.unobserved.entry(spot.cause.clone()).or_default().insert(spot.subject.clone());
@@ -176,6 +172,7 @@ impl Trace {
 
     /// Merges in another trace of the same model. The order of merging makes no difference.
     pub fn merge(&mut self, other: Trace) {
+        self.scope.merge(other.scope);
         for (file, unwatched) in other.watched {
             self.watched.entry(file).or_default().extend(unwatched);
         }
@@ -274,6 +271,13 @@ impl Test {
         self.partly_left_out &= other.partly_left_out;
         self.unwatched = self.unwatched.take().into_iter().chain(other.unwatched.clone()).min();
     }
+}
+
+/// Summarises the outcomes, as in "39 passed, 2 skipped".
+pub fn outcomes<'a>(tests: impl IntoIterator<Item = &'a Test>) -> String {
+    let counts = tests.into_iter().counts_by(Test::outcome);
+    let words = |outcome: &Outcome| Some(format!("{} {}", counts.get(outcome)?, outcome.word()));
+    Outcome::ALL.iter().filter_map(words).join(", ")
 }
 
 fn with_id(tests: &[Test], id: &str) -> std::ops::Range<usize> {

@@ -33,6 +33,8 @@ pub struct Finding {
     pub blind_spot: Option<String>,
     /// The evidence that a check cannot fail, and the code that it is about.
     pub sign: Option<(Sign, Span)>,
+    /// The source alone shows it, and no test has run.
+    pub from_source: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -249,6 +251,7 @@ impl Finding {
             obstacle: Obstacle::Other,
             blind_spot: None,
             sign: None,
+            from_source: false,
         }
     }
 

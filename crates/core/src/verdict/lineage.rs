@@ -12,6 +12,29 @@ pub struct Expected<'a> {
     pub class: Option<(u32, &'a Class)>,
 }
 
+impl Expected<'_> {
+    /// The position of the file from which a runner collects it.
+    pub fn home(&self) -> u32 {
+        self.class.map_or(self.function.file, |(file, _)| file)
+    }
+
+    /// The plain name of its class, or an empty text.
+    pub fn class_name(&self) -> &str {
+        self.class.map_or("", |(_, class)| last_name(&class.name))
+    }
+
+    /// `path::Class::name`. A test that has a title, and no name, is listed by all of it.
+    pub fn label(&self, model: &Model) -> String {
+        let (home, name) =
+            (&model.files[self.home() as usize], &model.function(self.function).name);
+        match self.class_name() {
+            "" if name.contains(' ') => format!("{}::{name}", home.path),
+            "" => format!("{}::{}", home.path, last_name(name)),
+            class => format!("{}::{class}::{}", home.path, last_name(name)),
+        }
+    }
+}
+
 pub fn expected_tests(model: &Model) -> Vec<Expected<'_>> {
     let mut expected = Vec::new();
     let mut members: FxHashMap<&str, Vec<FunctionId>> = FxHashMap::default();

@@ -10,7 +10,7 @@ use super::call_graph::CallGraph;
 use super::lineage::{Expected, expected_tests};
 use crate::model::names::{last_name, words};
 use crate::model::{FunctionId, Model};
-use crate::trace::{Test, Trace};
+use crate::trace::{Subset, Test, Trace};
 
 #[derive(Default)]
 pub struct MissingTests {
@@ -54,6 +54,9 @@ impl MissingTests {
                 missing.left_out.insert(test.id.clone());
             }
         }
+        if let Some(subset) = trace.scope.subset() {
+            missing.absent.extend(passed_over(model, trace, subset));
+        }
         if trace.partial {
             let files = || model.files.iter();
             let marked = files().filter(|file| file.functions.iter().any(|it| it.test));
@@ -92,16 +95,7 @@ impl MissingTests {
                 if passed.is_empty() { &mut self.absent } else { &mut self.incomplete }
                     .insert(function);
                 if !others_in.take(class) {
-                    let home = test.class.map_or(file, |(home, _)| &model.files[home as usize]);
-                    let class = class.map(|class| format!("{class}::")).unwrap_or_default();
-                    // A test that has a title, and no name, is listed by all of it.
-                    let title = Some(&*model.function(function).name)
-                        .filter(|it| it.contains(' ') && test.class.is_none());
-                    self.left_out.insert(format!(
-                        "{}::{class}{}",
-                        home.path,
-                        title.unwrap_or(name)
-                    ));
+                    self.left_out.insert(test.label(model));
                     self.unreported.insert(function);
                 }
             }
@@ -135,6 +129,18 @@ impl MissingTests {
             self.incomplete.iter().flat_map(varying).chain(self.absent.clone()).collect(),
         )
     }
+}
+
+/// The functions outside the subset that nothing entered. Among them are the set-up code of the
+/// tests that were left out, and the tests that a file declares only as it runs.
+fn passed_over(model: &Model, trace: &Trace, subset: &Subset) -> Vec<FunctionId> {
+    let hits: FxHashSet<_> = trace.hits_of_tests().collect();
+    let functions = model.functions().filter(|(id, function)| {
+        function.parent.is_none()
+            && !subset.whole.contains(&model.files[id.file as usize].path)
+            && !function.body.entry.is_some_and(|entry| hits.contains(&(id.file, entry)))
+    });
+    functions.map(|(id, _)| id).collect()
 }
 
 impl Expected<'_> {

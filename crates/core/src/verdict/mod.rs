@@ -3,6 +3,7 @@
 mod call_graph;
 mod cannot_fail;
 mod cause;
+mod certain;
 mod evidence;
 mod excuses;
 mod finding;
@@ -16,7 +17,9 @@ mod not_run;
 mod offer;
 mod on_purpose;
 mod pseudo_tested;
+mod scoping;
 mod shielded;
+mod surroundings;
 mod swallowed;
 mod toothless;
 pub mod wording;
@@ -26,9 +29,11 @@ use rayon::prelude::*;
 use crate::model::Model;
 use crate::trace::{Test, Trace, Unobserved};
 pub use call_graph::CallGraph;
+pub use certain::certain_trace;
 use evidence::{Evidence, RunIndex};
 pub use finding::{Blocker, Finding, Kind, Level, Location, Reason, Site, What};
 use grouping::{Violation, group};
+pub use lineage::{Expected, expected_tests};
 pub use missing::MissingTests;
 pub use offer::{Applicability, Offer};
 
@@ -47,7 +52,7 @@ pub fn judge(model: &Model, trace: &Trace) -> Verdict {
     }
     let run = RunIndex::new(model, trace);
     let judged: Vec<Judged> = (trace.tests.par_iter().enumerate())
-        .filter(|(_, test)| run.can_judge(test))
+        .filter(|(_, test)| run.can_judge(test) && scoping::has_test(&run, test))
         .map(|(position, test)| judge_test(&run, position as u32, test))
         .collect();
     let (not_observed, mut unobserved) = not_observed::judge(&run);
@@ -70,7 +75,9 @@ pub fn judge(model: &Model, trace: &Trace) -> Verdict {
         passed_over.map(|it| format!("{}::", model.files[it.at.file as usize].path)).collect();
     let left_out =
         run.missing.left_out.iter().filter(|id| !passed_over.iter().any(|it| id.starts_with(it)));
-    Verdict { findings, unobserved, left_out: left_out.cloned().collect() }
+    let mut verdict = Verdict { findings, unobserved, left_out: left_out.cloned().collect() };
+    scoping::narrow(&mut verdict, &run);
+    verdict
 }
 
 /// What the rules say of one test.

@@ -126,7 +126,7 @@ impl<'a> Search<'a> {
                     self.branch(progress, &arm.block, around, why);
                 }
             }
-            StepKind::Loop { body, otherwise, waits, optional } => {
+            StepKind::Loop { body, otherwise, waits, optional, .. } => {
                 let optional = *waits || (*optional && !progress.entered(body));
                 let inner = Around { optional_loop: around.optional_loop || optional, ..around };
                 let empty = || Cause::new(Reason::EmptyLoop, step.span, Blocker::Loop);

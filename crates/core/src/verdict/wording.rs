@@ -7,6 +7,9 @@ use crate::model::{Obstacle, Sign};
 const LONGEST_QUOTE: usize = 50;
 
 pub fn title(finding: &Finding) -> String {
+    if let Some(title) = title_from_source(finding) {
+        return title.to_owned();
+    }
     let (subject, its) = match finding.tests.len() {
         1 => ("this test passes".to_owned(), "its"),
         tests => (format!("{tests} tests pass"), "their"),
@@ -62,6 +65,23 @@ pub fn title(finding: &Finding) -> String {
     }
 }
 
+/// The titles that differ where no test has run, and so none is known to pass.
+fn title_from_source(finding: &Finding) -> Option<&'static str> {
+    Some(match finding.reason {
+        _ if !finding.from_source => return None,
+        Reason::EarlyReturn => "this test returns before its assertions",
+        Reason::AlwaysTrue => "this assertion cannot fail",
+        Reason::Unfinished => "this assertion is unfinished and checks nothing",
+        Reason::DroppedResult => "this result is never asserted",
+        Reason::WrongArgument => "this assertion has an argument in the wrong place",
+        Reason::MockOnly => "this test checks its own mock",
+        Reason::NeverExercised => "this test does not use the project's code",
+        Reason::Smoke => "this test has no assertion",
+        Reason::Empty => "this test has an empty body",
+        _ => return None,
+    })
+}
+
 /// The label that is shown beside the cause.
 pub fn cause_label(finding: &Finding) -> &str {
     match (finding.blocker, finding.reason) {
@@ -76,6 +96,7 @@ pub fn cause_label(finding: &Finding) -> &str {
         (Some(Blocker::Arm), Reason::Environment) => "not taken in this environment",
         (Some(Blocker::Arm), Reason::OtherBranchAsserted) => "not taken; another branch asserted",
         (Some(Blocker::Arm), _) => "this branch was never taken",
+        (Some(Blocker::Jump), _) if finding.from_source => "the test always returns here",
         (Some(Blocker::Jump), Reason::EarlyReturn) => "the test returned here",
         (Some(Blocker::Jump), _) => "this skipped what follows",
         (Some(Blocker::Raise), Reason::Environment) => "this needs a library that is missing here",
@@ -105,6 +126,7 @@ pub fn site_label(finding: &Finding) -> &'static str {
     match finding.reason {
         Reason::Disabled => "compiled out",
         _ if finding.kind() == Kind::CannotFail => "the same holds here",
+        _ if finding.from_source => "never runs",
         _ => "never ran",
     }
 }

@@ -1,5 +1,6 @@
 //! A project's configuration: `greenrot.toml`, or `[tool.greenrot]` in `pyproject.toml`.
 
+mod discovery;
 mod levels;
 mod parse;
 
@@ -9,9 +10,12 @@ use anyhow::{Context, Result, ensure};
 
 use crate::project::{Project, Settings, root_of};
 use crate::text::read_text;
+pub use discovery::root_around;
 pub use levels::{FailOn, Levels, rule_names};
 pub use parse::Configuration;
 
+/// The files that may hold the configuration.
+pub const CONFIGURATION_FILES: [&str; 2] = [OWN_FILE, SHARED_FILE];
 const OWN_FILE: &str = "greenrot.toml";
 /// Holds the settings of many tools, each in a table of its own.
 const SHARED_FILE: &str = "pyproject.toml";

@@ -8,6 +8,7 @@ use greenrot_core::trace::BlindSpot;
 use greenrot_core::trace::record::Record;
 
 use super::mutator::Mutator;
+use super::symbols::Symbols;
 use crate::process::Launch;
 use crate::project::Project;
 use crate::text::Encoding;
@@ -25,6 +26,22 @@ pub trait FrontEnd: Sync {
 
     /// Finds the project's test code and describes it. A file that does not parse has a `problem`.
     fn read(&self, project: &Project) -> Model;
+
+    /// What a file defines and imports, from which `--since` works out what a change touches.
+    fn symbols(&self, path: &str, text: &str) -> Result<Symbols, String>;
+
+    /// The names of the files that mark a project's folder, such as `pom.xml`.
+    fn manifests(&self) -> &'static [&'static str];
+
+    /// Whether this source file, which is no test code, sets up a test runner or a build.
+    fn configures(&self, _path: &str) -> bool {
+        false
+    }
+
+    /// Whether the file is in this language.
+    fn reads(&self, path: &str) -> bool {
+        path.rsplit_once('.').is_some_and(|(_, extension)| self.extensions().contains(&extension))
+    }
 }
 
 /// Gets a language's probe into a test command.
@@ -37,7 +54,7 @@ pub trait Runtime: Sync {
     fn claims(&self, command: &[String]) -> bool;
 
     /// Changes `launch` so that the probe runs inside the command, and so that the command honours
-    /// `launch.selection`. The front end may go on reading while the command starts.
+    /// `launch.selection` and `launch.subset`. The front end may go on reading while the command starts.
     fn attach(&self, project: &Project, launch: &mut Launch) -> Result<Finish>;
 
     /// Whether `attach` can leave tests out. If not, a rerun is of the whole suite.

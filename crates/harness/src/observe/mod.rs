@@ -7,11 +7,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use greenrot_core::model::Model;
 use greenrot_core::trace::record::Record;
-use greenrot_core::trace::{self, ProcessTrace, Trace, combine};
+use greenrot_core::trace::{self, ProcessTrace, Scope, Subset, Trace, combine};
 use greenrot_core::verdict::MissingTests;
 use itertools::Itertools;
 use rayon::prelude::*;
 
+use crate::display::some_of;
 use crate::files::read_at_most;
 use crate::language::Runtime;
 use crate::process::{self, Ending, Launch, Selection};
@@ -44,12 +45,12 @@ pub fn observe(
     project: &Project,
     command: &[String],
     runtimes: &[&dyn Runtime],
-    selection: Option<&Selection>,
+    (subset, selection): (Option<&Subset>, Option<&Selection>),
     execute: impl FnOnce(&Launch) -> Result<Ending>,
 ) -> Result<Observation> {
     let scratch = Scratch::new()?;
     let mut launch = Launch::new(project, command, runtimes, &scratch)?;
-    launch.selection = selection.cloned();
+    (launch.subset, launch.selection) = (subset.cloned(), selection.cloned());
     let claimed = launch.claimed;
     let runtimes = runtimes.iter().filter(|runtime| !claimed || runtime.claims(command));
     let attached: Vec<_> =
@@ -70,6 +71,7 @@ pub fn observe(
     let is_red = |test: &trace::Test| test.outcome() == trace::Outcome::Failed;
     let broke = ending.failure.is_some() && !trace.tests.iter().any(is_red);
     trace.partial |= ending.interrupted || broke;
+    trace.scope = launch.subset.map_or(Scope::Suite, Scope::Subset);
     let mut run = Run { command: command.to_vec(), failure: ending.failure, model, trace };
     run.hide_secrets();
     blind_spots::add_unprobed(&mut run, unprobed);
@@ -100,12 +102,20 @@ impl Run {
         if tests.iter().any(trace::Test::is_green)
             || self.trace.mutation.is_some()
             || self.is_a_red_part()
+            || self.has_nothing_to_run()
         {
             return Ok(());
         }
         ensure!(!tests.is_empty(), "no test ran, so there is nothing to judge");
-        let outcomes = self.trace.outcomes();
+        let outcomes = trace::outcomes(tests);
         bail!("no test passed, so there is nothing to judge ({outcomes})")
+    }
+
+    /// Whether the changes touch no test, or only tests that the runner skips.
+    fn has_nothing_to_run(&self) -> bool {
+        self.trace.scope.subset().is_some_and(|subset| {
+            subset.files.is_empty() || (self.failure.is_none() && !self.trace.tests.is_empty())
+        })
     }
 
     /// Whether only a part of the suite ran, and failed. Such a shard is kept for merging.
@@ -138,6 +148,12 @@ impl Observation {
                  one that passed"
             ),
         };
+        if let Some(subset) = run.trace.scope.subset().filter(|_| tests.is_empty()) {
+            let files = some_of(&Vec::from_iter(&subset.files), 3);
+            message += &format!(
+                "\n  only tests of {files} were to run, and the command may not include them"
+            );
+        }
         let problems =
             run.model.files.iter().filter_map(|it| Some((&it.path, it.problem.as_ref()?)));
         let blind =

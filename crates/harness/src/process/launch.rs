@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
+use greenrot_core::trace::Subset;
+
 use crate::language::Runtime;
 use crate::project::Project;
 use crate::run::StateFolder;
@@ -24,6 +26,8 @@ pub struct Launch {
     pub claimed: bool,
     /// Which tests to run. With a selection, the command also goes on after a test that fails.
     pub selection: Option<Selection>,
+    /// The only tests that need to run. A runtime leaves out as many of the others as it safely can.
+    pub subset: Option<Subset>,
 }
 
 /// The folders for a probe's files. They all exist, and their paths are absolute.
@@ -67,6 +71,7 @@ impl Launch {
             folders: Folders { scratch: scratch.path().to_owned(), traces, cache },
             claimed: runtimes.iter().any(|runtime| runtime.claims(command)),
             selection: None,
+            subset: None,
         })
     }
 

@@ -69,6 +69,9 @@ impl Merger {
             );
         }
         let extent = Extent::of(&run);
+        if self.runs.is_empty() {
+            self.trace.scope = run.trace.scope.clone();
+        }
         let Run { command, failure, mut model, trace } = run;
         let mut seen = BTreeSet::new();
         let mut moved = Vec::new();

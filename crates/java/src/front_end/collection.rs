@@ -45,6 +45,23 @@ pub fn runs_tests(hierarchy: &Hierarchy, id: ClassId) -> bool {
         && hierarchy.lineage(id).iter().any(has_tests)
 }
 
+/// Whether the method may be skipped, may skip its test, or is expected to throw. `code` is all of it.
+pub fn may_skip(method: &Method, code: &str) -> bool {
+    let skips = |name: &String| name.starts_with("assum") || name == "abort";
+    let throws =
+        ["SkipException", "AssumptionViolated", "TestAborted", ".expect(", ".expectMessage("];
+    let head = code.split_once(&format!("{}(", method.name)).map_or("", |(head, _)| head);
+    method.annotations.iter().any(|it| is_a_condition(it))
+        || method.mentions.iter().any(skips)
+        || ["enabled", "expected"].iter().any(|it| head.contains(it))
+        || throws.iter().any(|it| code.contains(it))
+}
+
+/// `@Disabled`, `@EnabledOnOs`, `@Ignore` and the like.
+fn is_a_condition(annotation: &str) -> bool {
+    ["Disabled", "Enabled", "Ignore"].iter().any(|it| simple_name(annotation).starts_with(it))
+}
+
 pub fn has_annotation(hierarchy: &Hierarchy, class: ClassId, name: &str) -> bool {
     hierarchy.class(class).annotations.iter().any(|it| simple_name(it) == name)
 }
@@ -57,8 +74,18 @@ pub fn classes(hierarchy: &Hierarchy, file: u32) -> Vec<Class> {
     };
     let describe = |id: ClassId| {
         let bases = hierarchy.direct_supertypes(id).filter_map(base).collect();
+        let may_skip = hierarchy.class(id).annotations.iter().any(|it| is_a_condition(it));
         let (name, span) = (hierarchy.unique_name(id)?, hierarchy.class(id).body);
-        Some(Class { name, span, bases, runs_tests: runs_tests(hierarchy, id) })
+        Some(Class { name, span, bases, runs_tests: runs_tests(hierarchy, id), may_skip })
     };
     hierarchy.classes_of(file).filter_map(describe).collect()
+}
+
+/// Whether Surefire's default patterns match a class of this name.
+pub fn fits_surefire(class: &str) -> bool {
+    class.starts_with("Test") || ["Test", "Tests", "TestCase"].iter().any(|it| class.ends_with(it))
+}
+
+pub fn fits_failsafe(class: &str) -> bool {
+    class.starts_with("IT") || ["IT", "ITCase"].iter().any(|it| class.ends_with(it))
 }

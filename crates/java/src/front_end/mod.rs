@@ -14,16 +14,22 @@ pub mod plan;
 mod scope;
 mod sources;
 pub mod suspicions;
+mod symbols;
 pub mod targets;
 pub mod unread;
 
 use greenrot_core::model::Model;
-use greenrot_harness::language::FrontEnd;
+use greenrot_harness::language::{FrontEnd, Symbols};
 use greenrot_harness::project::Project;
 use greenrot_harness::text::Encoding;
 
+use greenrot_jvm::build_tool::POM;
+use greenrot_jvm::parser::{parse, simple_name};
+
 use crate::{Java, NAME};
 use builds::Builds;
+use collection::fits_failsafe;
+pub use collection::fits_surefire;
 pub use declarations::{declarators, declared_type, is_field, parameters};
 pub use layout::{Layout, production_files};
 pub use lost::Framework;
@@ -47,7 +53,25 @@ impl FrontEnd for Java {
         let texts = Text::read_all(project, &layout);
         let mut sources = Sources::of(&texts, &project.settings.assertions);
         sources.finish(texts, &layout);
+        if project.has(POM) {
+            for file in &mut sources.model.files {
+                let class = simple_name(file.path.trim_end_matches(".java"));
+                file.may_skip = !fits_surefire(class) && !fits_failsafe(class);
+            }
+        }
         sources.model
+    }
+
+    fn symbols(&self, _: &str, text: &str) -> Result<Symbols, String> {
+        Ok(symbols::of(&parse(text)?, text))
+    }
+
+    fn manifests(&self) -> &'static [&'static str] {
+        &[POM, "build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts"]
+    }
+
+    fn configures(&self, path: &str) -> bool {
+        path.ends_with("module-info.java") || path.starts_with("buildSrc/")
     }
 }
 

@@ -52,10 +52,13 @@ impl Runtime for Java {
         make_folder(&folder)?;
         if let Some(chosen) = launch.selection.clone() {
             selection::narrow(&chosen, &folder, launch)?;
+        } else if let Some(subset) = launch.subset.clone() {
+            selection::keep_to(&subset, project, &layout, &folder, launch)?;
         }
         tool.inject(&agent::option(&launch.folders.cache, &folder)?, &folder, launch)?;
         let goes_by_names = tool == Tool::Build(BuildTool::Maven)
             && launch.selection.is_none()
+            && launch.subset.is_none()
             && surefire::uses_default_patterns(project, &command);
         let reading = handover::start_reading(project, layout, tool, &folder, &launch.folders)?;
         Ok(Box::new(move || {

@@ -7,7 +7,7 @@ use greenrot_harness::project::Project;
 use greenrot_harness::text::read_text;
 
 use super::facts::Facts;
-use crate::front_end::Sources;
+use crate::front_end::{Sources, fits_surefire};
 
 const WHY: &str =
     "its name matches none of Surefire's patterns, such as `*Test`, and no suite names it";
@@ -18,7 +18,12 @@ const APART: [&str; 9] =
 
 /// Whether Surefire chooses classes by its default patterns, and by nothing else.
 pub fn uses_default_patterns(project: &Project, command: &[String]) -> bool {
-    let overrides = ["<include", "<test>", "suiteXmlFile", "surefire.include"];
+    !command.iter().any(|it| it.starts_with("-Dtest=") || it.starts_with("-Dsurefire."))
+        && !is_configured_with(project, &["<include", "<test>", "suiteXmlFile", "surefire.include"])
+}
+
+/// Whether a POM has one of these words in its settings for Surefire or Failsafe.
+pub fn is_configured_with(project: &Project, words: &[&str]) -> bool {
     let poms = project.files.iter().filter(|path| path.ends_with("pom.xml"));
     let mut texts = poms.filter_map(|path| read_text(&project.root.join(path)).ok());
     let sets_patterns = |pom: String| {
@@ -27,10 +32,9 @@ pub fn uses_default_patterns(project: &Project, command: &[String]) -> bool {
         });
         plugins
             .filter_map(|it| it.split("</plugin>").next())
-            .any(|it| overrides.iter().any(|word| it.contains(word)))
+            .any(|it| words.iter().any(|word| it.contains(word)))
     };
-    !command.iter().any(|it| it.starts_with("-Dtest=") || it.starts_with("-Dsurefire."))
-        && !texts.any(sets_patterns)
+    texts.any(sets_patterns)
 }
 
 /// An `uncollected` record for each such class that lies beside a test which did run.
@@ -42,8 +46,7 @@ pub fn uncollected(facts: &Facts, sources: &Sources) -> Vec<Record> {
     let mut records = Vec::new();
     for ((position, file), open) in (0..).zip(files).zip(&sources.open) {
         let class = file.path.rsplit('/').next().unwrap_or_default().trim_end_matches(".java");
-        let fits = class.starts_with("Test")
-            || ["Test", "Tests", "TestCase"].iter().any(|it| class.ends_with(it));
+
         let is_apart = || {
             let is_named = |other: &str| {
                 other.contains(class)
@@ -54,7 +57,7 @@ pub fn uncollected(facts: &Facts, sources: &Sources) -> Vec<Record> {
                 || APART.iter().any(|it| class.contains(it))
                 || files.iter().any(|it| it.path != file.path && is_named(&it.text))
         };
-        if !fits
+        if !fits_surefire(class)
             && !open.suspects.is_empty()
             && !facts.was_loaded(position)
             && source_set(&file.path).is_some_and(|it| searched.contains(&it))

@@ -35,11 +35,10 @@ pub fn lost_tests(survey: &Survey, all: &[Survey]) -> Vec<LostTest> {
     };
     let mut found = Vec::new();
     for focus in survey.declarations.iter().filter_map(|it| it.focus) {
-        found.push(lost(
-            focus,
-            tests.iter().filter(|it| !is_focused(it)).filter_map(index).collect(),
-            Loss::Focused,
-        ));
+        let silenced = tests.iter().filter(|it| !is_focused(it)).filter_map(index).collect();
+        // `node:test` ignores a focus, unless it is told otherwise.
+        let doubtful = survey.source.imports(&["node:test"]);
+        found.push(LostTest { doubtful, ..lost(focus, silenced, Loss::Focused) });
     }
     // Only `node:test` has subtests.
     let is_nested = |test: &&&Declaration| {

@@ -1,6 +1,8 @@
 //! Turns a file's functions into the model's, and puts a probe at the entry of each.
 
-use greenrot_core::model::{Block, Callback, File, Function, Point, Role, Span, content_hash};
+use greenrot_core::model::{
+    Block, Callback, File, Function, Loss, Point, Role, Span, content_hash,
+};
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
@@ -80,7 +82,7 @@ pub fn file<'a>(survey: &Survey<'a>, all: &[Survey<'a>]) -> (File, PlannedFile) 
     let silenced: FxHashSet<_> = file
         .lost_tests
         .iter()
-        .filter(|it| it.loss == greenrot_core::model::Loss::Focused)
+        .filter(|it| it.loss == Loss::Focused)
         .flat_map(|it| &it.functions)
         .collect();
     let planned = |it: &library::Declaration| {
@@ -115,6 +117,7 @@ pub fn file<'a>(survey: &Survey<'a>, all: &[Survey<'a>]) -> (File, PlannedFile) 
             language: NAME.to_owned(),
             problem: source.problem.clone(),
             comments: tree.comments.clone(),
+            may_skip: file.lost_tests.iter().any(|it| it.loss == Loss::Suspected),
             ..file
         },
         plan,
@@ -274,6 +277,7 @@ impl<'a> Lowerer<'a, '_> {
             }),
             empty: node.body().is(Kind::Block) && node.body().children().len() == 0,
             detached: declared.is_none() && has_failures_ignored(node),
+            may_skip: may_skip(node, declared),
             ..Function::default()
         }
     }
@@ -324,6 +328,17 @@ impl<'a> Lowerer<'a, '_> {
             _ => Callback::Plain,
         }
     }
+}
+
+/// Whether the function may be skipped, may skip its test, or is expected to fail.
+fn may_skip(function: Node, declared: Option<&library::Declaration>) -> bool {
+    const MARKS: [&str; 4] = ["skip", "todo", "failing", "fails"];
+    let has_options = |call: Node| {
+        call.is(Kind::Call) && call.arguments().any(|it| it.is(Kind::Object) && it.mentions(&MARKS))
+    };
+    declared.is_some_and(|it| {
+        it.is_skipped || Chain::of(it.call).has(&MARKS) || it.call.and_ancestors().any(has_options)
+    }) || function.own_parts().any(|it| it.is(Kind::Call) && MARKS[..2].contains(&it.last_name()))
 }
 
 /// Whether the function's promise goes to `Promise.allSettled` and no further, or to a handler that

@@ -9,12 +9,13 @@ mod probes;
 mod statements;
 mod survey;
 mod suspicions;
+mod symbols;
 mod targets;
 #[cfg(test)]
 mod tests;
 
 use greenrot_core::model::{File, Model};
-use greenrot_harness::language::FrontEnd;
+use greenrot_harness::language::{FrontEnd, Symbols};
 use greenrot_harness::project::Project;
 use greenrot_harness::text::Encoding;
 use rayon::prelude::*;
@@ -43,6 +44,23 @@ impl FrontEnd for JavaScript {
 
     fn read(&self, project: &Project) -> Model {
         read(project).0
+    }
+
+    fn symbols(&self, path: &str, text: &str) -> Result<Symbols, String> {
+        let source = Source::of(path, Ok(text.into()));
+        source.problem.map_or_else(|| Ok(symbols::of(path, &source.tree)), Err)
+    }
+
+    fn manifests(&self) -> &'static [&'static str] {
+        &["package.json"]
+    }
+
+    fn configures(&self, path: &str) -> bool {
+        let name = path.rsplit('/').next().unwrap_or(path);
+        name.starts_with('.')
+            || name.starts_with("setupTests")
+            || [".config.", ".conf.", ".setup.", ".workspace."].iter().any(|it| name.contains(it))
+            || path.contains("__mocks__/")
     }
 }
 

@@ -88,6 +88,7 @@ impl<'a> Lowerer<'a, '_> {
                         otherwise: None,
                         waits,
                         optional: is_over_an_optional_argument(node),
+                        never_empty: is_over_a_literal(node),
                     },
                 ));
             }
@@ -429,4 +430,10 @@ fn is_over_an_optional_argument(the_loop: Node) -> bool {
         .filter(|it| it.parameter_of().is_some())
         .filter_map(|it| it.binding()?.parent())
         .any(|it| matches!(it.last().text(), "[]" | "{}"))
+}
+
+/// Whether the loop is over an array that is written out, and has an item.
+fn is_over_a_literal(node: Node) -> bool {
+    let items = node.child(1).filter(|it| node.is(Kind::ForEach) && it.is(Kind::Array));
+    items.is_some_and(|it| it.children().any(|item| !item.text().starts_with("...")))
 }

@@ -59,8 +59,14 @@ impl<'a> Lowerer<'a, '_> {
                     it.is(Kind::Try)
                         || matches!(self.survey.meanings.get(&it.id), Some(Meaning::Check(_)))
                 });
-                (is_a_condition && !is_watched)
-                    .then(|| self.wrap(value, value, Question::Result, false))?
+                let look = (is_a_condition && !is_watched)
+                    .then(|| self.wrap(value, value, Question::Result, false))?;
+                let is_outermost =
+                    statement.parent().and_then(Node::parent).is_some_and(Node::is_function);
+                if value.is_a_comparison() && is_outermost {
+                    self.current().suspicions.last_mut()?.foreseen = Some(Sign::Dropped);
+                }
+                look
             }
         }
     }

@@ -103,16 +103,7 @@ fn imported(
 
 /// The file that a relative import names. TypeScript writes `./checks.js` for `./checks.ts`.
 pub fn resolve(from: &str, module: &str, sources: &[Source]) -> Option<usize> {
-    let mut parts: Vec<_> = from.split('/').collect();
-    parts.pop();
-    for part in module.split('/').filter(|it| !matches!(*it, "." | "")) {
-        if part == ".." {
-            parts.pop()?;
-        } else {
-            parts.push(part);
-        }
-    }
-    let path = parts.join("/");
+    let path = joined(from, module)?;
     let bare = path
         .rsplit_once('.')
         .filter(|(_, it)| EXTENSIONS.contains(it))
@@ -123,4 +114,18 @@ pub fn resolve(from: &str, module: &str, sources: &[Source]) -> Option<usize> {
         .into_iter()
         .chain(others)
         .find_map(|path| sources.binary_search_by(|it| it.path.cmp(&path)).ok())
+}
+
+/// The path that a relative import names, from the project's root.
+pub fn joined(from: &str, module: &str) -> Option<String> {
+    let mut parts: Vec<_> = from.split('/').collect();
+    parts.pop();
+    for part in module.split('/').filter(|it| !matches!(*it, "." | "")) {
+        if part == ".." {
+            parts.pop()?;
+        } else {
+            parts.push(part);
+        }
+    }
+    Some(parts.join("/"))
 }

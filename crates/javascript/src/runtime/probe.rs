@@ -17,9 +17,9 @@ macro_rules! embed {
     ($($name:literal),* $(,)?) => { [$((concat!($name, ".cjs"), include_str!(concat!("../../probe/", $name, ".cjs")))),*] };
 }
 
-const MODULES: [(&str, &str); 12] = embed![
+const MODULES: [(&str, &str); 13] = embed![
     "cases", "hooks", "jest", "loaders", "looks", "mocha", "node", "plan", "preload", "recorder",
-    "trace", "vitest"
+    "subset", "trace", "vitest"
 ];
 
 pub fn install(
@@ -42,10 +42,18 @@ pub fn install(
             .and(write("probed", &own.probed))
     })?;
     let keys: BTreeMap<_, _> = parsed.iter().map(|(_, it)| (&it.path, &it.key)).collect();
+    let is_left_out =
+        |path: &&String| launch.subset.as_ref().is_some_and(|it| !it.files.contains(*path));
+    let left_out: Vec<_> = plans
+        .iter()
+        .filter(|it| !it.tests.is_empty())
+        .map(|it| &it.path)
+        .filter(is_left_out)
+        .collect();
     let (root, traces) = (project.root.to_string_lossy(), launch.folders.traces.to_string_lossy());
     fs::write(
         plan.join("index.json"),
-        json!({ "root": root, "traces": traces, "keys": keys }).to_string(),
+        json!({ "root": root, "traces": traces, "keys": keys, "left_out": left_out }).to_string(),
     )?;
     // Node reads this variable's strings as JSON writes them.
     let preload = format!("--require {} ", json!(folder.join("preload.cjs").to_string_lossy()));

@@ -200,6 +200,7 @@ impl Lowering<'_> {
                 let body = self.block(&block.body);
                 self.scope.loops.pop();
                 let kind = StepKind::Loop {
+                    never_empty: false,
                     body,
                     otherwise: None,
                     waits: control::waits(expr),

@@ -9,9 +9,10 @@ mod probes;
 mod sources;
 mod suite;
 mod suspicions;
+mod symbols;
 
 use greenrot_core::model::Model;
-use greenrot_harness::language::FrontEnd;
+use greenrot_harness::language::{FrontEnd, Symbols};
 use greenrot_harness::project::Project;
 use greenrot_harness::text::Encoding;
 
@@ -36,5 +37,20 @@ impl FrontEnd for Pharo {
     fn read(&self, project: &Project) -> Model {
         let sources = test_code(project);
         Suite::read(&sources, &Classes::of(&sources), &project.settings.assertions).model
+    }
+
+    fn symbols(&self, path: &str, text: &str) -> Result<Symbols, String> {
+        if text.is_empty() || package_of(path).is_none() {
+            return Ok(Symbols::default());
+        }
+        Ok(symbols::of(&Source::new(path, Ok(text.into())).outline?, text))
+    }
+
+    fn manifests(&self) -> &'static [&'static str] {
+        &[".project", ".smalltalk.ston"]
+    }
+
+    fn configures(&self, path: &str) -> bool {
+        path.contains("BaselineOf")
     }
 }

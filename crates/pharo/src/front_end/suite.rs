@@ -93,6 +93,7 @@ impl<'a> Reader<'a> {
             name: outline.name.clone(),
             span: Span::new(0, source.text.len()),
             bases: self.classes.bases(outline),
+            may_skip: outline.methods.iter().any(|it| it.selector == "expectedFailures"),
         }];
         file.functions = outline.methods.iter().map(|it| self.declare(outline, it)).collect();
         let mut plans = Vec::new();
@@ -151,6 +152,8 @@ impl<'a> Reader<'a> {
         function.expects_failure = meanings.expects_failure;
         function.checks_exception = meanings.checks_exception;
         function.empty = body.statements.is_empty();
+        let code = &self.sources[position as usize].text[method.body.range()];
+        function.may_skip = ["self skip", "<expectedFailure>"].iter().any(|it| code.contains(it));
         let homes = self.classes.homes(context.method);
         let is_test = !method.class_side && homes.iter().any(|home| sunit::is_test(&home.selector));
         function.test = is_test && context.asserts;

@@ -5,6 +5,10 @@ mod script;
 mod versions;
 
 use anyhow::{Context, Result, ensure};
+use greenrot_core::model::Model;
+use greenrot_core::model::names::last_name;
+use greenrot_core::trace::Subset;
+use greenrot_core::verdict::expected_tests;
 use greenrot_harness::files::write_atomically;
 use greenrot_harness::language::{Finish, Finished, Runtime};
 use greenrot_harness::process::{Launch, program_name};
@@ -50,10 +54,13 @@ impl Runtime for Pharo {
         let copy = Copy::of(&project.root.join(&launch.command[command.image]), &folders.scratch)?;
         let (trace, selection) = (folders.traces.join("pharo.jsonl"), launch.selection.as_ref());
         let older = selection.map(|it| versions::older_versions(&sources, it, &folders.cache));
+        let mut left_out = selection.map(|it| it.left_out.clone()).unwrap_or_default();
+        left_out
+            .extend(launch.subset.iter().flat_map(|subset| tests_outside(subset, &suite.model)));
         let request = script::Request {
             trace: trace.to_str().context("the temporary folder's path is not Unicode")?,
             patterns: &command.patterns,
-            left_out: &selection.map(|it| it.left_out.clone()).unwrap_or_default(),
+            left_out: &left_out,
             older: &older.unwrap_or_default(),
         };
         let script = folders.scratch.join("greenrot.st");
@@ -70,4 +77,16 @@ impl Runtime for Pharo {
             Ok(finished(suite.model, hint))
         }))
     }
+}
+
+/// The ids of the tests that are not in the subset.
+fn tests_outside(subset: &Subset, model: &Model) -> Vec<String> {
+    let ids = expected_tests(model).into_iter().filter_map(|test| {
+        let (path, function) =
+            (&model.files[test.function.file as usize].path, &model.function(test.function).name);
+        let is_chosen = subset.whole.contains(&model.files[test.home() as usize].path)
+            || subset.of_function(path, function).any(|it| it.class == test.class_name());
+        (!is_chosen).then(|| format!("{}>>#{}", test.class_name(), last_name(function)))
+    });
+    ids.collect()
 }

@@ -11,11 +11,17 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, Literal, TypedDict
 
+    class ChosenNames(TypedDict):
+        files: list[str]
+        whole: list[str]
+        tests: list[tuple[str, str]]
+
     class Outline(TypedDict):
         root: str
         traces: str
         names: list[str]
         left_out: list[str] | None
+        subset: ChosenNames | None
 
     class IndexEntry(TypedDict):
         hash: str
@@ -74,6 +80,7 @@ class Plan:
         self.edits_path = join(folder, "edits")
         left_out = outline["left_out"]
         self.left_out = None if left_out is None else frozenset(left_out)
+        self.subset = outline["subset"]
         self.prefix = join(self.root, "")
         self.relative_paths: dict[str, str | None] = {}
         self.originals: dict[str, str | None] = {}

@@ -10,6 +10,7 @@ from .bodies import body_hints
 from .caution import Caution
 from .recorder import test_fields
 from .rerun import PytestRerun
+from .subset import PytestSubset, Subset, filename_of
 from .system import get_ident, getpid, join, relpath
 from .trace_file import shorten
 
@@ -38,6 +39,9 @@ def hook(config_module: Any, recorder: Recorder, environment: Environment) -> No
     # A sharding plugin must see the whole suite first, so that it makes the same shards as before.
     pluggy.HookimplMarker("pytest")(trylast=True)(PytestRerun.pytest_collection_modifyitems)
 
+    pluggy.HookimplMarker("pytest")(trylast=True)(PytestSubset.pytest_collection_modifyitems)
+    pluggy.HookimplMarker("pytest")(tryfirst=True)(PytestSubset.pytest_make_collect_report)
+
     create = config_module.PytestPluginManager.__init__
 
     @functools.wraps(create)
@@ -50,6 +54,9 @@ def hook(config_module: Any, recorder: Recorder, environment: Environment) -> No
             if recorder.plan.left_out is not None:
                 rerun = PytestRerun(recorder.plan.left_out, lambda item: plugin.describe(item)[0])
                 manager.register(rerun, "greenrot-rerun")
+            if recorder.plan.subset is not None:
+                subset = Subset(recorder.plan, recorder.plan.subset)
+                manager.register(PytestSubset(subset), "greenrot-subset")
 
     config_module.PytestPluginManager.__init__ = create_with_plugin
 
@@ -115,8 +122,14 @@ class Plugin:
     def pytest_collectstart(self, collector: Any) -> None:
         with self.caution:
             self.collectors.add((collector.parent, collector.name))
-            if isinstance(collector, sys.modules["_pytest.python"].Module):
+            is_module = isinstance(collector, sys.modules["_pytest.python"].Module)
+            if is_module and self.is_imported(collector):
                 self.modules.append(collector)
+
+    def is_imported(self, module: Any) -> bool:
+        """To look into a module that the subset passes over would import it."""
+        chosen, path = self.recorder.plan.subset, self.recorder.plan.relative(filename_of(module))
+        return chosen is None or path in chosen["files"]
 
     def pytest_collection_finish(self, session: Any) -> None:
         with self.caution:

@@ -7,6 +7,7 @@ import sys
 from .bodies import body_hints
 from .caution import Caution
 from .recorder import test_fields
+from .subset import Subset
 from .system import get_ident, getpid
 from .trace_file import shorten
 
@@ -68,6 +69,8 @@ class Runner:
         self.own_cases: list[Any] = []
         self.modules: set[str] = set()
         self.started = False
+        chosen = recorder.plan.subset
+        self.subset = None if chosen is None else Subset(recorder.plan, chosen)
 
     def run(self, test: Any, result: Any, run: Callable[[], object]) -> object:
         for case in list(self.recorder.running):
@@ -88,6 +91,8 @@ class Runner:
             result.failfast = False
             if test.id() in self.recorder.plan.left_out:
                 return result
+        if self.subset is not None and not self.subset.has_test_case(test):
+            return result
         listener = Listener(test, result)
         case = self.begin(test)
         case.tests, case.allowed_runs = [test], 1

@@ -50,7 +50,7 @@ impl Resolver<'_> {
     }
 
     /// Whether a base from outside the test code is named like a test case.
-    fn has_foreign_test_case(&self, class: At) -> bool {
+    pub fn has_foreign_test_case(&self, class: At) -> bool {
         let ScopeKind::Class(definition) = self.scope(class).kind else { return false };
         let around = At { scope: self.scope(class).parent, ..class };
         definition.bases().iter().any(|base| {

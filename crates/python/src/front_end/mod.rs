@@ -8,6 +8,7 @@ mod flaws;
 mod layout;
 mod lost;
 mod lower;
+mod marks;
 mod optional;
 mod plan;
 mod prune;
@@ -17,10 +18,11 @@ mod scopes;
 mod source;
 mod strays;
 mod suspicions;
+mod symbols;
 mod thinning;
 
 use greenrot_core::model::{Callback, Helpers, Model};
-use greenrot_harness::language::FrontEnd;
+use greenrot_harness::language::{FrontEnd, Symbols};
 use greenrot_harness::project::Project;
 use greenrot_harness::text::Encoding;
 use rayon::prelude::*;
@@ -29,7 +31,7 @@ use crate::conventions::Conventions;
 use crate::{NAME, Python};
 use layout::Layout;
 pub use layout::ancestors;
-pub use plan::{Outline, Plan, PlannedFile};
+pub use plan::{ChosenNames, Outline, Plan, PlannedFile};
 use resolve::Resolver;
 use scopes::Scopes;
 pub use source::Source;
@@ -51,6 +53,19 @@ impl FrontEnd for Python {
 
     fn read(&self, project: &Project) -> Model {
         read(project, USUAL_BUDGET).0
+    }
+
+    fn symbols(&self, path: &str, text: &str) -> Result<Symbols, String> {
+        Ok(symbols::of(path, text, &source::parse(text, &mut Vec::new())?.body))
+    }
+
+    fn manifests(&self) -> &'static [&'static str] {
+        &["pyproject.toml", "setup.py", "setup.cfg", "tox.ini", "pytest.ini"]
+    }
+
+    fn configures(&self, path: &str) -> bool {
+        ["setup.py", "noxfile.py", "manage.py", "runtests.py", "sitecustomize.py"].contains(&path)
+            || path.split(['/', '_', '.']).any(|word| word == "settings") && path.contains("test")
     }
 }
 

@@ -3,7 +3,9 @@
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
+use greenrot_core::model::names::last_name;
 use greenrot_core::model::{File, LineIndex, Point, Span, content_hash};
+use greenrot_core::trace::Subset;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
@@ -77,6 +79,7 @@ pub struct Edits {
 /// What the probe is told before any source has been read.
 #[derive(Serialize)]
 pub struct Outline<'a> {
+    pub subset: Option<ChosenNames<'a>>,
     pub root: Cow<'a, str>,
     pub traces: Cow<'a, str>,
     /// The names of the project's Python files. They let the probe rule out most imports as test
@@ -174,5 +177,21 @@ impl<'a> Plan<'a> {
             plan.edits += edits;
         }
         plan
+    }
+}
+
+/// A subset of the tests, as the probe can tell them apart.
+#[derive(Serialize)]
+pub struct ChosenNames<'a> {
+    files: &'a BTreeSet<String>,
+    whole: &'a BTreeSet<String>,
+    /// The plain names of each test's class, if it has one, and of its function.
+    tests: BTreeSet<(&'a str, &'a str)>,
+}
+
+impl<'a> ChosenNames<'a> {
+    pub fn of(subset: &'a Subset) -> Self {
+        let tests = subset.tests.iter().map(|it| (&*it.class, last_name(&it.function)));
+        Self { files: &subset.files, whole: &subset.whole, tests: tests.collect() }
     }
 }

@@ -14,7 +14,7 @@ use greenrot_harness::project::Project;
 use rustc_hash::FxHashSet;
 
 use super::command::{TOOLS, isolating_interpreter};
-use crate::front_end::{Outline, Plan, PlannedFile};
+use crate::front_end::{ChosenNames, Outline, Plan, PlannedFile};
 
 macro_rules! embed {
     ($($name:literal),* $(,)?) => {
@@ -57,6 +57,7 @@ pub const FOR_CHECK: Edition = Edition {
         "system",
         "environment",
         "rerun",
+        "subset",
         "plan",
         "trace_file",
         "failures",
@@ -130,6 +131,7 @@ impl Probe {
             root: project.root.to_string_lossy(),
             traces: launch.folders.traces.to_string_lossy(),
             names: modules.filter_map(|path| path.rsplit('/').next()).collect(),
+            subset: launch.subset.as_ref().map(ChosenNames::of),
             left_out: launch.selection.as_ref().map(|selection| &selection.left_out),
         };
         write_atomically(&self.folder.join("outline"), &serde_json::to_vec(&outline)?)

@@ -251,8 +251,13 @@ impl Session<'_> {
         (self.say)(&format!("running {tests} {purpose}"));
         let execute =
             |launch: &Launch| process::run(launch, &self.project.root, Output::Log(&self.log));
-        let seen =
-            observe(self.project, &self.command, &self.languages.runtimes(), Some(rerun), execute)?;
+        let seen = observe(
+            self.project,
+            &self.command,
+            &self.languages.runtimes(),
+            (self.subset.as_ref(), Some(rerun)),
+            execute,
+        )?;
         ensure!(!seen.interrupted, "the run was interrupted");
         ensure!(!seen.run.trace.has_lost_records, "the run's trace is cut off; is the disk full?");
         Ok(seen.run)

@@ -49,6 +49,7 @@ impl Session<'_> {
     pub fn fix(mut self) -> Result<Summary> {
         let mut run = Loaded::read_as_it_is(&self.state.last_run())?.run;
         self.command = self.state.command_of(&run);
+        self.subset = run.trace.scope.subset().cloned();
         run.hide_secrets();
         // Undo an unfinished fix, except for edits that a later `check` has already seen.
         let is_unseen = |edited: &Edited| {

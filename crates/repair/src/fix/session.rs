@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
+use greenrot_core::trace::Subset;
 use greenrot_core::verdict::Finding;
 use greenrot_harness::project::Project;
 use greenrot_harness::run::{Run, StateFolder};
@@ -33,6 +34,8 @@ pub struct Session<'a> {
     pub(super) log: PathBuf,
     /// The last run's command, with its secrets unredacted.
     pub(super) command: Vec<String>,
+    /// The tests to which the last run was kept, if it was one of `check --since`.
+    pub(super) subset: Option<Subset>,
     pub(super) state: StateFolder,
     pub(super) refused: BTreeMap<String, &'static str>,
     pub(super) reports: Option<ReportFiles>,
@@ -62,6 +65,7 @@ impl<'a> Session<'a> {
             compared: BTreeSet::new(),
             log: state.fix_log(),
             command: Vec::new(),
+            subset: None,
             state,
             refused: BTreeMap::new(),
             reports: None,

@@ -110,6 +110,10 @@ pub fn is_partial(report: &Report) -> bool {
     if let Some(mutation) = &trace.mutation {
         return !trace.complete && mutation.missing_shards() > 0;
     }
+    if trace.scope.subset().is_some() {
+        return !report.review.left_out.is_empty()
+            || (trace.partial && report.run.failure.is_some());
+    }
     let lacks_cases = || trace.tests.iter().any(|test| test.partly_left_out);
     !trace.complete && (trace.partial || !report.review.left_out.is_empty() || lacks_cases())
 }

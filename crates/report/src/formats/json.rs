@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
 use greenrot_core::mutation::{Judgement, Replacement, Verdict};
+use greenrot_core::trace::Scope;
 use greenrot_core::trace::record::Outcome;
 use greenrot_core::verdict::{Applicability, Level, What};
 use greenrot_harness::display::without_colour;
@@ -30,6 +31,12 @@ struct Document<'a> {
     notices: Vec<JsonNotice<'a>>,
     tests: Vec<JsonTest<'a>>,
     not_observed: Vec<NotObserved<'a>>,
+    /// Only a report of `lint` has the files that it is about.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    linted: Option<&'a BTreeSet<String>>,
+    /// The revision of `check --since`, unless every test was run.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    since: Option<&'a str>,
     /// Only a report of `mutate` has these.
     #[serde(skip_serializing_if = "Option::is_none")]
     functions: Option<Vec<JsonFunction<'a>>>,
@@ -112,7 +119,7 @@ struct NotObserved<'a> {
 
 pub fn render(report: &Report) -> Result<String> {
     let Report { run, review, .. } = report;
-    let mut tests: Vec<_> = (run.trace.tests.iter())
+    let mut tests: Vec<_> = (report.tests_run().iter())
         .map(|test| JsonTest {
             id: &test.id,
             path: test.path.as_deref(),
@@ -122,7 +129,7 @@ pub fn render(report: &Report) -> Result<String> {
         })
         .collect();
     for entry in review.all() {
-        for test in entry.tests() {
+        for test in entry.tests_run() {
             tests[*test as usize].labels.insert(entry.kind());
         }
     }
@@ -163,6 +170,8 @@ pub fn render(report: &Report) -> Result<String> {
             not_observed: (review.unobserved.iter())
                 .map(|(cause, subjects)| NotObserved { cause, subjects })
                 .collect(),
+            linted: if let Scope::Source(paths) = &run.trace.scope { Some(paths) } else { None },
+            since: run.trace.scope.subset().map(|it| it.since.as_str()),
             functions: run.trace.mutation.as_ref().map(|mutation| {
                 mutation.judgements.iter().map(|it| function(report, it)).collect()
             }),
@@ -198,7 +207,7 @@ fn finding<'a>(report: &Report<'a>, entry: &'a Entry) -> JsonFinding<'a> {
             .map(|site| JsonSite { position: position(site.span.start), what: site.what })
             .collect(),
         tests: report.test_ids(entry).collect(),
-        test_indexes: entry.tests(),
+        test_indexes: entry.tests_run(),
         fix: None,
         fingerprint: entry.identity.fingerprint(),
     }

@@ -59,7 +59,8 @@ pub fn render(report: &Report) -> Result<String> {
 fn cases(report: &Report) -> Vec<Case> {
     let failure = summary::command_failure(report).map(|it| without_colour(&it));
     let result = failure.map(|it| Complaint { element: "error", message: it.clone(), text: it });
-    let name = report.folder().map_or("test command".into(), |it| format!("test command in {it}"));
+    let name = if report.run.trace.scope.is_source() { "lint" } else { "test command" };
+    let name = report.folder().map_or(name.into(), |it| format!("{name} in {it}"));
     let command = Case { class: "greenrot".into(), name, place: None, result };
     let findings = report.shown().into_iter().map(|shown| {
         let (entry, start) = (shown.entry, report.start(shown.entry.at()));

@@ -8,10 +8,10 @@ use super::format::Format;
 
 /// How each format starts, in this release and in earlier ones.
 const STARTS: [&str; 8] = [
-    r"(?:(?:error|warning|note)\[[a-z-]+\]: (?s:.*)^)?greenrot: [^\n]*; [\d,]+ tests?\b",
+    r"(?:(?:error|warning|note)\[[a-z-]+\]: (?s:.*)^)?greenrot: [^\n]*; (?:[\d,]+ (?:test|function|file)s?\b|.*the changes since)",
     r#"\{\s*"schema": ?1,\s*"command""#,
     r"<!(?i:doctype) html>(?s:.{0,600})<title>greenrot",
-    r"## greenrot(?: in `.*)?\n\n[^\n]*; [\d,]+ tests?\b",
+    r"## greenrot(?: in `.*)?\n\n[^\n]*; (?:[\d,]+ (?:test|function|file)s?\b|.*the changes since)",
     r#"\{\s*"\$schema": ?"[^"]*sarif(?s:.*)"name": ?"greenrot""#,
     r"::(?:error|warning|notice) [^\n]*title=greenrot",
     r#"\[\s*\{\s*"check_name": ?"greenrot/"#,

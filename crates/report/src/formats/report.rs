@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use greenrot_core::model::{LineIndex, Span};
-use greenrot_core::trace::WHOLE_PROJECT;
+use greenrot_core::trace::{Test, WHOLE_PROJECT};
 use greenrot_core::verdict::{Applicability, Finding, Kind, Level, Location, Offer};
 use greenrot_harness::display::{legible, legible_line, some_of};
 use greenrot_harness::run::{Origin, Part, Run};
@@ -50,6 +50,7 @@ pub struct Shown<'a> {
 impl Shown<'_> {
     pub(super) fn help(&self) -> Option<String> {
         match &self.offer {
+            Some(Offer { summary, .. }) if self.entry.is_from_source() => Some(summary.clone()),
             Some(Offer { applicability: Applicability::Fix, summary }) => {
                 Some(format!("{summary}; `greenrot fix` does that"))
             }
@@ -155,14 +156,20 @@ impl<'a> Report<'a> {
     /// Lists each execution of a test command. A run from greenrot 0.1.0 records only one command.
     pub(super) fn parts(&self) -> Vec<Part> {
         match &self.origin.parts[..] {
+            _ if self.run.trace.scope.is_source() => Vec::new(),
             [] => vec![Part { command: self.run.command.clone(), ..Part::default() }],
             parts => parts.to_vec(),
         }
     }
 
+    /// The tests that the runner reported.
+    pub(super) fn tests_run(&self) -> &'a [Test] {
+        if self.run.trace.scope.is_source() { &[] } else { &self.run.trace.tests }
+    }
+
     pub(super) fn test_ids(&self, entry: &Entry) -> impl Iterator<Item = &'a str> {
         let tests = &self.run.trace.tests;
-        entry.tests().iter().map(|test| tests[*test as usize].id.as_str())
+        entry.tests_run().iter().map(|test| tests[*test as usize].id.as_str())
     }
 
     /// `path:line:column` of a comment, or the bare path.

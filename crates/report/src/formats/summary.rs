@@ -4,9 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use anstyle::{AnsiColor, Style};
 use greenrot_core::mutation::Mutation;
+use greenrot_core::trace::{Scope, outcomes};
 use greenrot_core::verdict::{Applicability, Level};
 use greenrot_harness::display::{count, legible_line};
 use greenrot_harness::process;
+use greenrot_harness::run::Run;
 
 use super::gaps::{self, Unobserved};
 use super::report::{Report, Shown};
@@ -36,13 +38,14 @@ pub fn render(report: &Report, shown: &[Shown]) -> String {
         lines.push(format!("  {:<18} {}", legible_line(kind), levels(of_kind)));
     }
     lines.extend(accepted(report));
-    lines.extend(repairs(shown));
+    lines.extend(repairs(report, shown));
     lines.extend(not_observed(report));
     lines.extend(partial(report));
     lines.extend(command_failure(report));
     if !report.notes && entries.iter().any(|entry| entry.level() == Level::Note) {
         // A bare `report` would drop the other runs, or the baseline.
         let is_plain = report.origin.merged == 0
+            && !report.run.trace.scope.is_source()
             && report.run.trace.mutation.is_none()
             && report.review.accepted.is_empty();
         let how = if is_plain { "greenrot report --notes" } else { "--notes" };
@@ -111,7 +114,7 @@ pub fn command_failure(report: &Report) -> Option<String> {
     ))
 }
 
-fn repairs(shown: &[Shown]) -> Option<String> {
+fn repairs(report: &Report, shown: &[Shown]) -> Option<String> {
     let commands =
         [(Applicability::Fix, "greenrot fix"), (Applicability::Wake, "greenrot fix --wake")];
     let parts = commands.into_iter().filter_map(|(applicability, command)| {
@@ -124,7 +127,8 @@ fn repairs(shown: &[Shown]) -> Option<String> {
             .map(|number| format!("{number} with `{command}`"))
     });
     let parts: Vec<_> = parts.collect();
-    (!parts.is_empty()).then(|| format!("repairable: {}", parts.join(", ")))
+    let when = if report.run.trace.scope.is_source() { " after `greenrot check`" } else { "" };
+    (!parts.is_empty()).then(|| format!("repairable{when}: {}", parts.join(", ")))
 }
 
 fn notices(report: &Report) -> Vec<String> {
@@ -168,7 +172,23 @@ pub fn tests(report: &Report) -> String {
     if let Some(mutation) = &report.run.trace.mutation {
         return functions(mutation);
     }
-    let tests = &report.run.trace.tests;
+    let Run { model, trace, .. } = report.run;
+    match &trace.scope {
+        Scope::Suite => {}
+        Scope::Source(paths) => {
+            return format!("{} of test code read, and no test run", count(paths.len(), "file"));
+        }
+        Scope::Subset(subset) => {
+            let since = format!("the changes since {}", legible_line(&subset.since));
+            let own: Vec<_> = trace.tests.iter().filter(|it| subset.has_test(it, model)).collect();
+            return match own.len() {
+                0 if subset.files.is_empty() => format!("{since} touch no test"),
+                0 => format!("no test ran that {since} touch"),
+                tests => format!("{} that {since} touch: {}", count(tests, "test"), outcomes(own)),
+            };
+        }
+    }
+    let tests = &trace.tests;
 
     let cases: u64 =
         tests.iter().flat_map(|test| test.outcomes.values()).map(|it| u64::from(*it)).sum();
@@ -177,7 +197,7 @@ pub fn tests(report: &Report) -> String {
         _ if cases == tests.len() as u64 => String::new(),
         _ => format!(" ({cases} cases)"),
     };
-    format!("{}{cases}: {}", count(tests.len(), "test"), report.run.trace.outcomes())
+    format!("{}{cases}: {}", count(tests.len(), "test"), outcomes(tests))
 }
 
 /// "12 functions: 9 tested, 1 pseudo-tested, 2 skipped"
@@ -194,7 +214,8 @@ fn not_observed(report: &Report) -> Vec<String> {
     let unobserved = Unobserved::of(report);
     let (in_findings, unobserved) = (unobserved.in_findings(), unobserved.others);
     if unobserved.is_empty() {
-        let words = in_findings.or_else(|| (!gaps::is_partial(report)).then(|| "nothing".into()));
+        let is_whole = !gaps::is_partial(report) && report.run.trace.scope == Scope::Suite;
+        let words = in_findings.or_else(|| is_whole.then(|| "nothing".into()));
         return words.map(|words| format!("not observed: {words}")).into_iter().collect();
     }
     let (most_causes, most_subjects) =

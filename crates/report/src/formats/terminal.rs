@@ -152,7 +152,7 @@ fn footers(report: &Report, shown: &Shown, hidden_sites: usize) -> Vec<Footer> {
         footers.push(("failure", lines.join("\n")));
     }
     footers.extend(report.test_ids(entry).take(MOST_TESTS).map(|id| ("test", legible_line(id))));
-    count_the_rest(&mut footers, entry.tests().len().saturating_sub(MOST_TESTS));
+    count_the_rest(&mut footers, entry.tests_run().len().saturating_sub(MOST_TESTS));
     footers.extend(shown.help().map(|help| ("help", help)));
     footers
 }

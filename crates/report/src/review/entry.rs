@@ -63,6 +63,16 @@ impl Entry {
         }
     }
 
+    /// Whether no test has run. Its tests are then known only by their functions, and have no ids.
+    pub fn is_from_source(&self) -> bool {
+        self.finding().is_some_and(|finding| finding.from_source)
+    }
+
+    /// Its tests, if a runner has reported them.
+    pub fn tests_run(&self) -> &[u32] {
+        if self.is_from_source() { &[] } else { self.tests() }
+    }
+
     pub fn detail(&self) -> Option<&str> {
         self.finding()?.detail.as_deref()
     }

@@ -8,7 +8,7 @@ mod reach;
 mod result;
 mod subject;
 
-use greenrot_core::verdict::{Finding, Level, judge};
+use greenrot_core::verdict::{Finding, Level, Verdict, judge};
 use greenrot_harness::config::Levels;
 use greenrot_harness::run::Run;
 
@@ -26,7 +26,10 @@ pub fn findings(run: &Run, levels: &Levels) -> Vec<Finding> {
 
 impl Review {
     pub fn of(run: &Run, levels: &Levels, custom: Vec<Custom>) -> Self {
-        let verdict = judge(&run.model, &run.trace);
+        Self::of_verdict(judge(&run.model, &run.trace), run, levels, custom)
+    }
+
+    pub fn of_verdict(verdict: Verdict, run: &Run, levels: &Levels, custom: Vec<Custom>) -> Self {
         let builtin = verdict.findings.into_iter().map(Subject::Builtin);
         let subjects = builtin.chain(custom.into_iter().map(Subject::Custom));
         let mut review = Self {

@@ -132,6 +132,7 @@ impl Builder<'_> {
                 StepKind::Call { targets: vec![FunctionId { file: 0, index }] }
             }
             ("loop", how) => StepKind::Loop {
+                never_empty: how == "never-empty",
                 body: self.block(line, function),
                 otherwise: None,
                 waits: how == "waits",

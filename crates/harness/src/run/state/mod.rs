@@ -113,6 +113,11 @@ impl StateFolder {
         self.folder.join("fix.log")
     }
 
+    /// The output of the last test that was run from an editor.
+    pub fn editor_log(&self) -> PathBuf {
+        self.folder.join("editor.log")
+    }
+
     pub fn cache(&self) -> PathBuf {
         self.folder.join("cache")
     }

@@ -56,6 +56,7 @@ impl<'a> Lowering<'a> {
             fake: is_fake.then_some(self.scope.class.index),
             empty: body.parts().is_empty(),
             test: is_test,
+            may_skip: collection::may_skip(method, node.text(self.source)),
             detached: is_fake && threads::is_detached(&self.scope, node),
             same_in_all_cases: if is_test {
                 cases::same_in_all(&self.scope, node)

@@ -203,10 +203,11 @@ impl<'a> Lowering<'a> {
         let start = if has_head { start } else { body.entry };
         Self::lead_in(span, start, head, steps);
         let waits = body.any(&matters) && waits(node, self.source);
+        let never_empty = is_do || counts_up(node, self.source);
         steps.push(step(
             span,
             start,
-            StepKind::Loop { body, otherwise: None, waits, optional: false },
+            StepKind::Loop { body, otherwise: None, waits, optional: false, never_empty },
         ));
         start
     }
@@ -332,7 +333,24 @@ impl<'a> Lowering<'a> {
     }
 }
 
+/// Whether the loop is like `for (int i = 0; i < 3; i++)`, which must have a round.
+fn counts_up(node: Node, source: &str) -> bool {
+    let number = |it: Option<Node>| it?.text(source).parse::<u64>().ok();
+    let has_a_round = || {
+        let (counter, condition) =
+            (node.field("init")?.field("declarator")?, node.field("condition")?);
+        let is_below = condition.field("left")?.text(source) == counter.name(source)
+            && condition.field("operator")?.kind().starts_with('<');
+        Some(is_below && number(counter.field("value"))? < number(condition.field("right"))?)
+    };
+    has_a_round() == Some(true)
+}
+
 /// Models a block that a `break` may leave as a loop that runs once.
 pub(super) fn once(span: Span, body: Block) -> Step {
-    step(span, body.entry, StepKind::Loop { body, otherwise: None, waits: false, optional: false })
+    step(
+        span,
+        body.entry,
+        StepKind::Loop { body, otherwise: None, waits: false, optional: false, never_empty: true },
+    )
 }

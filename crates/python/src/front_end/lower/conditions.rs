@@ -167,3 +167,18 @@ fn claim(expr: &Expr) -> Claim<'_> {
         _ => Claim { operator: None, operands: vec![expr.into()], holds: true },
     }
 }
+
+/// Whether a loop over this must have a round: it is a literal with an item, or `range(3)`.
+pub fn has_items(items: &Expr) -> bool {
+    let any_fixed = |items: &[Expr]| items.iter().any(|it| !it.is_starred_expr());
+    match items {
+        Expr::List(it) => any_fixed(&it.elts),
+        Expr::Tuple(it) => any_fixed(&it.elts),
+        Expr::Set(it) => any_fixed(&it.elts),
+        Expr::Call(it) if it.func.as_name_expr().is_some_and(|it| it.id == "range") => {
+            let [Expr::NumberLiteral(count)] = &it.arguments.args[..] else { return false };
+            count.value.as_int().is_some_and(|it| *it != 0)
+        }
+        _ => false,
+    }
+}

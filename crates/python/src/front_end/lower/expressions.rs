@@ -213,7 +213,13 @@ impl Lowering<'_, '_> {
         steps.push(step(
             span(whole),
             point,
-            StepKind::Loop { body, otherwise: None, waits: false, optional: false },
+            StepKind::Loop {
+                body,
+                otherwise: None,
+                waits: false,
+                optional: false,
+                never_empty: false,
+            },
         ));
     }
 }

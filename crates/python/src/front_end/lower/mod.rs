@@ -58,7 +58,9 @@ pub fn file(resolver: &Resolver, file: u32) -> (File, Notes) {
         .map(|(&scope, index)| {
             let at = At { file, scope };
             let test = resolver.is_test(at) && !shadowed.contains(&index);
-            let function = Function { test, ..outline(scopes, scope) };
+            let may_skip = matches!(scopes.get(scope).kind,
+                ScopeKind::Function(it) if resolver.function_may_skip(at, it, test));
+            let function = Function { test, may_skip, ..outline(scopes, scope) };
             Lowering {
                 resolver,
                 scopes,
@@ -81,6 +83,7 @@ pub fn file(resolver: &Resolver, file: u32) -> (File, Notes) {
         lost_tests,
         comments: source.comments.clone(),
         classes: resolver.classes(file),
+        may_skip: resolver.file_may_skip(file),
         ..File::default()
     };
     notes.detached.iter().for_each(|index| model.functions[*index as usize].detached = true);
@@ -115,6 +118,8 @@ fn outline(scopes: &Scopes, id: u32) -> Function {
                 fake: (in_inline_class && !is_constructor).then_some(scope.parent),
                 lazy: (definition.is_async || scope.yields) && keeps_its_nature,
                 empty: definition.body.iter().all(does_nothing),
+                on_request: fixture_decorator(definition)
+                    .is_some_and(|it| option(it, "autouse").is_none()),
                 ..function
             }
         }

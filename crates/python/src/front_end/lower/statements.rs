@@ -11,7 +11,7 @@ use ruff_python_ast::{
 };
 use ruff_text_size::Ranged;
 
-use super::conditions::{catches, contradicts, waits};
+use super::conditions::{catches, contradicts, has_items, waits};
 use super::{Lowering, can_fail, step};
 use crate::ast::{head, keyword, last_name, span};
 use crate::front_end::flaws::Flaws;
@@ -60,7 +60,13 @@ impl Lowering<'_, '_> {
                 self.notes.arguments.note_loop(self.resolver, self.at, &it.iter, body.entry);
                 (
                     head(it, &*it.iter),
-                    StepKind::Loop { body, otherwise, waits: waits(statement), optional: false },
+                    StepKind::Loop {
+                        body,
+                        otherwise,
+                        waits: waits(statement),
+                        optional: false,
+                        never_empty: has_items(&it.iter),
+                    },
                 )
             }
             Stmt::While(it) => {
@@ -68,7 +74,13 @@ impl Lowering<'_, '_> {
                 let (body, otherwise) = (self.block(&it.body), self.optional_block(&it.orelse));
                 (
                     head(it, &*it.test),
-                    StepKind::Loop { body, otherwise, waits: waits(statement), optional: false },
+                    StepKind::Loop {
+                        body,
+                        otherwise,
+                        waits: waits(statement),
+                        optional: false,
+                        never_empty: false,
+                    },
                 )
             }
             Stmt::FunctionDef(function) => {
@@ -245,6 +257,9 @@ impl Lowering<'_, '_> {
             managers.filter(|call| last_name(&call.func) == Some("suppress")).collect();
         let catches_itself = expects || !suppressed.is_empty();
         let mut body = self.guarded_block(&with.body, catches_itself);
+        if let (true, Some(first)) = (catches_itself, with.body.first()) {
+            self.function.guarded.push(head(first, with));
+        }
         if self.expects_exception && !catches_itself {
             self.add_exit(with, &mut body);
         }

@@ -78,6 +78,7 @@ impl Resolver<'_> {
                 span: span(&class.range),
                 bases: bases.collect(),
                 runs_tests: self.runs_tests(at),
+may_skip: matches!(class.kind, ScopeKind::Class(it) if self.class_may_skip(file, it)),
             }
         });
         classes.collect()

@@ -1,12 +1,12 @@
 //! Statements that compute a truth value, and do nothing with it.
 
 use greenrot_core::model::names::first_word;
-use greenrot_core::model::{Role, StepKind};
-use ruff_python_ast::{Expr, Stmt, UnaryOp};
+use greenrot_core::model::{Role, Sign, StepKind};
+use ruff_python_ast::{CmpOp, Expr, Stmt, UnaryOp};
 
 use super::Inspector;
 use super::claims::Operand;
-use super::values::is_a_condition;
+use super::values::{is_a_condition, is_a_constant};
 use crate::ast::{last_name, span, string};
 use crate::front_end::calls::Callee;
 use crate::front_end::plan::Question;
@@ -94,7 +94,32 @@ impl<'a> Inspector<'a, '_> {
                 || name.ends_with("close")
                 || name.starts_with("array_");
             let point = self.suspect(span(statement), span(value.expr), is_certain);
+            if self.is_a_truth_value(value.expr) && self.definition.body.contains(statement) {
+                self.found.last_mut().expect("it was just added").foreseen = Some(Sign::Dropped);
+            }
             self.look(point, statement, &value.path, Question::Result, "");
+        }
+    }
+
+    /// Whether the expression must give a `bool`. A class may make `==` give anything.
+    fn is_a_truth_value(&self, expr: &Expr) -> bool {
+        let is_built_in = |it: &Expr| {
+            is_a_constant(it)
+                || ["len", "str", "int", "list", "sorted"]
+                    .iter()
+                    .any(|name| self.calls_built_in(it, name))
+        };
+        match expr {
+            Expr::Compare(it) => {
+                it.ops
+                    .iter()
+                    .all(|it| matches!(it, CmpOp::In | CmpOp::NotIn | CmpOp::Is | CmpOp::IsNot))
+                    || (is_built_in(&it.left) && it.comparators.iter().all(is_built_in))
+            }
+            Expr::UnaryOp(it) => it.op == UnaryOp::Not,
+            _ => ["isinstance", "issubclass", "hasattr", "callable", "all", "any"]
+                .iter()
+                .any(|name| self.calls_built_in(expr, name)),
         }
     }
 

@@ -42,13 +42,13 @@ pub fn render(report: &Report) -> Result<String> {
         let command = process::display(&part.command);
         json!({"name": legible(&part.name), "command": legible(&command), "date": part.date})
     });
-    let tests = report.run.trace.tests.iter();
+    let tests = report.tests_run().iter();
     let tests = tests.map(|test| json!([legible(&test.id), test.outcome(), test.path]));
     let left_out = report.review.left_out.iter().map(|it| legible(it));
     let data = json!({
            "project": report.origin.project,
            "version": env!("CARGO_PKG_VERSION"),
-           "runs": report.origin.merged.max(1),
+           "runs": (report.origin.merged as usize).max(report.parts().len()),
            "parts": parts.collect::<Vec<_>>(),
            "failure": report.run.failure.as_deref().map(legible).map(|failure| match report.run.trace.mutation {
     Some(_) => format!("This run {failure}. The report covers the functions that it had judged."),
@@ -115,7 +115,7 @@ fn finding(report: &Report, shown: &Shown, sources: &mut Sources) -> Value {
         "place": report.short_place(entry.at()).as_deref().map(legible),
         "line": (!is_whole_file(entry.at())).then_some(start.line),
         "function": entry.identity.key.function,
-        "tests": entry.tests(),
+        "tests": entry.tests_run(),
         "source": sources.excerpt(entry),
     })
 }

@@ -64,7 +64,7 @@ impl<'r, 'a> Sites<'r, 'a> {
     /// Reads the model and the trace, because a kind that is switched off leaves no finding.
     fn status(&self, entry: &Entry, step: &Step) -> Option<Status<'a>> {
         let (trace, file) = (&self.report.run.trace, entry.at().file);
-        let place = (file, step.point?);
+        let place = (file, step.point.filter(|_| !entry.is_from_source())?);
         let all = entry.tests().iter().map(|test| &trace.tests[*test as usize]);
         let mut tests = all.filter(|test| test.hit(place)).peekable();
         if tests.peek().is_none() {

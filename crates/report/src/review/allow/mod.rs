@@ -7,6 +7,7 @@ use std::cell::{Cell, LazyCell};
 
 use greenrot_core::model::names::ALLOW_MARK;
 use greenrot_core::model::{FunctionId, LineIndex, Model, Span};
+use greenrot_core::trace::Scope as RunScope;
 use greenrot_core::verdict::{Location, Reason};
 use greenrot_harness::config::rule_names;
 use greenrot_harness::run::Run;
@@ -29,6 +30,7 @@ struct Allow {
 
 pub fn apply(review: &mut Review, run: &Run) {
     let allows = read(&run.model, review);
+    review.notices.retain(|notice| run.trace.scope.has_file(&notice.path));
     if allows.is_empty() {
         return;
     }
@@ -125,6 +127,10 @@ fn remainder(entry: &Entry, allows: &[Allow], run: &Run) -> Result<Entry, String
 
 /// Whether this run covered the comment's code. If not, another shard or machine may need it.
 fn was_put_to_the_test(allow: &Allow, run: &Run, reach: &Reach) -> bool {
+    // Such a run says nothing of the findings that it would not report.
+    if run.trace.scope != RunScope::Suite {
+        return false;
+    }
     let file = allow.at.file;
     let functions = (0..).zip(&run.model.files[file as usize].functions);
     if let Some(mutation) = &run.trace.mutation {

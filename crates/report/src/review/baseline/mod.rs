@@ -8,6 +8,7 @@ use std::path::Path;
 
 use greenrot_core::model::{FunctionId, OutermostFunctions};
 use greenrot_core::mutation::Mutation;
+use greenrot_core::trace::Scope;
 use greenrot_core::verdict::{Kind, Level};
 use greenrot_harness::run::Run;
 use rustc_hash::FxHashMap;
@@ -35,6 +36,16 @@ impl<'a> Unclaimed<'a> {
         self.0.get_mut(&(key.clone(), test))?.pop()
     }
 
+    /// Claims the line for the whole cause. Without a run there are no test ids, so any line will do.
+    fn claim_all(&mut self, cause: &[Entry]) -> Option<&'a Line> {
+        let key = &cause[0].identity.key;
+        self.claim(key, None).or_else(|| {
+            let keys = cause[0].is_from_source().then(|| self.0.keys())?;
+            let test = keys.filter(|it| it.0 == *key).filter_map(|it| it.1).min()?;
+            self.claim(key, Some(test))
+        })
+    }
+
     /// Splits the unmatched lines into the stale ones, and those whose code this run did not cover.
     fn sort_out(self, run: &Run) -> (Vec<&'a Line>, Vec<&'a Line>) {
         let mut lines: Vec<_> = self.0.into_values().flatten().collect();
@@ -46,6 +57,7 @@ impl<'a> Unclaimed<'a> {
         // `check` and `mutate` may share a baseline, and each judges only its own lines.
         let is_mutates = |line: &Line| line.kind == Kind::PseudoTested.to_string();
         lines.into_iter().partition(|line| match &run.trace.mutation {
+            _ if run.trace.scope != Scope::Suite => false,
             Some(mutation) => {
                 is_mutates(line) && is_noticed_now(line, position(line), run, mutation)
             }
@@ -66,9 +78,10 @@ impl Baseline {
         let mut left = Vec::new();
         for cause in review.entries.chunk_by(is_same_cause) {
             let key = &cause[0].identity.key;
-            let mut known = tests_of(cause);
+            let mut known =
+                if cause[0].is_from_source() { BTreeSet::new() } else { tests_of(cause) };
             known.retain(|test| unclaimed.claim(key, Some(test_id(run, *test))).is_some());
-            let is_all_known = known.is_empty() && unclaimed.claim(key, None).is_some();
+            let is_all_known = known.is_empty() && unclaimed.claim_all(cause).is_some();
             for entry in cause {
                 let new: Vec<_> =
                     entry.tests().iter().copied().filter(|it| !known.contains(it)).collect();
@@ -96,7 +109,7 @@ impl Baseline {
         let mut lines = Vec::new();
         for cause in review.entries.chunk_by(is_same_cause) {
             let identity = &cause[0].identity;
-            if let Some(line) = unclaimed.claim(&identity.key, None) {
+            if let Some(line) = unclaimed.claim_all(cause) {
                 lines.push(line.clone());
                 continue;
             }
@@ -140,6 +153,7 @@ fn spoils_its_callers(entry: &Entry, run: &Run) -> bool {
         |id: &FunctionId| id.file == at.file && run.model.function(*id).span.contains(at.span);
     let calls_it = |test: &u32| !run.trace.tests[*test as usize].bodies.iter().any(holds_it);
     entry.level() == Level::Error
+        && !entry.is_from_source()
         && entry.finding().is_none_or(|finding| {
             ![Kind::NotObserved, Kind::PseudoTested].contains(&finding.kind())
         })

@@ -17,6 +17,9 @@ inputs:
   fail-on:
     description: The lowest level that fails the step, of error, warning, note and never. Default, the configured one, or error.
     default: ""
+  since:
+    description: Check only the tests that a change touches. Give true for the base of a pull request, or a git revision.
+    default: ""
   save:
     description: For a job of a matrix. Write the run to this file, and leave the findings to a later job.
     default: ""
@@ -63,6 +66,7 @@ runs:
         INPUT_COMMAND: ${{ inputs.command }}
         INPUT_BASELINE: ${{ inputs.baseline }}
         INPUT_FAIL_ON: ${{ inputs.fail-on }}
+        INPUT_SINCE: ${{ inputs.since }}
         INPUT_SAVE: ${{ inputs.save }}
         INPUT_RUNS: ${{ inputs.runs }}
         INPUT_HTML: ${{ inputs.html }}

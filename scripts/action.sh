@@ -22,7 +22,14 @@ install() {
 
 # Runs the tests, and leaves the run in $1. Findings are not its business.
 record() {
-  local arguments=(check --save "$1" --fail-on never --no-baseline --output "$RUNNER_TEMP/greenrot.txt" --) word
+  local arguments=(check --save "$1" --fail-on never --no-baseline --output "$RUNNER_TEMP/greenrot.txt") word
+  case $INPUT_SINCE in
+    '' | false) ;;
+    # Only a pull request has a base. Any other event checks every test.
+    true) [[ -z ${GITHUB_BASE_REF:-} ]] || arguments+=("--since=origin/$GITHUB_BASE_REF") ;;
+    *) arguments+=("--since=$INPUT_SINCE") ;;
+  esac
+  arguments+=(--)
   if [[ -n $INPUT_COMMAND ]]; then
     xargs printf '%s\0' <<<"$INPUT_COMMAND" >"$RUNNER_TEMP/greenrot-command" || return 2
     while IFS= read -r -d '' word; do

@@ -19,10 +19,11 @@ fn the_action_and_the_recipes_pass_actionlint_and_their_schemas() {
 fn step(project: &Project, runner: &Project, name: &str, inputs: &[(&str, &str)]) -> Finished {
     let mut bash = project.command("bash");
     bash.arg(repository().join("scripts/action.sh")).arg(name);
-    for input in ["COMMAND", "BASELINE", "FAIL_ON", "SAVE", "RUNS", "HTML", "SARIF"] {
+    for input in ["COMMAND", "BASELINE", "FAIL_ON", "SINCE", "SAVE", "RUNS", "HTML", "SARIF"] {
         let given = inputs.iter().find(|(name, _)| *name == input);
         bash.env(format!("INPUT_{input}"), given.map_or("", |(_, value)| value));
     }
+    bash.env("GITHUB_BASE_REF", inputs.iter().find(|it| it.0 == "base").map_or("", |it| it.1));
     for file in ["GITHUB_OUTPUT", "GITHUB_PATH", "GITHUB_STEP_SUMMARY"] {
         runner.write(file, "");
         bash.env(file, runner.root.join(file));
@@ -66,6 +67,32 @@ fn the_action_annotates_summarises_and_merges() {
     action(&[("COMMAND", &command)]).assert_code(3).assert_says("::error file=test_a.py");
     action(&[("COMMAND", &command), ("SAVE", "run.json")]).assert_code(3);
     action(&[("COMMAND", "true")]).assert_code(2).assert_says("no test was observed");
+}
+
+#[test]
+fn the_action_keeps_to_the_tests_of_a_pull_request_if_asked() {
+    let (project, runner) =
+        (Project::empty().with("test_a.py", ROTTEN_TEST).committed(), Project::empty());
+    project.git("update-ref refs/remotes/origin/main main");
+    let command = pytest().join(" ");
+    let on = |base| {
+        step(&project, &runner, "run", &[("COMMAND", &command), ("SINCE", "true"), ("base", base)])
+    };
+    on("main").assert_code(0);
+    assert!(
+        runner.read("GITHUB_STEP_SUMMARY").contains("the changes since origin/main touch no test")
+    );
+
+    project.write("test_b.py", ROTTEN_TEST);
+    let pull_request = on("main");
+    assert!(
+        !pull_request
+            .assert_code(1)
+            .assert_says("::error file=test_b.py")
+            .stdout
+            .contains("test_a.py")
+    );
+    on("").assert_code(1).assert_says("::error file=test_a.py");
 }
 
 #[test]

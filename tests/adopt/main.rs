@@ -9,6 +9,7 @@ mod ci;
 mod configuration;
 mod formats;
 mod library;
+mod lint;
 mod merging;
 mod packages;
 mod samples;

@@ -6,7 +6,7 @@ use std::process::Command;
 use crate::jdk::{QUICK_START, assert_exact};
 use crate::support::{Finished, Project, run, tool};
 
-fn on_jdk(version: u32, command: &mut Command) -> Finished {
+pub fn on_jdk(version: u32, command: &mut Command) -> Finished {
     run(command
         .env("JAVA_HOME", tool(&format!("java/jdk{version}")))
         .env("MAVEN_OPTS", QUICK_START))

@@ -146,3 +146,32 @@ fn with_the_eclipse_compiler() {
         );
     });
 }
+
+#[test]
+fn lint_reports_only_what_check_does() {
+    let statements = [
+        "$SassertTrue(ran($N) || true);",
+        "$SassertTrue(\"$N\", true);",
+        "\"a\".equals(turn(0));",
+        "if (no) $SassertTrue(\"$N\", false);",
+        "if ($C) boom();",
+    ];
+    let shapes = [&SHAPES[..], &["label$U: for (int i$U = 0; i$U < 2; i$U++) {\n  $L\n}"]].concat();
+    let helper = "void helper$U(boolean called) {\n  $SassertTrue(ran($N) || true);\n  $F\n}\n";
+    let (file, jdk) = (FILE.replace("@Rule", ""), Jdk::new(17, &["junit4"]));
+    for program in (Grammar {
+        file: &file,
+        helper,
+        statements: &statements,
+        shapes: &shapes,
+        is_free_form: false,
+        ..JAVA
+    })
+    .programs(300)
+    {
+        let project = Project::empty().with("test/RandomTest.java", &program.text);
+        jdk.compile(&project, &[]);
+        let finished = jdk.check(&project, &[JUNIT4, "RandomTest"]);
+        project.assert_lint_is_within_passing_tests("test/RandomTest.java", &finished);
+    }
+}

@@ -4,6 +4,7 @@ mod bad_input;
 mod findings;
 mod fixes;
 mod packages;
+mod since;
 mod soundness;
 #[path = "../support/mod.rs"]
 mod support;

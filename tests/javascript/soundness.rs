@@ -55,27 +55,28 @@ const SHAPES: [&str; 17] = [
     "keep((async () => {\nawait $C;\n$F\n})());",
 ];
 
+const JAVASCRIPT: Grammar = Grammar {
+    file: FILE,
+    test: "it('test_$U', tolerant(() => {\n$F\n}));\n",
+    helper: "function helper$U(called) {\n$Sassert(ran($N));\n$F\n}\n",
+    statements: &STATEMENTS,
+    shapes: &SHAPES,
+    plain_conditions: &["yes", "yes", "yes", "no", "no", "(turn($U) % 2 === 0)"],
+    conditions: &[
+        "($C && $C)",
+        "($C || $C)",
+        "($C ? $C : $C)",
+        "!$C",
+        "($C && ($Sassert(ran($N)), yes))",
+    ],
+    guarded: "if ($C) JUMP",
+    raise: "throw new RangeError();",
+    terminator: ";",
+    is_free_form: true,
+};
+
 fn assert_sound(tools: Tools, command: &str) {
-    let grammar = Grammar {
-        file: FILE,
-        test: "it('test_$U', tolerant(() => {\n$F\n}));\n",
-        helper: "function helper$U(called) {\n$Sassert(ran($N));\n$F\n}\n",
-        statements: &STATEMENTS,
-        shapes: &SHAPES,
-        plain_conditions: &["yes", "yes", "yes", "no", "no", "(turn($U) % 2 === 0)"],
-        conditions: &[
-            "($C && $C)",
-            "($C || $C)",
-            "($C ? $C : $C)",
-            "!$C",
-            "($C && ($Sassert(ran($N)), yes))",
-        ],
-        guarded: "if ($C) JUMP",
-        raise: "throw new RangeError();",
-        terminator: ";",
-        is_free_form: true,
-    };
-    for program in grammar.programs(150) {
+    for program in JAVASCRIPT.programs(150) {
         let project = tools.install(Project::empty().with("random.test.js", &program.text));
         let finished = tools.check(&project, command);
         program.assert_agrees(&project.read("ran.log"), &finished);
@@ -90,4 +91,35 @@ fn under_mocha() {
 #[test]
 fn under_node() {
     assert_sound(NEWER, "node --test");
+}
+
+#[test]
+fn lint_reports_only_what_check_does() {
+    let statements = [
+        "$Sassert(ran($N) || true);",
+        "$Sassert(true, $N);",
+        "turn(0) === 1;",
+        "if (no) $Sassert(false, $N);",
+        "$C && boom();",
+        "$S$H(ran($N));",
+    ];
+    let shapes =
+        [&SHAPES[..13], &["label$U: for (const item of [1, 2]) {\n$L\n}", "turn(0);\nreturn;"]]
+            .concat();
+    let helper = "function helper$U(called) {\n$Sassert(ran($N) || true);\n$F\n}\n";
+    let test = "it('test_$U', () => {\n$F\n});\n";
+    for program in (Grammar {
+        test,
+        helper,
+        statements: &statements,
+        shapes: &shapes,
+        is_free_form: false,
+        ..JAVASCRIPT
+    })
+    .programs(300)
+    {
+        let project = OLDER.install(Project::empty().with("random.test.js", &program.text));
+        let finished = OLDER.check(&project, "mocha -R min random.test.js");
+        project.assert_lint_is_within_passing_tests("random.test.js", &finished);
+    }
 }

@@ -97,3 +97,14 @@ fn a_file_as_people_save_it_gives_the_same_findings() {
         project.assert_scores(&NEWER.check(&project, command));
     }
 }
+
+#[test]
+fn a_typescript_file_without_types_still_runs_as_javascript() {
+    let test = "const { execFileSync } = require('node:child_process');
+it('runs', () => expect(`${execFileSync('node', ['test/sample.ts'], { env: process.env })}`).toBe('ran\\n'));";
+    let project = Project::empty()
+        .with("package.json", "{}")
+        .with("a.test.js", test)
+        .with("test/sample.ts", "console.log('ran');\n");
+    OLDER.check(&OLDER.install(project), "jest").assert_code(0);
+}

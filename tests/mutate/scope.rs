@@ -3,36 +3,19 @@
 use crate::support::{Project, run};
 use crate::{mutate_with_pytest, small_project, verdicts};
 
-fn git(project: &Project, line: &str) {
-    let identity = ["-c", "user.name=greenrot", "-c", "user.email=greenrot@example.org"];
-    run(project.command("git").args(identity).args(line.split(' '))).assert_code(0);
-}
-
-fn committed() -> Project {
-    let project = small_project();
-    ["init -q -b main", "add .", "commit -q -m first", "checkout -q -b work"]
-        .into_iter()
-        .for_each(|it| git(&project, it));
-    project
-}
-
-fn edit(project: &Project, path: &str, old: &str, new: &str) {
-    project.write(path, project.read(path).replace(old, new));
-}
-
 #[test]
 fn since_judges_the_functions_that_changed_or_whose_tests_did() {
-    let project = committed();
+    let project = small_project().committed();
     let since_main = || mutate_with_pytest(&project, &["--since", "main"]);
     let unchanged = since_main();
     unchanged.assert_code(0).assert_says("no function and no test has changed");
     assert!(verdicts(&unchanged).is_empty());
 
-    edit(&project, "shop.py", "2 * n", "n + n");
-    git(&project, "commit -q -a -m second");
+    project.edit("shop.py", "2 * n", "n + n");
+    project.git("commit -q -a -m second");
     assert_eq!(verdicts(&since_main()), ["double tested"]);
 
-    edit(&project, "test_shop.py", "shop.warn(1)", "shop.warn(2)");
+    project.edit("test_shop.py", "shop.warn(1)", "shop.warn(2)");
     project.write("extra.py", "def unused():\n    print()\n");
     assert_eq!(
         verdicts(&since_main()),
@@ -45,8 +28,8 @@ fn since_judges_the_functions_that_changed_or_whose_tests_did() {
 
 #[test]
 fn since_judges_a_function_whose_check_was_deleted() {
-    let project = committed();
-    edit(&project, "test_shop.py", "assert shop.double(2) == 4", "pass");
+    let project = small_project().committed();
+    project.edit("test_shop.py", "assert shop.double(2) == 4", "pass");
     assert_eq!(
         verdicts(&mutate_with_pytest(&project, &["--since", "main"])),
         ["double not-covered"]
@@ -59,9 +42,9 @@ fn a_revision_that_cannot_be_found_is_explained() {
     since(&small_project())
         .assert_code(2)
         .assert_says("needs the project to be in a git repository");
-    let (original, clone) = (committed(), Project::empty());
+    let (original, clone) = (small_project().committed(), Project::empty());
     since(&original).assert_code(2).assert_says("git knows no revision `trunk`");
-    git(&clone, &format!("clone -q --depth 1 file://{} .", original.root.display()));
+    clone.git(&format!("clone -q --depth 1 file://{} .", original.root.display()));
     since(&clone).assert_code(2).assert_says("this clone is shallow");
 }
 

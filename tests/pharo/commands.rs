@@ -68,3 +68,19 @@ fn a_command_that_cannot_work_is_refused_with_the_reason() {
     let empty = Project::empty().with(IMAGE, "");
     empty.check(["pharo", IMAGE]).assert_code(2).assert_says("found no SUnit tests in Tonel files");
 }
+
+#[test]
+fn since_runs_only_the_tests_that_use_a_changed_helper() {
+    let base = class("BaseTest", "check: size\nself assert: size > 0\n\nother\nself assert: 2 > 1");
+    let tests = "testUser\nself check: 1\n\ntestOld\n#() do: [ :each | self assert: each ]";
+    let tests = class("ATest", tests).replace("#TestCase", "#BaseTest");
+    let project = Project::empty()
+        .with(".gitignore", "*.image\n")
+        .with("src/A-Tests/BaseTest.class.st", base);
+    let project = project.with(A_TEST, tests).committed();
+    project.edit("src/A-Tests/BaseTest.class.st", "size > 0", "size >= 1");
+    let project = load(project);
+    let arguments = ["check", "--since", "main", "--format", "json", "--", &shim(), IMAGE];
+    let finished = run(&mut greenrot(&project, &arguments));
+    assert_eq!(finished.assert_code(0).test_names(), ["testUser"]);
+}

@@ -5,6 +5,7 @@ mod commands;
 mod findings;
 mod reports;
 mod runners;
+mod since;
 mod soundness;
 mod sources;
 #[path = "../support/mod.rs"]

@@ -94,8 +94,8 @@ const SINCE_3_11: [&str; 2] = [
     "try:\n  $B\nexcept* KeyError:\n  $Sassert ran($N)",
 ];
 
-fn assert_sound(environment: &str, shapes: &[&str]) {
-    let grammar = Grammar {
+fn grammar<'a>(shapes: &'a [&'a str]) -> Grammar<'a> {
+    Grammar {
         file: FILE,
         test: "@tolerant\ndef test_$U():\n  $F\n",
         helper: "def helper$U(called):\n  $Sassert ran($N)\n  $F\n",
@@ -118,8 +118,11 @@ fn assert_sound(environment: &str, shapes: &[&str]) {
         raise: "raise KeyError",
         terminator: "",
         is_free_form: false,
-    };
-    for program in grammar.programs(150) {
+    }
+}
+
+fn assert_sound(environment: &str, shapes: &[&str]) {
+    for program in grammar(shapes).programs(150) {
         let project = Project::empty().with("test_random.py", &program.text);
         let finished = project.check(python(environment, "-m pytest -q"));
         program.assert_agrees(&project.read("ran.log"), &finished);
@@ -139,4 +142,30 @@ fn on_the_usual_python() {
 #[test]
 fn on_the_newest_python() {
     assert_sound("newest", &[&SHAPES[..], &SINCE_3_11].concat());
+}
+
+#[test]
+fn lint_reports_only_what_check_does() {
+    let statements = [
+        "$Sassert (ran($N), 'why')",
+        "$Sassert ran($N) or True",
+        "turn(0) in [1]",
+        "if no: $Sassert False, $N",
+        "$C and boom()",
+        "$C and $Sok(ran($N))",
+    ];
+    let shapes =
+        [&SHAPES[..], &["for _ in range(2):\n  $L", "if yes:\n  turn(0)\nreturn"]].concat();
+    let helper = "def helper$U(called):\n  $Sassert (ran($N), 'why')\n  $F\n";
+    let grammar = Grammar {
+        test: "def test_$U():\n  $F\n",
+        helper,
+        statements: &statements,
+        ..grammar(&shapes)
+    };
+    for program in grammar.programs(300) {
+        let project = Project::empty().with("test_random.py", &program.text);
+        let finished = project.check(python("newest", "-m pytest -q --tb=no"));
+        project.assert_lint_is_within_passing_tests("test_random.py", &finished);
+    }
 }

@@ -1,10 +1,10 @@
 #!/usr/bin/env bash
-# What the tests of reports and packages need: validators, a browser and the wheel builder.
+# What the tests of reports and packages need: validators, a browser, pre-commit and the wheel builder.
 set -euo pipefail
 root=$GREENROT_TEST_TOOLS/adopt
 mkdir -p "$root"
 
-packages=(check-jsonschema junitparser markdown-it-py maturin playwright pyyaml)
+packages=(check-jsonschema junitparser markdown-it-py maturin playwright pre-commit pyyaml)
 if [[ $(cat "$root/python/installed" 2>/dev/null) != "${packages[*]}" ]]; then
   python3 -m venv --clear "$root/python"
   "$root/python/bin/python" -m pip install --quiet "${packages[@]}"

@@ -5,8 +5,10 @@
 
 #![allow(dead_code, reason = "each test binary uses a part of this")]
 
+mod git;
 pub mod gradle;
 pub mod jdk;
+mod lint;
 pub mod python;
 pub mod soundness;
 
@@ -117,6 +119,12 @@ impl Project {
         fs::write(path, content).unwrap();
     }
 
+    #[track_caller]
+    pub fn edit(&self, path: &str, old: &str, new: &str) {
+        assert!(self.read(path).contains(old), "no {old:?} in {path}");
+        self.write(path, self.read(path).replace(old, new));
+    }
+
     pub fn read(&self, path: &str) -> String {
         fs::read_to_string(self.root.join(path)).unwrap()
     }
@@ -202,7 +210,7 @@ impl Project {
         rows
     }
 
-    /// Asserts that the report holds the expected findings, and no others.
+    /// Asserts that the report holds the expected findings and no others, and all that `lint` finds.
     #[track_caller]
     pub fn assert_scores(&self, finished: &Finished) {
         let (expected, reported) = (self.expected(), finished.findings());
@@ -214,6 +222,7 @@ impl Project {
             finished.json()["not_observed"],
             finished.stderr
         );
+        self.assert_lint_is_within(finished);
     }
 }
 
@@ -298,6 +307,18 @@ impl Finished {
         let findings = self.findings().into_iter();
         let own = findings.filter(|row| kinds.contains(&row.split(' ').nth(1).unwrap()));
         own.map(|row| row.split(' ').next().unwrap().to_owned()).collect()
+    }
+
+    /// The last part of the id of each test that the runner reported, sorted.
+    #[track_caller]
+    pub fn test_names(&self) -> Vec<String> {
+        let report = self.json();
+        let ids =
+            report["tests"].as_array().unwrap().iter().map(|test| test["id"].as_str().unwrap());
+        let mut names: Vec<_> =
+            ids.map(|id| id.rsplit([':', '#', '.']).next().unwrap().to_owned()).collect();
+        names.sort();
+        names
     }
 
     /// The outcome of the test with this id.

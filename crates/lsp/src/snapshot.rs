@@ -10,7 +10,7 @@ use greenrot_core::graph::reachable;
 use greenrot_core::model::{File, Model, OutermostFunctions, StepKind};
 use greenrot_core::verdict::{Finding, Reason, judge};
 use greenrot_harness::config::{CONFIGURATION_FILES, Configuration, Levels, open_project};
-use greenrot_harness::lint::lint;
+use greenrot_harness::lint;
 use greenrot_harness::project::{Project, Settings};
 use greenrot_harness::run::{Loaded, Run, StateFolder};
 use greenrot_repair::Languages;
@@ -93,7 +93,7 @@ impl Snapshot {
                 Some(Arc::new(Judged::of(loaded.run)))
             }),
         };
-        let linted = Judged::of(lint(&project, &languages.front_ends(), |it| {
+        let linted = Judged::of(lint::read(&project, &languages.front_ends(), |it| {
             project.unsaved.contains_key(it)
         }));
         let model = &linted.run.model;
@@ -148,7 +148,7 @@ impl Snapshot {
             Some(near) => (near.clone(), Settings { test_roots: near.clone(), ..settings.clone() }),
             None => (files.iter().filter(|it| *it == path).cloned().collect(), settings.clone()),
         };
-        lint(
+        lint::read(
             &Project { root: root.clone(), settings, files, unsaved },
             &languages.front_ends(),
             |it| it == path,

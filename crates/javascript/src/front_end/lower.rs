@@ -337,7 +337,11 @@ fn may_skip(function: Node, declared: Option<&library::Declaration>) -> bool {
         call.is(Kind::Call) && call.arguments().any(|it| it.is(Kind::Object) && it.mentions(&MARKS))
     };
     declared.is_some_and(|it| {
-        it.is_skipped || Chain::of(it.call).has(&MARKS) || it.call.and_ancestors().any(has_options)
+        // A wrapper around the callback may do anything with it.
+        function.taker() != Some(it.call)
+            || it.is_skipped
+            || Chain::of(it.call).has(&MARKS)
+            || it.call.and_ancestors().any(has_options)
     }) || function.own_parts().any(|it| it.is(Kind::Call) && MARKS[..2].contains(&it.last_name()))
 }
 

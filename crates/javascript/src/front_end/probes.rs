@@ -170,7 +170,12 @@ impl<'a> Probes<'a> {
             out.extend([&text[copied..at.start], probe]);
             copied = at.end;
         }
-        let global = self.global();
+        // A `.ts` file without types may be run as JavaScript, so this line is valid in both languages.
+        let global = if self.tree.is_typed {
+            "globalThis.Object(globalThis).__greenrot"
+        } else {
+            self.global()
+        };
         format!("{out}{}\n;{global}&&{global}.load(\"{key}\",globalThis);\n", &text[copied..])
     }
 }

@@ -51,7 +51,12 @@ impl Resolver<'_> {
                 && !self.layout.sources[at.file as usize].text.contains("AsyncioTestCase")
         };
         // No runner starts a generator, nor does a plain `TestCase` await a coroutine.
-        let may_not_start = || scope.yields || (function.is_async && is_in_a_plain_test_case());
+        // A function that returns something, such as `test_suite`, is seldom a test.
+        let may_not_start = || {
+            scope.yields
+                || !scope.results.is_empty()
+                || (function.is_async && is_in_a_plain_test_case())
+        };
         mentions_a_skip(self.code(at.file, function))
             || (is_test && may_not_start())
             || (fixture_decorator(function).is_none()

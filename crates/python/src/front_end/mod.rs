@@ -21,7 +21,7 @@ mod suspicions;
 mod symbols;
 mod thinning;
 
-use greenrot_core::model::{Callback, Helpers, Model};
+use greenrot_core::model::{Callback, File, Helpers, Model};
 use greenrot_harness::language::{FrontEnd, Symbols};
 use greenrot_harness::project::Project;
 use greenrot_harness::text::Encoding;
@@ -31,12 +31,13 @@ use crate::conventions::Conventions;
 use crate::{NAME, Python};
 use layout::Layout;
 pub use layout::ancestors;
+use plan::Edits;
 pub use plan::{ChosenNames, Outline, Plan, PlannedFile};
 use resolve::Resolver;
 use scopes::Scopes;
 pub use source::Source;
-use thinning::Budget;
 pub use thinning::USUAL_BUDGET;
+use thinning::{BUDGET_WITHOUT_A_RUN, Budget};
 
 impl FrontEnd for Python {
     fn name(&self) -> &'static str {
@@ -52,7 +53,7 @@ impl FrontEnd for Python {
     }
 
     fn read(&self, project: &Project) -> Model {
-        read(project, USUAL_BUDGET).0
+        describe(project, BUDGET_WITHOUT_A_RUN, |_, _, _| ()).0
     }
 
     fn symbols(&self, path: &str, text: &str) -> Result<Symbols, String> {
@@ -79,6 +80,14 @@ pub fn production_files(project: &Project) -> Vec<&String> {
 
 /// Returns the model of the test code, and the probe's plan for each file that parses.
 pub fn read(project: &Project, bytes_with_trees: usize) -> (Model, Vec<PlannedFile>) {
+    describe(project, bytes_with_trees, PlannedFile::new)
+}
+
+fn describe<T: Send>(
+    project: &Project,
+    bytes_with_trees: usize,
+    plan: impl Fn(&File, &Source, &Edits) -> T + Sync,
+) -> (Model, Vec<T>) {
     let conventions = Conventions::of(project);
     let layout = Layout::of(project, &conventions, &Budget::new(bytes_with_trees));
     let (files, notes): (_, Vec<lower::Notes>) = {
@@ -93,17 +102,17 @@ pub fn read(project: &Project, bytes_with_trees: usize) -> (Model, Vec<PlannedFi
         model.files[id.file as usize].functions[id.index as usize].callback = Callback::MayFail;
     }
     let helpers = Helpers::of(&model);
-    let plan = (model.files.par_iter_mut().zip(notes).zip(layout.sources).enumerate())
+    let plans = (model.files.par_iter_mut().zip(notes).zip(layout.sources).enumerate())
         .filter_map(|(position, ((file, notes), mut source))| {
             file.text = std::mem::take(&mut source.text);
             file.problem.is_none().then(|| {
                 let edits = prune::file(file, position as u32, notes, &helpers, &conventions);
                 file.shrink_to_fit();
-                PlannedFile::new(file, &source, &edits)
+                plan(file, &source, &edits)
             })
         })
         .collect();
-    (model, plan)
+    (model, plans)
 }
 
 #[cfg(test)]

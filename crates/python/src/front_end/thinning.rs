@@ -15,6 +15,8 @@ use super::scopes::{Scope, ScopeKind, Scopes};
 use super::source::Source;
 
 pub const USUAL_BUDGET: usize = 4 << 20;
+/// With no tests running beside it, greenrot can take more memory, and the user is waiting.
+pub const BUDGET_WITHOUT_A_RUN: usize = 20 << 20;
 
 /// How many more bytes of text may keep their whole trees.
 pub struct Budget(AtomicUsize);

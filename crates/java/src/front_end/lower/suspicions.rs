@@ -132,6 +132,13 @@ impl Lowering<'_> {
         if !steps.iter().any(|step| step.span == call.span() && step.kind != StepKind::Plain) {
             let point = self.suspect(call.span(), false);
             self.frame.anchors.last_mut().expect("a call has an anchor").look = Some(point);
+            // Any other method may be the project's own, and return something other than a boolean.
+            if call.name(self.source) == "equals"
+                && statement.parent() == test.and_then(|it| it.field("body"))
+            {
+                self.frame.suspicions.last_mut().expect("it was just added").foreseen =
+                    Some(Sign::Dropped);
+            }
         }
     }
 

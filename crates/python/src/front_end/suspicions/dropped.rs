@@ -7,7 +7,7 @@ use ruff_python_ast::{CmpOp, Expr, Stmt, UnaryOp};
 use super::Inspector;
 use super::claims::Operand;
 use super::values::{is_a_condition, is_a_constant};
-use crate::ast::{last_name, span, string};
+use crate::ast::{last_name, span, statements_of_scope, string};
 use crate::front_end::calls::Callee;
 use crate::front_end::plan::Question;
 
@@ -94,11 +94,20 @@ impl<'a> Inspector<'a, '_> {
                 || name.ends_with("close")
                 || name.starts_with("array_");
             let point = self.suspect(span(statement), span(value.expr), is_certain);
-            if self.is_a_truth_value(value.expr) && self.definition.body.contains(statement) {
+            if self.is_a_truth_value(value.expr) && self.always_runs(statement) {
                 self.found.last_mut().expect("it was just added").foreseen = Some(Sign::Dropped);
             }
             self.look(point, statement, &value.path, Question::Result, "");
         }
+    }
+
+    /// Whether the statement is in no other, and no `return` comes before it.
+    fn always_runs(&self, statement: &Stmt) -> bool {
+        let body = &self.definition.body;
+        let position = body.iter().position(|it| std::ptr::eq(it, statement));
+        position.is_some_and(|it| {
+            !statements_of_scope(&body[..it]).into_iter().any(Stmt::is_return_stmt)
+        })
     }
 
     /// Whether the expression must give a `bool`. A class may make `==` give anything.

@@ -44,7 +44,9 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
     }
     state.prune_others();
     let _lock = state.lock_to_read()?;
-    state.note_check_begun();
+    if !arguments.hosted {
+        state.note_check_begun();
+    }
     check(arguments, &state).inspect_err(|_| state.note_check_failed())
 }
 
@@ -57,7 +59,7 @@ fn check(arguments: Arguments, state: &StateFolder) -> Result<Exit> {
     warn_of_unfinished_edits(&project.root);
     let runtimes = given.as_ref().map_or(LANGUAGES.runtimes(), |given| vec![given]);
     let execute = |launch: &Launch| match arguments.hosted {
-        true => hosted::wait_for_tests(launch),
+        true => hosted::wait_for_tests(launch, state),
         false => process::run(launch, &project.root, presenter.for_the_command()),
     };
     let observation = observe(&project, &command, &runtimes, None, execute)?;

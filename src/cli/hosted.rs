@@ -1,40 +1,34 @@
-//! `check --hosted`: a build tool's plug-in runs the tests itself, and greenrot waits beside it.
+//! `check --hosted`: the Maven plug-in runs the tests itself, and greenrot waits beside it.
 //!
-//! Each side sends the other one line of JSON. `Handover.java` in `maven/` is the other side.
+//! greenrot prints three lines: [`READY`], the JVM option that starts the agent, and the folder for
+//! the traces. The plug-in replies `judge` once the tests have ended, or closes standard input if
+//! the build stops first. `Handover.java` in `maven/` is the other side.
 
-use std::collections::BTreeMap;
-
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use greenrot_harness::process::{Ending, Launch};
-use serde::{Deserialize, Serialize};
+use greenrot_harness::run::StateFolder;
 
 use super::console::write_out;
 
-const VERSION: u32 = 1;
+/// The number is the version of the protocol.
+const READY: &str = "greenrot-hosted 1";
+const VARIABLE: &str = "JAVA_TOOL_OPTIONS";
 
-/// The first line of standard output. The report follows it.
-#[derive(Serialize)]
-struct Ready {
-    version: u32,
-    /// The variables that put the probe into a test process.
-    environment: BTreeMap<String, String>,
+pub fn wait_for_tests(launch: &Launch, state: &StateFolder) -> Result<Ending> {
+    let (option, traces) = (agent_option(launch)?, launch.folders.traces.display());
+    write_out(std::io::stdout(), format!("{READY}\n{option}\n{traces}\n").as_bytes())?;
+    let reply = std::io::stdin().lines().next().transpose()?;
+    ensure!(reply.as_deref() == Some("judge"), "the build ended before its tests did");
+    // Only now, so that a build which fails or is stopped leaves the last run current.
+    state.note_check_begun();
+    Ok(Ending { failure: None, interrupted: false })
 }
 
-/// The line on standard input which says that the tests have ended.
-#[derive(Deserialize)]
-struct Ended {
-    /// How the tests failed, if they did.
-    failure: Option<String>,
-}
-
-pub fn wait_for_tests(launch: &Launch) -> Result<Ending> {
-    let variables = launch.env.iter();
-    let environment =
-        variables.map(|(name, value)| (name.display().to_string(), value.display().to_string()));
-    let ready = Ready { version: VERSION, environment: environment.collect() };
-    write_out(std::io::stdout(), format!("{}\n", serde_json::to_string(&ready)?).as_bytes())?;
-    let line =
-        std::io::stdin().lines().next().context("the build ended before its tests did")??;
-    let Ended { failure } = serde_json::from_str(&line).context("cannot read the build's reply")?;
-    Ok(Ending { failure, interrupted: false })
+/// What the Java runtime has added to the user's own options.
+fn agent_option(launch: &Launch) -> Result<String> {
+    let own = std::env::var_os(VARIABLE).unwrap_or_default();
+    let all = launch.var(VARIABLE).unwrap_or_default();
+    let added = all.as_encoded_bytes().strip_prefix(own.as_encoded_bytes());
+    let added = added.filter(|it| !it.is_empty()).context("`--hosted` needs a Maven command")?;
+    Ok(String::from_utf8_lossy(added).trim().to_owned())
 }

@@ -8,6 +8,7 @@ mod frameworks;
 mod gradle;
 mod loops;
 mod maven;
+mod plugin;
 mod soundness;
 mod toothless;
 mod trouble;

@@ -1,7 +1,10 @@
 package greenrot.maven;
 
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import org.apache.maven.artifact.repository.ArtifactRepository;
 import org.apache.maven.classrealm.ClassRealmManager;
 import org.apache.maven.execution.MavenSession;
 import org.apache.maven.model.Build;
@@ -24,28 +27,37 @@ final class Binding {
   static List<MavenProject> addGoal(MavenSession session, ClassRealmManager realms) {
     List<MavenProject> bound = new ArrayList<>();
     for (MavenProject project : session.getProjects()) {
-      Plugin declared = declaredFor(project, session.getAllProjects());
-      if (declared != null) {
-        if (project.getPlugin(KEY) == null) {
-          showExtension(project, realms);
-        }
-        bind(declared.clone(), project.getBuild());
-        bound.add(project);
+      MavenProject owner = project.getPlugin(KEY) == null ? aggregatorWithPlugin(project, session) : project;
+      if (owner == null) {
+        continue;
       }
+      if (owner != project) {
+        shareRepositories(owner, project);
+        showExtension(project, realms);
+      }
+      bind(owner.getPlugin(KEY).clone(), project.getBuild());
+      bound.add(project);
     }
     return bound;
   }
 
   /** A module that inherits from another parent takes the plug-in from the POM that aggregates it. */
-  private static Plugin declaredFor(MavenProject project, List<MavenProject> all) {
-    Plugin declared = project.getPlugin(KEY);
-    for (MavenProject other : all) {
+  private static MavenProject aggregatorWithPlugin(MavenProject project, MavenSession session) {
+    for (MavenProject other : session.getAllProjects()) {
       List<MavenProject> modules = other.getCollectedProjects();
-      if (declared == null && modules != null && modules.contains(project)) {
-        declared = other.getPlugin(KEY);
+      if (other.getPlugin(KEY) != null && modules != null && modules.contains(project)) {
+        return other;
       }
     }
-    return declared;
+    return null;
+  }
+
+  /** Maven resolves the plug-in again for each module, from that module's repositories. */
+  private static void shareRepositories(MavenProject owner, MavenProject project) {
+    Map<String, ArtifactRepository> byId = new LinkedHashMap<>();
+    project.getPluginArtifactRepositories().forEach(it -> byId.put(it.getId(), it));
+    owner.getPluginArtifactRepositories().forEach(it -> byId.putIfAbsent(it.getId(), it));
+    project.setPluginArtifactRepositories(new ArrayList<>(byId.values()));
   }
 
   /** Maven 3 sends a module's events only to the extensions that the module's class realm imports. */

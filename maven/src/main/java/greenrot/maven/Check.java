@@ -148,14 +148,14 @@ final class Check {
       if (first.parameters.printsForProgram()) {
         System.out.println(line);
       } else if (code == Handover.CLEAN) {
-        LOG.info(line);
+        LOG.info(CheckMojo.withProperties(line));
       } else {
-        LOG.error(line);
+        LOG.error(CheckMojo.withProperties(line));
       }
     }
     if (code == Handover.FINDINGS) {
-      throw new MojoFailureException(
-          "greenrot has findings in this build's tests; see its report " + first.parameters.reportPlace());
+      String scope = projects.size() > 1 ? ". It covers all modules, so do not resume with -rf" : "";
+      throw new MojoFailureException("greenrot has findings; see its report " + first.parameters.reportPlace() + scope);
     } else if (code != Handover.CLEAN) {
       throw new MojoExecutionException("greenrot could not check the tests (exit code " + code + "); see above");
     }

@@ -92,6 +92,13 @@ public final class CheckMojo extends AbstractMojo {
     return options;
   }
 
+  /** Rewrites greenrot's advice to name the properties that stand for its options. */
+  static String withProperties(String line) {
+    return line.replace("`--baseline ", "`-Dgreenrot.baseline=")
+        .replace("`--write-baseline`", "`-Dgreenrot.writeBaseline=FILE`")
+        .replace("`--notes`", "`-Dgreenrot.notes`");
+  }
+
   /** The files that greenrot writes into the build's folders. */
   List<String> results() {
     List<String> files = new ArrayList<>();

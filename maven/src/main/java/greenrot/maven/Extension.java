@@ -1,6 +1,7 @@
 package greenrot.maven;
 
 import java.util.List;
+import java.util.stream.Collectors;
 import javax.inject.Inject;
 import javax.inject.Named;
 import javax.inject.Singleton;
@@ -52,8 +53,11 @@ public final class Extension extends AbstractMavenLifecycleParticipant
   @Override
   public void beforeProjectLifecycleExecution(ProjectExecutionEvent event) throws LifecycleExecutionException {
     List<MojoExecution> plan = event.getExecutionPlan();
-    MojoExecution goal = plan.stream().filter(Binding::isGoal).reduce((first, second) -> second).orElse(null);
-    if (check != null && goal != null) {
+    List<MojoExecution> goals = plan.stream().filter(Binding::isGoal).collect(Collectors.toList());
+    if (check != null && !goals.isEmpty()) {
+      // Otherwise a goal named on the command line would be loaded apart from this class.
+      goals.forEach(it -> it.getPlugin().setExtensions(true));
+      MojoExecution goal = goals.get(goals.size() - 1);
       check.plan(event.getProject(), new PlannedModule(plan, goal, parameters(event.getSession(), goal)));
     }
   }
@@ -90,8 +94,7 @@ public final class Extension extends AbstractMavenLifecycleParticipant
       if (mojo instanceof CheckMojo) {
         return (CheckMojo) mojo;
       }
-      throw new LifecycleExecutionException(
-          "every module must name the same version of greenrot's plug-in, with <extensions>true</extensions>");
+      throw new LifecycleExecutionException("every module must use the same version of greenrot's plug-in");
     } catch (PluginResolutionException | PluginManagerException | PluginConfigurationException e) {
       throw new LifecycleExecutionException(goal, session.getCurrentProject(), e);
     }

@@ -43,7 +43,8 @@ final class Rerun {
     request.getInactiveProfiles().forEach(id -> command.add("-P!" + id));
     Properties properties = request.getUserProperties();
     for (String name : new TreeSet<>(properties.stringPropertyNames())) {
-      if (!name.startsWith("greenrot.")) {
+      // Maven 4 adds the `session` properties itself.
+      if (!name.matches("greenrot\\..*|session\\.(top|root)Directory")) {
         command.add("-D" + name + "=" + properties.getProperty(name));
       }
     }

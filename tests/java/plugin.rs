@@ -80,18 +80,22 @@ fn a_team_adopts_it_in_a_build_with_modules_failsafe_and_jacoco() {
     assert_eq!(report.outcome("till.TillIT#sendsNoReceipt"), "passed");
     assert_eq!(report.json()["command"], serde_json::json!(["mvn", "-Ddb.password=***", "verify"]));
 
-    // The baseline is found from a module's folder too, and the other module's lines are not stale.
+    // In a build of some modules, only the new finding counts, and no line of the baseline is stale.
     greenrot(&project, &["report", "--write-baseline", "greenrot-baseline.jsonl"]).assert_code(0);
     edit(&project, "pom.xml", "</extensions>", &format!("</extensions>{}", manual_block(1)));
     project.write(NEW_TEST, test_with("for (String it : new Cart().lines()) assertNotNull(it);"));
     let to_file = ["-Dgreenrot.format=json", "-Dgreenrot.output=target/new/report.json"];
-    let in_module = ["verify", "-pl", "cart", "-am", "-Djacoco.skip", "-DargLine="];
-    mvn(&project, &[&in_module[..], &to_file].concat()).assert_code(1);
+    let some_modules = ["verify", "-pl", "cart", "-am", "-Djacoco.skip", "-DargLine="];
+    mvn(&project, &[&some_modules[..], &to_file].concat()).assert_code(1);
     let stdout = project.read("target/new/report.json");
     let report = Finished { code: 1, stdout, stderr: String::new() };
     let new = format!("{NEW_TEST}:4 fully-rotten empty-loop error");
     assert_eq!(report.findings(), BTreeSet::from([new]));
     assert_eq!(report.json()["notices"], serde_json::json!([]));
+
+    // In a module's own folder, the baseline and the report's paths are still the top folder's.
+    let built = mvn(&project, &["verify", "-f", "cart", "-Djacoco.skip", "-DargLine="]);
+    built.assert_code(1).assert_says(&format!("--> {NEW_TEST}:4")).assert_says("accepted: 1");
 }
 
 /// Its one module has a literal `argLine`, and does not inherit from the POM with the plug-in.
@@ -102,9 +106,11 @@ fn shop() -> Project {
 #[test]
 fn a_baseline_is_written_and_fix_works_on_the_run() {
     let project = shop();
-    mvn(&project, &["verify", "-Dgreenrot.writeBaseline=greenrot-baseline.jsonl"])
+    mvn(&project, &["test", "greenrot:check", "-Dgreenrot.writeBaseline=greenrot-baseline.jsonl"])
         .assert_code(0)
-        .assert_says("wrote 1 line");
+        .assert_says("wrote 1 line")
+        .assert_says("pass `-Dgreenrot.baseline=greenrot-baseline.jsonl`");
+    assert_eq!(project.read("greenrot-baseline.jsonl").lines().count(), 2);
     project.write("greenrot.toml", "baseline = 'greenrot-baseline.jsonl'");
     let kept = project.last_run();
 
@@ -115,7 +121,7 @@ fn a_baseline_is_written_and_fix_works_on_the_run() {
     assert_eq!(project.last_run(), kept);
     assert_eq!(greenrot(&project, &["report"]).assert_code(0).stderr, "");
 
-    // If the plug-in judged the rerun too, its verdict would fail the build or replace the run.
+    // If the plug-in judged this build too, Maven would fail, and `check` would exit with 3.
     project.write("greenrot.toml", "");
     let wrapped = greenrot(&project, &["check", "--format", "json", "--", "mvn", "-B", "verify"]);
     assert_exact(&project, &wrapped);

@@ -52,7 +52,7 @@ def compare(commands: list[Command], root: Path, rounds: int) -> str:
         for command in commands[first:] + commands[:first]:
             times[command.name].append(command.seconds(root))
     plain = times.pop(commands[0].name)
-    cells = [f"plain {statistics.median(plain):.2f} s"]
+    cells = [f"plain {statistics.median(plain):.3f} s"]
     for name, own in times.items():
         ratios = [seconds / base for seconds, base in zip(own, plain)]
         low, median, high = statistics.quantiles(ratios, n=4, method="inclusive")

@@ -50,8 +50,14 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
     }
     state.prune_others();
     let _lock = state.lock_to_read()?;
+
+    let begin = || {
+        if !arguments.hosted {
+            state.note_check_begun();
+        }
+    };
     let plan = Plan::of(&arguments).inspect_err(|_| {
-        state.note_check_begun();
+        begin();
         state.note_check_failed();
     })?;
     if let Some(subset) = plan.subset.clone().filter(|it| it.files.is_empty()) {
@@ -61,7 +67,7 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
         let origin = Origin::of(&plan.project.root, &plan.configuration.levels).dated(&run);
         return plan.presenter.present(&run, &origin);
     }
-    state.note_check_begun();
+    begin();
     check(plan, &arguments, &state).inspect_err(|_| state.note_check_failed())
 }
 
@@ -109,7 +115,7 @@ fn check(plan: Plan, arguments: &Arguments, state: &StateFolder) -> Result<Exit>
     warn_of_unfinished_edits(&project.root);
     let runtimes = given.as_ref().map_or(LANGUAGES.runtimes(), |given| vec![given]);
     let execute = |launch: &Launch| match arguments.hosted {
-        true => hosted::wait_for_tests(launch),
+        true => hosted::wait_for_tests(launch, state),
         false => process::run(launch, &project.root, presenter.for_the_command()),
     };
     let observation = observe(&project, &command, &runtimes, (subset.as_ref(), None), execute)?;

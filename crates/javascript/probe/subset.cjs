@@ -17,7 +17,11 @@ function narrowJest(Runner) {
   const { runTests } = Runner.prototype;
   /** @type {(this: unknown, tests: { path: string }[], ...rest: unknown[]) => unknown} */
   Runner.prototype.runTests = function (tests, ...rest) {
-    return runTests.call(this, tests.filter((it) => !isLeftOut(it.path)), ...rest);
+    return runTests.call(
+      this,
+      tests.filter((it) => !isLeftOut(it.path)),
+      ...rest,
+    );
   };
 }
 

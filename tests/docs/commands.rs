@@ -61,7 +61,7 @@ fn project_for(lines: &[String], shop: &Project) -> Project {
         let home = ".local/share/bash-completion/completions .config/fish/completions";
         shell(&project, &format!("mkdir -p {home}")).assert_code(0);
         project.set_last_run(shop.last_run());
-        project
+        if has("--since") { project.committed() } else { project }
     }
 }
 
@@ -115,7 +115,7 @@ fn the_manual_and_the_help_have_the_same_options() {
     let help = |command: &str| run(&mut Project::empty().greenrot(&[command, "--help"])).stdout;
     let text = |page: Page| page.blocks.into_iter().fold(page.prose, |all, it| all + &it.1);
     let manual: String = pages().into_iter().map(text).collect();
-    for command in ["check", "report", "fix", "mutate", "generate", "trial", "study"] {
+    for command in ["lint", "check", "report", "fix", "mutate", "generate", "trial", "study"] {
         for option in options_in(&help(command)).filter(|it| *it != "--help") {
             assert!(options_in(&manual).any(|it| it == option), "no page has {command} {option}");
         }

@@ -102,3 +102,22 @@ class T(unittest.TestCase):
         assert_eq!(explanations(&project.check(command).stderr), plain);
     }
 }
+
+#[test]
+fn an_assertion_of_the_projects_own_base_class_is_code_under_test() {
+    let base = "import unittest\nclass HtmlTestCase(unittest.TestCase):\n    def assertHtmlEqual(self, a, b=''):\n        self.assertEqual(a.strip(), b)\n";
+    let tests = "\
+from unittest import mock
+from pages import HtmlTestCase
+class TestPages(HtmlTestCase):
+    def test_space(self):
+        self.assertHtmlEqual(' a', 'a')
+    def test_only_keywords(self):
+        page = mock.Mock(return_value='')
+        self.assertHtmlEqual(a=page())
+    def test_alone(self):
+        self.assertNotEqual(' a'.strip(), 'b')  # expect: cannot-fail never-exercised warning
+";
+    let project = Project::empty().with("pages.py", base).with("test_pages.py", tests);
+    project.assert_scores(&project.check(pytest("")));
+}

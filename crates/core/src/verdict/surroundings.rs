@@ -38,7 +38,10 @@ impl<'a> Surroundings<'a> {
             model.files.iter().map(|it| it.functions.iter().any(|it| it.test)).collect();
         let (mut set_up, mut shared_set_up) = (vec![Vec::new(); model.files.len()], Vec::new());
         for (id, function) in model.functions().filter(|(_, it)| it.parent.is_none() && !it.test) {
-            by_name.entry(last_name(&function.name)).or_default().push(id);
+            // No code can call a function by its title.
+            if !function.name.contains(" > ") {
+                by_name.entry(last_name(&function.name)).or_default().push(id);
+            }
             set_up[id.file as usize].extend(is_set_up(function).then_some(id));
             if is_set_up(function) && !holds_tests[id.file as usize] && !is_a_method(model, id) {
                 shared_set_up.push(id);

@@ -17,8 +17,6 @@ use crate::project::Project;
 
 /// Reading fewer files than this is quick enough.
 const FEWEST_FILES: usize = 50;
-/// With more wanted files, searching for their names takes as long as parsing.
-const MOST_WANTED: usize = 30;
 /// A runner loads these for the files below them, and others know them by their folders' names.
 const OF_A_FOLDER: [&str; 3] = ["conftest", "__init__", "index"];
 
@@ -40,18 +38,19 @@ pub fn narrowed(
         })
         .collect();
     let wanted: Vec<_> = (0..files.len()).filter(|it| is_wanted(files[*it])).collect();
-    if wanted.len() > MOST_WANTED || files.len() < FEWEST_FILES + wanted.len() {
+    if files.len() < FEWEST_FILES + 4 * wanted.len() {
         return None;
     }
-    let index = Index::of(project, &files);
-    let users = |file| {
-        (0..files.len()).into_par_iter().filter(|it| index.may_use(*it, file)).collect::<Vec<_>>()
-    };
-    let start: Vec<_> = reachable(wanted, users).take(files.len() / 2 + 1).collect();
-    if start.len() > files.len() / 2 {
+    let used = Index::of(&files).uses(project);
+    let mut users = vec![Vec::new(); files.len()];
+    for (user, own) in used.iter().enumerate() {
+        own.iter().for_each(|file| users[*file].push(user));
+    }
+    let start = reachable(wanted, |file| users[file].clone());
+    let related: FxHashSet<_> = reachable(start, |file| used[file].clone()).collect();
+    if related.len() > files.len() / 2 {
         return None;
     }
-    let related: FxHashSet<_> = reachable(start, |file| index.used_by(file)).collect();
     let mut unsaved: BTreeMap<_, _> = (*project.unsaved).clone();
     let unrelated = (0..files.len()).filter(|it| !related.contains(it));
     unsaved.extend(unrelated.map(|it| (files[it].to_owned(), Arc::from(""))));
@@ -60,46 +59,61 @@ pub fn narrowed(
 
 struct Index<'a> {
     files: &'a [&'a str],
-    texts: Vec<Vec<u8>>,
-    /// For each file, the first word of its name, and the folder that it is in by that name.
-    names: Vec<(&'a str, &'a Path)>,
-    by_name: FxHashMap<&'a str, Vec<usize>>,
+    /// By the first word of its name, each file and the folder that it is in by that name.
+    by_name: FxHashMap<&'a str, Vec<(usize, &'a Path)>>,
+    by_folder: FxHashMap<&'a Path, Vec<usize>>,
 }
 
 impl<'a> Index<'a> {
-    fn of(project: &Project, files: &'a [&'a str]) -> Self {
-        let texts = files.par_iter().map(|path| project.read(path).unwrap_or_default()).collect();
-        let names: Vec<_> = files.iter().map(|it| name_of(Path::new(it))).collect();
-        let mut by_name: FxHashMap<_, Vec<_>> = FxHashMap::default();
-        names
-            .iter()
-            .enumerate()
-            .for_each(|(file, (name, _))| by_name.entry(*name).or_default().push(file));
-        Self { files, texts, names, by_name }
+    fn of(files: &'a [&'a str]) -> Self {
+        let mut index =
+            Self { files, by_name: FxHashMap::default(), by_folder: FxHashMap::default() };
+        for (file, path) in files.iter().map(Path::new).enumerate() {
+            let (name, folder) = name_of(path);
+            index.by_name.entry(name).or_default().push((file, folder));
+            if let Some(own) = path.parent().filter(|_| OF_A_FOLDER.contains(&first_word(path))) {
+                index.by_folder.entry(own).or_default().push(file);
+            }
+        }
+        index
     }
 
-    fn may_use(&self, user: usize, file: usize) -> bool {
-        let has = |word: &str| memmem::find(&self.texts[user], word.as_bytes()).is_some();
-        let ((name, folder), own) = (self.names[file], Path::new(self.files[user]));
-        // Of many files that are called `utils`, a user is near the right one, or names its folder.
-        let means_this_one =
-            || self.by_name[name].len() == 1 || own.starts_with(folder) || has(first_word(folder));
-        self.is_loaded_for(file, user) || (means_this_one() && has(name))
+    /// For each file, those that it may use.
+    fn uses(&self, project: &Project) -> Vec<Vec<usize>> {
+        let used_by = |path: &&str| {
+            let (bytes, own) = (project.read(path).unwrap_or_default(), Path::new(path));
+            let text = String::from_utf8_lossy(&bytes);
+            let names = names_in(&text, first_word(own).starts_with(char::is_uppercase));
+            // Of many files that are called `utils`, a user is near the right one, or names its folder.
+            let is_meant =
+                |folder: &Path| own.starts_with(folder) || names.contains(first_word(folder));
+            let named = names.iter().filter_map(|name| self.by_name.get(name)).flat_map(|all| {
+                all.iter().filter(|(_, folder)| all.len() == 1 || is_meant(folder)).map(|it| it.0)
+            });
+            named
+                .chain(own.ancestors().filter_map(|it| self.by_folder.get(it)).flatten().copied())
+                .collect()
+        };
+        self.files.par_iter().map(used_by).collect()
     }
+}
 
-    fn is_loaded_for(&self, file: usize, user: usize) -> bool {
-        let path = Path::new(self.files[file]);
-        OF_A_FOLDER.contains(&first_word(path))
-            && path.parent().is_some_and(|it| Path::new(self.files[user]).starts_with(it))
+/// The words that may name another file. A class needs no import to name another class.
+fn names_in(text: &str, is_a_class: bool) -> FxHashSet<&str> {
+    let mut names = FxHashSet::default();
+    if is_a_class {
+        names.extend(words(text).map(|it| it.1));
     }
-
-    fn used_by(&self, user: usize) -> Vec<usize> {
-        let text = String::from_utf8_lossy(&self.texts[user]);
-        let names: FxHashSet<_> = words(&text).map(|it| it.1).collect();
-        let named = names.into_iter().filter_map(|it| self.by_name.get(it)).flatten().copied();
-        let loaded = (0..self.files.len()).filter(|it| self.is_loaded_for(*it, user));
-        named.filter(|it| self.may_use(user, *it)).chain(loaded).collect()
+    for keyword in ["import", "from ", "require", "pytest_plugins"] {
+        for at in memmem::find_iter(text.as_bytes(), keyword) {
+            let line = text[at..].lines().next().unwrap_or_default().trim_end();
+            let rest = &text[at + line.len()..];
+            let more =
+                if line.ends_with(['(', '[']) { rest.find([')', ']']).unwrap_or(0) } else { 0 };
+            names.extend(words(&text[at..at + line.len() + more]).map(|it| it.1));
+        }
     }
+    names
 }
 
 fn name_of(path: &Path) -> (&str, &Path) {

@@ -59,6 +59,7 @@ impl<'a> Unit<'a> {
 
     fn holds_tests(&self) -> bool {
         self.file.functions.iter().any(|it| it.test)
+            || self.file.classes.iter().any(|it| it.runs_tests)
             || !self.file.lost_tests.is_empty()
             || self.symbols.definitions.iter().any(|it| it.declares_tests)
     }

@@ -25,7 +25,9 @@ class Subset:
         if path is None or path in self.whole:
             return True
         # A decorator may expand `test_a` into numbered tests, such as `test_a_0_tea`.
-        ends = [at for at in range(len(name)) if name[at] == "_" and name[at + 1 : at + 2].isdigit()]
+        ends = [
+            at for at in range(len(name)) if name[at] == "_" and name[at + 1 : at + 2].isdigit()
+        ]
         names = [name, *(name[:end] for end in ends)]
         return path in self.files and any((holder, it) in self.tests for it in names)
 

@@ -22,6 +22,17 @@ const CLOSED: [&str; 43] = [
 /// How many variables and functions of the test's module are followed.
 const MOST_HOPS: u8 = 3;
 
+/// A base class of the project may add assertions, and those are then code under test.
+fn is_unittests_own(method: &str) -> bool {
+    #[rustfmt::skip]
+    const CLAIMS: [&str; 23] = [
+        "Equal", "Equals", "True", "False", "Is", "IsNone", "In", "IsInstance", "Raises", "RaisesRegex", "AlmostEqual", "Greater",
+        "GreaterEqual", "Less", "LessEqual", "Regex", "CountEqual", "MultiLineEqual", "SequenceEqual", "ListEqual", "TupleEqual",
+        "SetEqual", "DictEqual",
+    ];
+    method.strip_prefix("assert").is_some_and(|claim| CLAIMS.contains(&&*claim.replace("Not", "")))
+}
+
 impl Inspector<'_, '_> {
     pub(super) fn isolation(&mut self) {
         let definition = self.definition;
@@ -64,7 +75,7 @@ impl Inspector<'_, '_> {
         match expr {
             Expr::Attribute(it) => match self.code(&*it.value) {
                 "self" => {
-                    !(it.attr.starts_with("assert")
+                    !(is_unittests_own(&it.attr)
                         && self.callee(expr) == Callee::Assertion(it.attr.to_string()))
                 }
                 "pytest" => !["raises", "approx", "mark", "param"].contains(&it.attr.as_str()),

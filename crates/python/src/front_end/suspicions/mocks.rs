@@ -87,7 +87,7 @@ impl<'a> Inspector<'a, '_> {
 
     /// The mock that the assertion is about, if the test makes it and hands it to nothing.
     fn idle_mock(&self, assertion: &'a Stmt, statements: &[&'a Stmt]) -> Option<Span> {
-        let (checked, _) = call_check(self.asserted(assertion)?[0])?;
+        let (checked, _) = call_check(self.asserted(assertion)?.first()?)?;
         let mock = root(checked);
         let maker = self.only_value(mock)?.as_call_expr().filter(|it| self.makes_a_mock(it))?;
         let name = self.code(mock);
@@ -328,7 +328,7 @@ impl<'a> Inspector<'a, '_> {
 
     /// The mock, if the assertion is that it was called, and the last call before was the test's own.
     fn own_call(&self, assertion: &'a Stmt, stubs: &[Stub<'a>]) -> Option<(Sign, Span)> {
-        let (mock, _) = call_check(self.asserted(assertion)?[0])
+        let (mock, _) = call_check(self.asserted(assertion)?.first()?)
             .filter(|(_, it)| !it.contains("not_") && *it != "call_count")?;
         let stub = self.stub_of(mock, stubs).map(|it| &it.target);
         let earlier = statements_of_scope(&self.definition.body)

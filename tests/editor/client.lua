@@ -102,9 +102,9 @@ function steps.message()
   return table.remove(messages, 1)
 end
 
-for line in io.stdin:lines() do
+for line in io.input():lines() do
   local words = vim.json.decode(line)
   local done, result = pcall(steps[words[1]], unpack(words, 2))
-  io.stdout:write(vim.json.encode({ done = done, result = result }), "\n")
-  io.stdout:flush()
+  io.write(vim.json.encode({ done = done, result = result }), "\n")
+  io.flush()
 end

@@ -39,7 +39,7 @@ pub fn narrow(selection: &Selection, folder: &Path, launch: &mut Launch) -> Resu
 
             if !selection.left_out.is_empty()
                 && (1..LONGEST_FILTER).contains(&filter.len())
-                && !command.iter().any(clashes)
+                && !overrides_a_choice(&command)
             {
                 only_these(&filter, launch);
             }
@@ -88,7 +88,7 @@ pub fn keep_to(
             // `-Dtest` works in every version of Surefire, but overrides the build's own choice.
             if surefire::uses_default_patterns(project, &command)
                 && !has_excludes
-                && !command.iter().any(clashes)
+                && !overrides_a_choice(&command)
                 && (1..LONGEST_FILTER).contains(&filter.len())
             {
                 only_these(&filter, launch);
@@ -123,9 +123,11 @@ fn only_these(filter: &str, launch: &mut Launch) {
 }
 
 /// `-Dtest` would override the user's own, or make Surefire run Failsafe's tests.
-fn clashes(word: &String) -> bool {
-    ["-Dtest=", "test=", "failsafe:"].iter().any(|it| word.starts_with(it))
-        || ["integration-test", "verify", "install", "deploy"].contains(&word.as_str())
+fn overrides_a_choice(command: &[String]) -> bool {
+    command.iter().any(|word| {
+        ["-Dtest=", "test=", "failsafe:"].iter().any(|it| word.starts_with(it))
+            || ["integration-test", "verify", "install", "deploy"].contains(&word.as_str())
+    })
 }
 
 fn outermost(class: &str) -> &str {

@@ -6,7 +6,7 @@ use std::process::Command;
 use anyhow::{Context, anyhow};
 use greenrot_harness::config::open_project;
 use greenrot_harness::language::GivenModel;
-use greenrot_harness::observe::{observe, usual_command};
+use greenrot_harness::observe::{Narrowing, observe, usual_command};
 use greenrot_harness::process::{self, Ending, Launch};
 use greenrot_harness::run::{Loaded, Origin};
 use greenrot_harness::stacks::with_deep_stacks;
@@ -117,7 +117,7 @@ impl<'a> Check<'a> {
             let passed = executor.execute(&Job { root, launch }).map_err(|it| anyhow!(it))?;
             Ok(Ending { failure: (!passed).then(|| "failed".to_owned()), interrupted: false })
         };
-        let observation = observe(&project, &command, &runtimes, (None, None), execute)?;
+        let observation = observe(&project, &command, &runtimes, Narrowing::default(), execute)?;
         let has_failed =
             observation.run.failure.is_some() && !observation.run.trace.tests.is_empty();
         let run = if has_failed { observation.run } else { observation.require_tests()? };

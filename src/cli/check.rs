@@ -8,12 +8,12 @@ use greenrot_core::model::Model;
 use greenrot_core::trace::{Scope, Subset, Trace};
 use greenrot_harness::config::{Configuration, open_project};
 use greenrot_harness::language::GivenModel;
-use greenrot_harness::observe::{observe, usual_command};
+use greenrot_harness::observe::{Narrowing, observe, usual_command};
 use greenrot_harness::process::{self, Launch};
 use greenrot_harness::project::{Project, root_of};
 use greenrot_harness::run::{Origin, Run, StateFolder, masked};
 use greenrot_harness::text::read_text;
-use greenrot_harness::touched::{self, Languages, Touched};
+use greenrot_harness::touched::{self, Suite, Touched};
 
 use super::console::{self, Exit};
 use super::fix::warn_of_unfinished_edits;
@@ -56,10 +56,13 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
             state.note_check_begun();
         }
     };
-    let plan = Plan::of(&arguments).inspect_err(|_| {
+    let mut plan = Plan::of(&arguments).inspect_err(|_| {
         begin();
         state.note_check_failed();
     })?;
+    if let Some(revision) = &arguments.since {
+        plan.subset = plan.touched_since(revision, &arguments.output)?;
+    }
     if let Some(subset) = plan.subset.clone().filter(|it| it.files.is_empty()) {
         let trace = Trace { scope: Scope::Subset(subset), ..Trace::default() };
         let run =
@@ -88,18 +91,15 @@ impl Plan {
         let given =
             arguments.model.as_deref().map(|path| read_model(path, &project.root)).transpose()?;
         let command = test_command(&arguments.command, &configuration, &project)?;
-        let mut plan = Self { project, configuration, presenter, given, command, subset: None };
-        if let Some(revision) = &arguments.since {
-            plan.subset = plan.touched_since(revision, &arguments.output)?;
-        }
-        Ok(plan)
+        Ok(Self { project, configuration, presenter, given, command, subset: None })
     }
 
     fn touched_since(&self, revision: &str, output: &OutputArguments) -> Result<Option<Subset>> {
         let (tested, all) = (&LANGUAGES.tested_by(&self.command), &LANGUAGES.front_ends());
         let is_own =
             |path: &str| output.is_own_file(&self.project.root.join(path), &self.configuration);
-        Ok(match touched::since(&self.project, revision, &Languages { tested, all }, is_own)? {
+        let suite = Suite { project: &self.project, command: &self.command, tested, all };
+        Ok(match touched::since(&suite, revision, is_own)? {
             Touched::Tests(subset) => Some(subset),
             Touched::Everything(why) => {
                 console::progress(&format!("checking every test, because {why}"));
@@ -118,7 +118,16 @@ fn check(plan: Plan, arguments: &Arguments, state: &StateFolder) -> Result<Exit>
         true => hosted::wait_for_tests(launch, state),
         false => process::run(launch, &project.root, presenter.for_the_command()),
     };
-    let observation = observe(&project, &command, &runtimes, (subset.as_ref(), None), execute)?;
+    let narrowing = Narrowing { subset: subset.as_ref(), selection: None };
+    let mut observation = observe(&project, &command, &runtimes, narrowing, execute)?;
+    if observation.run.is_inconclusive() {
+        console::progress(
+            "none of the touched tests ran; running the whole command, to see if it has them",
+        );
+        let scope = observation.run.trace.scope;
+        observation = observe(&project, &command, &runtimes, Narrowing::default(), execute)?;
+        observation.run.trace.scope = scope;
+    }
     let spares_last_run = observation.interrupted && state.last_run().is_file();
     let run = observation.require_tests()?;
     let origin = Origin::of(&project.root, &configuration.levels).dated(&run);

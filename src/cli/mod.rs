@@ -80,7 +80,7 @@ pub fn main() -> ExitCode {
     let command = Cli::parse().command;
     let result = with_deep_stacks(|| match command {
         Command::Lint(arguments) => lint::run(arguments),
-        Command::Lsp(_) => lsp::run(),
+        Command::Lsp(arguments) => lsp::run(arguments),
         Command::Check(arguments) => check::run(arguments),
         Command::Report(arguments) => report::run(arguments),
         Command::Fix(arguments) => fix::run(arguments),

@@ -96,8 +96,28 @@ def test_in_a_sure_loop():
 def test_dead():
     return
     assert len('')
+if not len('a'):
+    def test_elsewhere():
+        assert (1, 'why')
+class Quiet:
+    def __enter__(self): pass
+    def __exit__(self, *error): return True
+def test_in_a_manager_that_swallows():
+    with Quiet():
+        {}[1]
+        assert (1, 'why')
+def test_before_a_finally_that_returns():
+    try:
+        {}[1]
+        assert (1, 'why')
+    finally:
+        return
 ";
-    let project = Project::empty().with("test_a.py", tests);
+    let project = Project::empty()
+        .with("test_a.py", tests)
+        .with("conftest.py", "collect_ignore = ['test_ignored.py']\n")
+        .with("test_ignored.py", BROKEN)
+        .with("a.test.js", "if (process.env.ONLY) it.only('one', () => expect(f()).toBe(1));\nit('two', () => expect(f()).toBe(1));\n");
     let found = Vec::from_iter(project.lint(&[]).findings());
     assert_eq!(
         found,

@@ -95,7 +95,11 @@ fn the_configurations_load() {
     let project = shop();
     shell(&project, "greenrot check --write-baseline greenrot-baseline.jsonl").assert_code(0);
     let pages = pages();
-    let samples: Vec<_> = pages.iter().flat_map(|page| page.blocks_in("toml")).collect();
+    let samples: Vec<_> = pages
+        .iter()
+        .filter(|page| page.path != "docs/editors.md")
+        .flat_map(|page| page.blocks_in("toml"))
+        .collect();
     assert!(!samples.is_empty());
     for sample in samples {
         project.write("greenrot.toml", sample);

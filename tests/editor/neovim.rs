@@ -69,9 +69,16 @@ impl Neovim {
     /// For diagnostics that come without an edit, such as those of a new run.
     #[track_caller]
     pub fn assert_comes_to_show(&mut self, expected: &[&str]) {
-        let deadline = Instant::now() + Duration::from_secs(30);
-        while self.step(json!(["diagnostics"])) != json!(expected) && Instant::now() < deadline {}
+        wait_until(|| self.step(json!(["diagnostics"])) == json!(expected));
         self.assert_shows(expected);
+    }
+}
+
+/// Gives up after half a minute, and leaves it to the next assertion to say what is wrong.
+pub fn wait_until(mut condition: impl FnMut() -> bool) {
+    let deadline = Instant::now() + Duration::from_secs(30);
+    while !condition() && Instant::now() < deadline {
+        std::thread::sleep(Duration::from_millis(20));
     }
 }
 

@@ -54,3 +54,24 @@ fn gradle_runs_the_users_of_a_changed_helper_and_still_fails_with_a_test() {
     project.edit("src/test/java/shop/Sizes.java", "< 2", "< 1");
     assert_eq!(since().assert_code(3).test_names(), ["small"]);
 }
+
+#[test]
+fn maven_runs_no_class_that_the_command_excludes() {
+    let slow = "package shop;\nclass SlowTest { @org.junit.jupiter.api.Test void slow() { assert false; } }\n";
+    let project = Project::sample("java").with("excluded.txt", "**/SlowTest.java\n").committed();
+    let project = project
+        .with("src/test/java/shop/SlowTest.java", slow)
+        .with("src/test/java/shop/NewTest.java", NEW_TEST);
+    let mut command = project.greenrot(&[
+        "check", "--since", "main", "--format", "json", "--", "mvn", "-B", "-q", "test",
+    ]);
+    let finished = on_jdk(17, command.arg("-Dsurefire.excludesFile=excluded.txt"));
+    assert_eq!(
+        finished.assert_code(1).places_of(&["fully-rotten"]),
+        ["src/test/java/shop/NewTest.java:5"]
+    );
+    assert_eq!(
+        finished.json()["left_out"],
+        serde_json::json!(["src/test/java/shop/SlowTest.java::SlowTest::slow"])
+    );
+}

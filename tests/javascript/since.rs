@@ -74,4 +74,13 @@ fn a_test_that_is_declared_in_a_loop_is_touched_and_excuses_like_any_other() {
 fn a_runners_configuration_reaches_every_test() {
     let project = suite(OLDER).with(".mocharc.js", "module.exports = {};\n");
     since(OLDER, &project, "mocha").assert_code(1).assert_says("`.mocharc.js` has changed");
+    let settings = r#"{"jest": {"setupFilesAfterEnv": ["./config/globals.js"]}}"#;
+    let project = suite(OLDER)
+        .with("package.json", settings)
+        .with("config/globals.js", "globalThis.size = 1;\n");
+    project.git("add .");
+    project.git("commit -q -m second");
+    project.git("branch -f main");
+    project.edit("config/globals.js", "1", "2");
+    since(OLDER, &project, "jest").assert_code(1).assert_says("`config/globals.js` has changed");
 }

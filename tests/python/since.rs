@@ -112,6 +112,65 @@ fn a_changed_helper_fixture_or_base_class_runs_only_its_users() {
 }
 
 #[test]
+fn a_test_is_touched_through_what_overrides_or_hands_on_a_name() {
+    let project = Project::empty()
+        .with("pytest.ini", "[pytest]\npythonpath = tests\n")
+        .with("tests/contract.py", "class Contract:\n    def test_made(self):\n        assert self.make()\n    def test_given(self, total):\n        assert total\n")
+        .with("tests/conftest.py", CONFTEST)
+        .with("tests/samples.py", "def full():\n    return [1]\ndef large():\n    return [2]\n")
+        .with("tests/common.py", "from samples import full as items\ndef size():\n    return len(items())\n")
+        .with("tests/sub/conftest.py", "import pytest\n@pytest.fixture\ndef prices():\n    return [4]\n")
+        .with("tests/sub/test_sub.py", "from contract import Contract\nfrom common import items\nclass TestSub(Contract):\n    def make(self):\n        return items()\n    def test_own(self):\n        assert self.make()\n")
+        .with("tests/test_top.py", "def test_top(total):\n    assert total\n")
+        .committed();
+    for (path, old, new) in [
+        ("tests/samples.py", "[1]", "[3]"),
+        ("tests/common.py", "full", "large"),
+        ("tests/sub/conftest.py", "4", "5"),
+    ] {
+        project.edit(path, old, new);
+        assert_eq!(
+            since(&project).assert_code(0).test_names(),
+            ["test_given", "test_made", "test_own"],
+            "{path}"
+        );
+        project.revert();
+    }
+}
+
+#[test]
+fn what_the_runner_loads_or_shares_from_outside_reaches_every_test() {
+    let repository = Project::empty()
+        .with("uv.lock", "1\n")
+        .with("shared/samples.py", "SIZE = 1\n")
+        .with("other/pyproject.toml", "")
+        .with("other/samples.py", "SIZE = 1\n")
+        .with("own/pytest.ini", "[pytest]\npythonpath = ../shared\naddopts = -p tests.plugin\n")
+        .with("own/tests/plugin.py", "LIMIT = 1\n")
+        .with(
+            "own/tests/test_a.py",
+            "import samples, tests.plugin\ndef test_a():\n    assert samples.SIZE\n",
+        )
+        .with("own/build/test_b.py", "def test_b():\n    assert len('1')\n")
+        .committed();
+    for (path, says) in [
+        ("uv.lock", "`../uv.lock` has changed"),
+        ("shared/samples.py", "`../shared/samples.py` has changed"),
+        ("own/tests/plugin.py", "which the runner loads for every test"),
+        ("own/build/test_b.py", "1 test that the changes since main touch: 1 passed"),
+        ("other/samples.py", "touch no test"),
+    ] {
+        repository.edit(path, "1", "2");
+        run(repository
+            .greenrot(&["check", "own", "--since", "main", "--"])
+            .args(pytest("-q tests build")))
+        .assert_code(0)
+        .assert_says(says);
+        repository.revert();
+    }
+}
+
+#[test]
 fn only_the_findings_of_touched_tests_are_reported_by_every_runner() {
     let project = suite().with("tests/test_new.py", ROTTEN);
     let commands = ALL_ENVIRONMENTS.map(|it| python(it, "-m pytest -q"));
@@ -160,6 +219,8 @@ fn a_change_that_touches_no_test_runs_nothing_and_keeps_the_last_run() {
     let last_run = project.last_run();
     project.edit("shop.py", "1", "2");
     project.edit("README.md", "shop", "store");
+    project.write("website/yarn.lock", "none\n");
+    project.write("tests/unused_yet.py", "def check(x):\n    assert x\n");
     project.edit(
         "tests/conftest.py",
         "import pytest\n",
@@ -183,6 +244,7 @@ fn a_change_of_unknown_reach_runs_everything_and_says_why() {
     for (path, text) in [
         ("pytest.ini", "[pytest]\n"),
         ("tests/data/prices.csv", "3\n"),
+        ("tests/data/test_carts.json", "3\n"),
         ("tests/plugin.py", "def pytest_configure(): pass\n"),
     ] {
         let finished = since(&suite().with(path, text));
@@ -200,9 +262,18 @@ fn a_touched_test_that_fails_is_skipped_or_is_not_run_is_no_silent_pass() {
     let skipped =
         suite().with("tests/test_new.py", "import pytest\ndef test_new():\n    pytest.skip()\n");
     assert_eq!(since(&skipped).assert_code(0).outcome("tests/test_new.py::test_new"), "skipped");
-    since_with(&skipped, pytest("-q tests/test_carts.py"))
-        .assert_code(2)
-        .assert_says("only tests of tests/test_new.py were to run");
+    for passes_over in [
+        "-q tests/test_carts.py",
+        "-q -k test_old",
+        "-q tests/test_carts.py::test_old tests/test_new.py::test_new",
+    ] {
+        let finished = since_with(&skipped, pytest(passes_over));
+        assert!(finished.assert_code(0).findings().is_empty(), "{passes_over}");
+        assert_eq!(finished.json()["partial"], !passes_over.contains("::"));
+    }
+    since_with(&skipped, vec!["true".into()]).assert_code(2).assert_says("no test was observed");
+    let lost = suite().with("tests/test_new.py", "class TestNew:\n    def __init__(self): pass\n    def test_new(self):\n        assert self\n");
+    assert_eq!(since(&lost).assert_code(1).places_of(&["never-run"]), ["tests/test_new.py:1"]);
     let deleted = suite();
     deleted.git("rm -q tests/checks.py");
     since(&deleted).assert_code(2).assert_says("could not collect");

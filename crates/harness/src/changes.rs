@@ -19,8 +19,6 @@ pub type Changes = BTreeMap<String, ChangedFile>;
 
 pub struct ChangedFile {
     pub changes: Vec<Change>,
-    /// The text at the merge base. It is empty for a new file.
-    pub old: String,
 
     /// The names that the file now has less often than before.
     pub lost_words: BTreeSet<String>,
@@ -46,24 +44,73 @@ impl Change {
     }
 }
 
-/// Compares the working tree, with its untracked files, to the merge base of `revision` and `HEAD`.
-/// Only the files for which `matters` holds are looked at.
+/// The files of the working tree, untracked ones too, that differ from a merge base.
+pub struct Comparison<'a> {
+    project: &'a Project,
+    base: String,
+    /// Each path, and whether git tracks it. One outside the project starts with `../`.
+    pub paths: BTreeMap<String, bool>,
+}
+
+impl<'a> Comparison<'a> {
+    pub fn with_merge_base(project: &'a Project, revision: &str) -> Result<Self> {
+        let root = &project.root;
+        let base = merge_base(root, revision)?;
+        let listed = |arguments: &[&str]| {
+            git(root, arguments).map(|it| String::from_utf8_lossy(&it).into_owned())
+        };
+        let prefix = listed(&["rev-parse", "--show-prefix"])?;
+        let tracked = listed(&[
+            "-c",
+            "diff.relative=false",
+            "diff",
+            "--name-only",
+            "--no-renames",
+            "-z",
+            &base,
+            "--",
+        ])?;
+        let untracked =
+            listed(&["ls-files", "--others", "--exclude-standard", "--full-name", "-z", ":/"])?;
+        let paths =
+            [(untracked, false), (tracked, true)].into_iter().flat_map(|(list, is_tracked)| {
+                let paths = list
+                    .split_terminator('\0')
+                    .map(|path| seen_from(prefix.trim_end_matches('\n'), path));
+                paths.map(|path| (path, is_tracked)).collect_vec()
+            });
+        Ok(Self { project, paths: paths.collect(), base })
+    }
+
+    /// The old and the new text, unless they differ only in blank lines and line endings. A file
+    /// that is missing or too large has an empty text.
+    pub fn texts(&self, path: &str) -> Option<(String, String)> {
+        let old =
+            git(&self.project.root, &["cat-file", "blob", &format!("{}:./{path}", self.base)]);
+        let new = self.project.read(path);
+        let is_unread = new.is_err() && self.project.root.join(path).exists();
+        let [old, new] = [old.unwrap_or_default(), new.unwrap_or_default()]
+            .map(|it| Encoding::of(&it).decode(&it).0);
+        (is_unread || filled_lines(&old).1 != filled_lines(&new).1).then_some((old, new))
+    }
+}
+
+/// A path from the repository's root, as seen from its folder `prefix`, which is empty or ends in `/`.
+fn seen_from(prefix: &str, path: &str) -> String {
+    let folders = prefix.match_indices('/').map(|(at, _)| at + 1);
+    let shared = folders.rev().find(|end| path.starts_with(&prefix[..*end])).unwrap_or(0);
+    "../".repeat(prefix[shared..].matches('/').count()) + &path[shared..]
+}
+
+/// The changed lines of the project's files for which `matters` holds.
 pub fn since(project: &Project, revision: &str, matters: impl Fn(&str) -> bool) -> Result<Changes> {
-    let root = &project.root;
-    let base = merge_base(root, revision)?;
-    let tracked =
-        git(root, &["diff", "--name-only", "--no-renames", "--relative", "-z", &base, "--"])?;
-    let untracked = git(root, &["ls-files", "--others", "--exclude-standard", "-z"])?;
-    let text = |bytes: Vec<u8>| Encoding::of(&bytes).decode(&bytes).0;
-    let mut changes = Changes::new();
-    for path in String::from_utf8_lossy(&[tracked, untracked].concat()).split_terminator('\0') {
-        if matters(path) {
-            let old = git(root, &["cat-file", "blob", &format!("{base}:./{path}")]);
-            let (old, new) = (old.unwrap_or_default(), project.read(path).unwrap_or_default());
-            let (old, new) = (text(old), text(new));
-            let (changed, lost_words) = (between(&old, &new), lost_words(&old, &new));
-            let file = ChangedFile { changes: changed, old, lost_words };
-            changes.insert(path.to_owned(), file);
+    let (comparison, mut changes) =
+        (Comparison::with_merge_base(project, revision)?, Changes::new());
+    for path in comparison.paths.keys().filter(|path| !path.starts_with("../") && matters(path)) {
+        if let Some((old, new)) = comparison.texts(path) {
+            let file =
+                ChangedFile { changes: between(&old, &new), lost_words: lost_words(&old, &new) };
+            changes.insert(path.clone(), file);
         }
     }
     changes.retain(|_, file| !file.changes.is_empty());
@@ -135,13 +182,22 @@ fn filled_lines(text: &str) -> (Vec<u32>, Vec<&str>) {
 
 #[cfg(test)]
 mod tests {
-    use super::{Change, between};
+    use super::{Change, between, seen_from};
 
     const OLD: &str = "def a():\n    one()\n    two()\n\ndef b():\n    three()\n";
 
     #[test]
     fn blank_lines_and_line_ends_are_no_change() {
         assert_eq!(between(OLD, &OLD.replace('\n', " \r\n\r\n")), []);
+    }
+
+    #[test]
+    fn paths_are_seen_from_the_projects_folder() {
+        let seen = ["a/b/x", "a/bc/x", "x"].map(|path| seen_from("a/b/", path));
+        assert_eq!(
+            (seen_from("", "a/x"), seen),
+            ("a/x".into(), ["x", "../bc/x", "../../x"].map(String::from))
+        );
     }
 
     #[test]

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use greenrot_core::model::File;
-use greenrot_core::verdict::{Level, judge};
-use greenrot_harness::config::FailOn;
+use greenrot_core::verdict::judge;
+
 use greenrot_harness::run::Run;
 use greenrot_harness::text::Encoding;
 use greenrot_repair::Languages;
@@ -58,13 +58,12 @@ impl Analysis {
             )
         };
         let (mut findings, mut superseded) = (Vec::new(), BTreeSet::new());
-        for earlier in checks.iter().rev().chain(snapshot.last_run.as_deref()) {
-            findings.extend(carry(earlier, &mut run, file, &superseded, &mut text_of));
+        for earlier in checks.iter().rev().chain(snapshot.runs.iter().rev().map(Arc::as_ref)) {
+            findings.extend(carry(earlier, &mut run, file, &superseded, snapshot, &mut text_of));
             let Run { model, trace, .. } = &earlier.run;
-            let judged = trace
-                .tests
-                .iter()
-                .filter(|test| trace.scope.subset().is_some_and(|it| it.has_test(test, model)));
+            let judged = trace.tests.iter().filter(|test| {
+                test.is_green() && trace.scope.subset().is_some_and(|it| it.has_test(test, model))
+            });
             superseded.extend(judged.map(|test| test.id.as_str()));
             if let Some(same) =
                 model.files.iter().find(|it| it.path == path && !it.features.is_empty())
@@ -73,18 +72,20 @@ impl Analysis {
             }
         }
         findings.append(&mut verdict.findings);
-        findings.extend(carry(&snapshot.linted, &mut run, file, &BTreeSet::new(), &mut text_of));
+        findings.extend(carry(
+            &snapshot.linted,
+            &mut run,
+            file,
+            &BTreeSet::new(),
+            snapshot,
+            &mut text_of,
+        ));
         // A run says more of a finding than the source does, so its version comes first and stays.
         let mut seen = FxHashSet::default();
         findings.retain(|it| seen.insert((it.reason, it.at)));
         verdict.findings = findings;
 
-        let configuration = &snapshot.configuration;
-        let mut review = Review::of_verdict(verdict, &run, &configuration.levels, Vec::new());
-        snapshot.baseline.iter().for_each(|baseline| baseline.apply(&mut review, &run));
-        review
-            .entries
-            .retain(|it| it.level() > Level::Note || configuration.fail_on == Some(FailOn::Note));
+        let review = snapshot.review(verdict, &run);
         let mut shown = review.entries.iter().filter_map(|it| it.finding());
         let is_provisional = !snapshot.is_test_code(path)
             || shown.any(|it| unverified.contains(&(it.reason, it.at)));

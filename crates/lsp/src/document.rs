@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use gen_lsp_types::Uri;
-use greenrot_harness::config::root_around;
+use greenrot_harness::config::{Configuration, root_around};
 use greenrot_harness::project::relative_path;
 use greenrot_harness::run::StateFolder;
 use greenrot_repair::Languages;
@@ -46,8 +46,18 @@ impl Document {
             here => here.unwrap_or(&folder),
         };
         let usual = root_around(&folder, here, &front_ends);
-        let mut near =
-            folder.ancestors().take_while(|it| it.starts_with(here) || it.starts_with(&usual));
+        // The run of a whole build is above the folders of its modules.
+        let is_within_reach = |it: &&Path| {
+            let mut manifests = front_ends.iter().flat_map(|it| it.manifests()).chain(&[".git"]);
+            it.starts_with(here)
+                || it.starts_with(&usual)
+                || manifests.any(|name| it.join(name).exists())
+        };
+        let is_apart = Configuration::of(&usual).is_ok_and(|it| it.source.is_some());
+        let mut near = folder
+            .ancestors()
+            .filter(is_within_reach)
+            .take_while(|it| !is_apart || it.starts_with(&usual));
         let checked = near.find(|it| StateFolder::of(it).last_run().is_file());
         let root = checked.map_or(usual.clone(), Path::to_owned);
         let path = relative_path(&root, &file)
@@ -86,7 +96,7 @@ impl Document {
         match analyse(self.text.clone()) {
             Some(broken) if !parses(&broken) => {
                 // A file that has not parsed since it was opened may have done so in the last run.
-                let mut files = snapshot.last_run.iter().flat_map(|it| &it.run.model.files);
+                let mut files = snapshot.runs.iter().rev().flat_map(|it| &it.run.model.files);
                 let earlier = || {
                     analyse(files.find(|it| it.path == self.path)?.text.as_str().into())
                         .filter(parses)

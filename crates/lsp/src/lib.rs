@@ -6,8 +6,10 @@
 mod actions;
 mod analysis;
 mod carry;
+mod checker;
 mod diagnostics;
 mod document;
+mod edits;
 mod positions;
 mod server;
 mod snapshot;
@@ -21,6 +23,7 @@ use lsp_server::Connection;
 use serde_json::{Value, json};
 
 use server::Server;
+pub use test_run::check_test;
 
 /// Its argument is a document and a position, as in a request for a hover.
 const CHECK_TEST: &str = "greenrot.checkTest";
@@ -44,6 +47,7 @@ fn introduction() -> Value {
             "textDocumentSync": {"openClose": true, "change": 1, "save": true},
             "codeActionProvider": {"codeActionKinds": ["quickfix"]},
             "hoverProvider": true,
+            "workspace": {"workspaceFolders": {"supported": true, "changeNotifications": true}},
             "executeCommandProvider": {"commands": [CHECK_TEST]},
         },
     })

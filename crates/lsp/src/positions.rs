@@ -51,6 +51,16 @@ impl<'a> Positions<'a> {
         capture_diff_slices(Algorithm::Myers, &self.lines(), &new.lines())
     }
 
+    /// The lines, counted from 1, that are only in this text, and those that are only in the new one.
+    pub fn changed_lines(&self, new: &Positions) -> (Vec<u32>, Vec<u32>) {
+        let mut changes = self.differences(new);
+        changes.retain(|it| it.tag() != DiffTag::Equal);
+        let numbers = |side: fn(&DiffOp) -> std::ops::Range<usize>| {
+            changes.iter().flat_map(side).map(|it| it as u32 + 1).collect()
+        };
+        (numbers(DiffOp::old_range), numbers(DiffOp::new_range))
+    }
+
     /// The edits that turn this text into the new one.
     pub fn edits_to(&self, new: &Positions) -> Vec<TextEdit> {
         let span = |text: &Positions, lines: std::ops::Range<usize>| {

@@ -14,16 +14,20 @@ use gen_lsp_types::{
     TextDocumentPositionParams, Uri,
 };
 use greenrot_core::verdict::Kind;
+use greenrot_harness::run::Run;
 use greenrot_harness::stacks::with_deep_stacks;
+use greenrot_harness::text::Encoding;
 use greenrot_repair::Languages;
 use lsp_server::{Connection, ErrorCode, Message, Notification, Request, Response};
 use serde::Serialize;
 use serde_json::{Value, from_value, json};
 
+use crate::checker::{Checker, describe};
 use crate::document::Document;
 use crate::snapshot::{Judged, Snapshot};
+use crate::test_run::Order;
 use crate::workspace::Workspace;
-use crate::{CHECK_TEST, actions, test_run};
+use crate::{CHECK_TEST, actions};
 
 /// How often to look for a new run, configuration or baseline. The run is outside the project,
 /// where few editors watch files.
@@ -37,13 +41,13 @@ pub struct Server<'a> {
     documents: BTreeMap<Uri, Document>,
     workspaces: BTreeMap<PathBuf, Workspace>,
     results: (Sender<Done>, Receiver<Done>),
-    is_checking: bool,
+    checker: Checker,
 }
 
 /// Work that another thread has finished, for the project at this root.
 enum Done {
     Snapshot(PathBuf, Result<Box<Snapshot>>),
-    Check(PathBuf, Result<Box<(Judged, String)>>),
+    Check(PathBuf, u32, Result<Box<Run>>),
 }
 
 impl<'a> Server<'a> {
@@ -55,10 +59,8 @@ impl<'a> Server<'a> {
     ) -> Self {
         let listed =
             parameters["workspaceFolders"].as_array().into_iter().flatten().map(|it| &it["uri"]);
-        let folder = |uri: &Value| {
-            dunce::canonicalize(Uri::parse(uri.as_str()?).ok()?.to_file_path().ok()?).ok()
-        };
-        let folders = listed.chain([&parameters["rootUri"]]).filter_map(folder).collect();
+
+        let folders = listed.chain([&parameters["rootUri"]]).filter_map(folder_at).collect();
         let (documents, workspaces) = Default::default();
         Self {
             connection,
@@ -68,7 +70,7 @@ impl<'a> Server<'a> {
             documents,
             workspaces,
             results: unbounded(),
-            is_checking: false,
+            checker: Checker::default(),
         }
     }
 
@@ -107,8 +109,11 @@ impl<'a> Server<'a> {
                     &self.folders,
                     self.languages,
                 ) {
-                    self.workspaces.entry(document.root.clone()).or_default().needs_a_snapshot =
-                        true;
+                    let workspace = self.workspaces.entry(document.root.clone()).or_default();
+                    workspace.needs_a_snapshot |= !workspace
+                        .snapshot
+                        .as_ref()
+                        .is_some_and(|it| it.is_other_code(&document.path, self.languages));
                     self.documents.insert(opened.uri, document);
                 }
             }
@@ -135,6 +140,10 @@ impl<'a> Server<'a> {
                     .into_iter()
                     .for_each(|it| it.needs_a_snapshot = true);
             }
+            "workspace/didChangeWorkspaceFolders" => {
+                let added = params["event"]["added"].as_array().into_iter().flatten();
+                self.folders.extend(added.filter_map(|it| folder_at(&it["uri"])));
+            }
             "textDocument/didClose" => {
                 let uri = from_value::<DidCloseTextDocumentParams>(params)?.text_document.uri;
                 if self.documents.remove(&uri).is_some() {
@@ -151,7 +160,11 @@ impl<'a> Server<'a> {
         let result = match &*method {
             "textDocument/codeAction" => self.code_actions(params),
             "textDocument/hover" => self.hover(params),
-            "workspace/executeCommand" => self.execute(params).map(|()| Value::Null),
+            "workspace/executeCommand" => {
+                self.execute(params)
+                    .unwrap_or_else(|error| self.show(MessageType::Error, &format!("{error:#}")));
+                Ok(Value::Null)
+            }
             _ => {
                 let message = format!("greenrot does not serve `{method}`");
                 return self.send(Response::new_err(id, ErrorCode::MethodNotFound as i32, message));
@@ -200,26 +213,28 @@ impl<'a> Server<'a> {
             .documents
             .get(&text_document.uri)
             .context("this file is not in a project that greenrot reads")?;
-        let workspace = &self.workspaces[&document.root];
-        let why_not =
-            || workspace.problem.clone().unwrap_or("greenrot is still reading the project".into());
-        let snapshot = workspace.snapshot.clone().with_context(why_not)?;
-        ensure!(!self.is_checking, "another test is being checked");
-        self.is_checking = true;
-        let (root, path, text, languages) =
-            (document.root.clone(), document.path.clone(), document.text.clone(), self.languages);
-        self.spawn(move || {
-            Done::Check(
-                root,
-                with_deep_stacks(|| test_run::check(&snapshot, &path, &text, position, languages))
-                    .map(Box::new),
-            )
-        });
-        Ok(())
+        let Document { root, path, text, .. } = document;
+        let saved = std::fs::read(root.join(path)).unwrap_or_default();
+        let saved = Encoding::of(&saved).decode(&saved).0;
+        // The editor may have decoded the file in another way, so only its plain characters count.
+        let plain =
+            |text: &str| text.chars().filter(|it| it.is_ascii() && *it != '\r').collect::<String>();
+        ensure!(
+            plain(&saved).trim_end() == plain(text).trim_end(),
+            "save `{path}` first; the runner reads it from disk"
+        );
+        let (order, root, results) = (
+            Order { root: root.clone(), path: path.clone(), cursor: position },
+            root.clone(),
+            self.results.0.clone(),
+        );
+        self.checker.start(order, move |number, run| {
+            _ = results.send(Done::Check(root, number, run.map(Box::new)))
+        })
     }
 
     fn finish(&mut self, done: Done) {
-        let (Done::Snapshot(root, _) | Done::Check(root, _)) = &done;
+        let (Done::Snapshot(root, _) | Done::Check(root, ..)) = &done;
         self.documents
             .values_mut()
             .filter(|it| it.root == *root)
@@ -229,28 +244,33 @@ impl<'a> Server<'a> {
             Done::Snapshot(_, snapshot) => {
                 (MessageType::Error, workspace.adopt(snapshot.map(Arc::from)))
             }
-            Done::Check(_, checked) => {
-                self.is_checking = false;
-                match checked.map(|it| *it) {
-                    Ok((judged, message)) => {
-                        workspace.checks.push(judged);
-                        (MessageType::Info, Some(message))
-                    }
-                    Err(error) => (MessageType::Error, Some(format!("{error:#}"))),
-                }
+            Done::Check(_, number, _) if !self.checker.finish(number) => return,
+            Done::Check(_, _, Err(error)) => (MessageType::Error, Some(format!("{error:#}"))),
+            Done::Check(_, _, Ok(run)) => {
+                let message = workspace.snapshot.as_ref().map(|it| describe(&run, it));
+                workspace.checks.push(Judged::of(*run));
+                (MessageType::Info, message)
             }
         };
         // The message says what the diagnostics show, so they go first.
         self.update();
-        if let Some(message) = message {
-            self.notify(
-                "window/showMessage",
-                ShowMessageParams { kind, message: format!("greenrot: {message}") },
-            );
-        }
+        message.into_iter().for_each(|message| self.show(kind, &message));
+    }
+
+    fn show(&self, kind: MessageType, message: &str) {
+        self.notify(
+            "window/showMessage",
+            ShowMessageParams { kind, message: format!("greenrot: {message}") },
+        );
     }
 
     fn look_for_news(&mut self) {
+        if self.checker.has_turned_slow() {
+            self.show(
+                MessageType::Info,
+                "the test is still running; checking a test again stops it",
+            );
+        }
         self.workspaces.retain(|root, it| {
             it.is_taking_a_snapshot || self.documents.values().any(|it| it.root == *root)
         });
@@ -268,15 +288,14 @@ impl<'a> Server<'a> {
             let open = self.open_texts(&self.documents[&uri].root);
             let Some(document) = self.documents.get_mut(&uri) else { continue };
             let workspace = self.workspaces.entry(document.root.clone()).or_default();
-            if let Some(snapshot) = workspace
-                .snapshot
-                .as_ref()
-                .filter(|it| it.project.unsaved.contains_key(&document.path))
-            {
+            if let Some(snapshot) = workspace.snapshot.as_ref().filter(|it| {
+                it.project.unsaved.contains_key(&document.path)
+                    || it.is_other_code(&document.path, self.languages)
+            }) {
                 let may_change =
                     document.analyse(&uri, open, snapshot, &workspace.checks, self.languages);
-                workspace.needs_a_snapshot |=
-                    may_change && snapshot.project.unsaved[&document.path] != document.text;
+                workspace.needs_a_snapshot |= may_change
+                    && snapshot.project.unsaved.get(&document.path) != Some(&document.text);
                 self.publish(&uri);
             }
         }
@@ -287,10 +306,11 @@ impl<'a> Server<'a> {
         for root in due.map(|it| it.0.clone()).collect::<Vec<_>>() {
             let (open, languages) = (self.open_texts(&root), self.languages);
             let earlier = self.workspaces.entry(root.clone()).or_default().begin_snapshot(&root);
-            self.spawn(move || {
+            let results = self.results.0.clone();
+            std::thread::spawn(move || {
                 let snapshot =
                     with_deep_stacks(|| Snapshot::take(&root, open, earlier.as_deref(), languages));
-                Done::Snapshot(root, snapshot.map(Box::new))
+                results.send(Done::Snapshot(root, snapshot.map(Box::new))).ok();
             });
         }
     }
@@ -301,11 +321,6 @@ impl<'a> Server<'a> {
             .filter(|it| it.root == root)
             .map(|it| (it.path.clone(), it.text.clone()))
             .collect()
-    }
-
-    fn spawn(&self, work: impl FnOnce() -> Done + Send + 'static) {
-        let results = self.results.0.clone();
-        std::thread::spawn(move || results.send(work()).is_ok());
     }
 
     /// A closed file has no diagnostics.
@@ -328,4 +343,8 @@ impl<'a> Server<'a> {
     fn send(&self, message: impl Into<Message>) {
         self.connection.sender.send(message.into()).ok();
     }
+}
+
+fn folder_at(uri: &Value) -> Option<PathBuf> {
+    dunce::canonicalize(Uri::parse(uri.as_str()?).ok()?.to_file_path().ok()?).ok()
 }

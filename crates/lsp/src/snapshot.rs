@@ -7,20 +7,22 @@ use std::time::SystemTime;
 
 use anyhow::Result;
 use greenrot_core::graph::reachable;
-use greenrot_core::model::{File, Model, OutermostFunctions, StepKind};
-use greenrot_core::verdict::{Finding, Reason, judge};
-use greenrot_harness::config::{CONFIGURATION_FILES, Configuration, Levels, open_project};
+use greenrot_core::model::{File, LostTest, Model, OutermostFunctions, StepKind};
+use greenrot_core::verdict::{Finding, Level, Reason, Verdict, judge};
+use greenrot_harness::config::{CONFIGURATION_FILES, Configuration, FailOn, Levels, open_project};
 use greenrot_harness::lint;
 use greenrot_harness::project::{Project, Settings};
 use greenrot_harness::run::{Loaded, Run, StateFolder};
 use greenrot_repair::Languages;
-use greenrot_report::review::{Baseline, findings};
+use greenrot_report::review::{Baseline, Entry, Review};
 use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::carry::is_alike;
 
 /// The most text that is read with a file at each keystroke.
 const MOST_NEIGHBOURING_BYTES: usize = 64 << 10;
 
-/// A run, and its findings that no comment allows.
+/// A run, and its findings that no comment in another file allows.
 pub struct Judged {
     pub run: Run,
     pub findings: Vec<Finding>,
@@ -28,10 +30,11 @@ pub struct Judged {
 
 pub struct Snapshot {
     pub project: Project,
-    pub configuration: Configuration,
-    pub baseline: Option<Baseline>,
+    configuration: Configuration,
+    baseline: Option<Baseline>,
     pub linted: Judged,
-    pub last_run: Option<Arc<Judged>>,
+    /// The last run of the whole suite that the server has seen, and the runs of `--since` after it.
+    pub runs: Vec<Arc<Judged>>,
     /// When the last run was written.
     pub last_run_time: Option<SystemTime>,
     /// What could not be read, though the rest works without it.
@@ -42,7 +45,8 @@ pub struct Snapshot {
     verified: FxHashMap<Mark, bool>,
 }
 
-/// The times of the files that other programs write: the last run, the configuration and the baseline.
+/// The times of the files that other programs write: the last run, the configuration, the
+/// baseline and git's index.
 #[derive(PartialEq)]
 pub struct Stamps {
     last_run: Option<SystemTime>,
@@ -54,7 +58,17 @@ type Mark = (String, String, Reason, String);
 
 impl Judged {
     pub fn of(run: Run) -> Self {
-        Self { findings: findings(&run, &Levels::default()), run }
+        let Review { entries, accepted, .. } = Review::of(&run, &Levels::default(), Vec::new());
+        // The comments of a finding's own file are read again from the editor's text.
+        let is_in_one_file = |entry: &Entry| {
+            let mut bodies =
+                entry.tests().iter().flat_map(|it| &run.trace.tests[*it as usize].bodies);
+            bodies.all(|body| body.file == entry.at().file)
+        };
+        let all = entries
+            .iter()
+            .chain(accepted.iter().map(|it| &it.entry).filter(|it| is_in_one_file(it)));
+        Self { findings: all.filter_map(Entry::finding).cloned().collect(), run }
     }
 }
 
@@ -63,7 +77,12 @@ impl Stamps {
         let time = |path: &Path| path.metadata().and_then(|it| it.modified()).ok();
         let settings =
             CONFIGURATION_FILES.iter().map(|name| time(&root.join(name))).chain(baseline.map(time));
-        Self { last_run: time(&StateFolder::of(root).last_run()), settings: settings.collect() }
+        // A pull or a change of branch rewrites this, along with any number of sources.
+        let index = root.ancestors().find_map(|folder| time(&folder.join(".git/index")));
+        Self {
+            last_run: time(&StateFolder::of(root).last_run()),
+            settings: settings.chain([index]).collect(),
+        }
     }
 }
 
@@ -83,16 +102,22 @@ impl Snapshot {
         project.files.extend(new);
         project.files.sort_unstable();
         project.unsaved = Arc::new(open);
-        let baseline = configuration.baseline.as_deref().map(Baseline::read).transpose()?;
         let mut warning = None;
-        let last_run = match earlier.filter(|it| it.last_run_time == last_run_time) {
-            Some(earlier) => earlier.last_run.clone(),
-            None => last_run_time.and_then(|_| {
-                let loaded = Loaded::read(&StateFolder::of(root).last_run());
-                let loaded = loaded.map_err(|error| warning = Some(format!("{error:#}"))).ok()?;
-                Some(Arc::new(Judged::of(loaded.run)))
-            }),
-        };
+        let mut warn = |error: anyhow::Error| warning = Some(format!("{error:#}"));
+        let baseline = configuration
+            .baseline
+            .as_deref()
+            .and_then(|it| Baseline::read(it).map_err(&mut warn).ok());
+        let mut runs = earlier.map(|it| it.runs.clone()).unwrap_or_default();
+        if last_run_time.is_some()
+            && earlier.is_none_or(|it| it.last_run_time != last_run_time)
+            && let Ok(Loaded { run, .. }) =
+                Loaded::read(&StateFolder::of(root).last_run()).map_err(warn)
+        {
+            // Each holds all the test code, so only the first and the latest are kept.
+            runs.truncate(usize::from(run.trace.scope.subset().is_some()));
+            runs.push(Arc::new(Judged::of(run)));
+        }
         let linted = Judged::of(lint::read(&project, &languages.front_ends(), |it| {
             project.unsaved.contains_key(it)
         }));
@@ -106,7 +131,7 @@ impl Snapshot {
             configuration,
             baseline,
             linted,
-            last_run,
+            runs,
             last_run_time,
             warning,
             neighbourhoods,
@@ -130,6 +155,31 @@ impl Snapshot {
     /// Whether the finding holds in the whole project, if that is known yet.
     pub fn confirms(&self, model: &Model, finding: &Finding) -> Option<bool> {
         self.verified.get(&mark(model, finding)).copied()
+    }
+
+    /// Whether the test was still lost when the whole project was last read.
+    pub fn is_still_lost(&self, path: &str, lost: &LostTest) -> bool {
+        let file =
+            self.linted.run.model.files.iter().find(|it| it.path == path && it.problem.is_none());
+        file.is_none_or(|file| file.lost_tests.iter().any(|it| is_alike(it, lost)))
+    }
+
+    /// Whether the file is known to be no test code, so that opening it changes nothing.
+    pub fn is_other_code(&self, path: &str, languages: Languages) -> bool {
+        let (files, language) =
+            (&self.linted.run.model.files, languages.0.iter().find(|it| it.reads(path)));
+        self.project.files.binary_search_by_key(&path, String::as_str).is_ok()
+            && files.iter().any(|file| language.is_some_and(|it| it.name() == file.language))
+            && files.iter().all(|file| file.path != path)
+    }
+
+    /// Applies the project's comments, levels and baseline, and leaves what a user is to see.
+    pub fn review(&self, verdict: Verdict, run: &Run) -> Review {
+        let Configuration { levels, fail_on, .. } = &self.configuration;
+        let mut review = Review::of_verdict(verdict, run, levels, Vec::new());
+        self.baseline.iter().for_each(|baseline| baseline.apply(&mut review, run));
+        review.entries.retain(|it| it.level() > Level::Note || *fail_on == Some(FailOn::Note));
+        review
     }
 
     pub fn is_test_code(&self, path: &str) -> bool {

@@ -21,6 +21,13 @@ impl Span {
         self.start as usize..self.end as usize
     }
 
+    /// Whether one of some spans, which are in order and do not overlap, holds the offset.
+    pub fn any_holds(spans: &[Span], offset: usize) -> bool {
+        spans
+            .get(spans.partition_point(|it| it.range().end <= offset))
+            .is_some_and(|it| it.range().start <= offset)
+    }
+
     pub fn contains(self, other: Span) -> bool {
         self.start <= other.start && other.end <= self.end
     }

@@ -153,7 +153,12 @@ impl<'a> Course<'a> {
                 }
                 StepKind::Loop { body, never_empty: true, .. } => _ = self.follow(id, body),
                 StepKind::Try { body, handlers, finally, .. } => {
-                    if handlers.is_empty() {
+                    // A jump out of a `finally` drops the exception, as a handler does.
+                    if handlers.is_empty()
+                        && !finally
+                            .iter()
+                            .any(|it| it.any(&|it| matches!(it.kind, StepKind::Exit(_))))
+                    {
                         self.follow(id, body);
                     }
                     finally.iter().for_each(|always| _ = self.follow(id, always));

@@ -2,7 +2,7 @@
 
 mod sketch;
 
-use sketch::findings;
+use sketch::{findings, findings_without_a_run};
 
 #[test]
 fn a_test_whose_assertions_all_ran_has_no_finding() {
@@ -203,4 +203,35 @@ fn a_later_check_may_notice_what_an_ignored_failure_would_skip() {
         -   catch and ignore
         +   assert";
     assert_eq!(findings(sketch), [""; 0]);
+}
+
+#[test]
+fn without_a_run_only_what_every_passing_run_reaches_is_judged() {
+    let sketch = "
+        - helper check
+        -   assert unfinished
+        - test
+        -   call check
+        -   loop
+        -     assert always-true
+        -   loop never-empty
+        -     assert always-true
+        -   if
+        -     return
+        -   assert always-true";
+    let expected = ["error unfinished at 2, sites 2", "error always-true at 8, sites 8"];
+    assert_eq!(findings_without_a_run(sketch), expected);
+}
+
+#[test]
+fn without_a_run_an_assertion_that_can_only_fail_is_judged_unless_it_may_be_caught() {
+    let sketch = "
+        - test
+        -   try
+        -     plain
+        -     assert false
+        -   catch other
+        -     plain";
+    assert_eq!(findings_without_a_run(sketch), ["warning constant-false at 4, sites 4"]);
+    assert_eq!(findings_without_a_run(&sketch.replace("other", "everything")), [""; 0]);
 }

@@ -12,5 +12,5 @@ pub use background::Reading;
 pub use given::GivenModel;
 pub use limits::Depth;
 pub use mutator::{Mutator, ProductionFile, Subject};
-pub use symbols::{Definition, Governs, Symbols};
+pub use symbols::{Definition, Governs, Symbols, module_keys};
 pub use traits::{CompileError, Finish, Finished, FrontEnd, Runtime};

@@ -20,6 +20,10 @@ pub struct Definition {
     pub names: Vec<String>,
     /// Only its own file can use it by these names.
     pub is_private: bool,
+    /// The files that its own file uses may reach it by its names, as a base class does a method.
+    pub overrides: bool,
+    /// Code outside it that gives it its meaning, such as the module that a name is imported from.
+    pub source: Span,
     pub governs: Governs,
     /// It declares tests that the model may not list, as a loop around `it(...)` does.
     pub declares_tests: bool,
@@ -45,4 +49,11 @@ impl Definition {
     pub fn governing(span: Span, governs: Governs) -> Self {
         Self { span, governs, ..Self::default() }
     }
+}
+
+/// A module's path from the root, and each ending of that path. The source seldom shows which
+/// folders an import searches.
+pub fn module_keys(module: &str) -> Vec<String> {
+    let endings = module.match_indices('/').map(|(at, _)| &module[at + 1..]);
+    endings.chain([module]).map(String::from).chain([format!("/{module}")]).collect()
 }

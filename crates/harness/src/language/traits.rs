@@ -38,6 +38,11 @@ pub trait FrontEnd: Sync {
         false
     }
 
+    /// The options and settings after which a runner is told of files to load for every test.
+    fn preload_options(&self) -> &'static [&'static str] {
+        &[]
+    }
+
     /// Whether the file is in this language.
     fn reads(&self, path: &str) -> bool {
         path.rsplit_once('.').is_some_and(|(_, extension)| self.extensions().contains(&extension))

@@ -12,7 +12,6 @@ use greenrot_core::verdict::MissingTests;
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use crate::display::some_of;
 use crate::files::read_at_most;
 use crate::language::Runtime;
 use crate::process::{self, Ending, Launch, Selection};
@@ -30,6 +29,15 @@ pub struct Observation {
     hints: Vec<String>,
 }
 
+/// Which tests to run. By default, all that the command has.
+#[derive(Default, Clone, Copy)]
+pub struct Narrowing<'a> {
+    /// The tests that the run is about.
+    pub subset: Option<&'a Subset>,
+    /// Those among them that `fix` has to rerun.
+    pub selection: Option<&'a Selection>,
+}
+
 /// The command that the project's maintainers most likely run. The last runtime that has one wins.
 pub fn usual_command(project: &Project, runtimes: &[&dyn Runtime]) -> Result<Vec<String>> {
     runtimes.iter().rev().find_map(|runtime| runtime.usual_command(project)).with_context(|| {
@@ -45,7 +53,7 @@ pub fn observe(
     project: &Project,
     command: &[String],
     runtimes: &[&dyn Runtime],
-    (subset, selection): (Option<&Subset>, Option<&Selection>),
+    Narrowing { subset, selection }: Narrowing,
     execute: impl FnOnce(&Launch) -> Result<Ending>,
 ) -> Result<Observation> {
     let scratch = Scratch::new()?;
@@ -111,11 +119,26 @@ impl Run {
         bail!("no test passed, so there is nothing to judge ({outcomes})")
     }
 
-    /// Whether the changes touch no test, or only tests that the runner skips.
+    /// Whether the changes touch no test, or only tests that the runner skips or passes over.
     fn has_nothing_to_run(&self) -> bool {
         self.trace.scope.subset().is_some_and(|subset| {
-            subset.files.is_empty() || (self.failure.is_none() && !self.trace.tests.is_empty())
+            let has_looked = !self.trace.tests.is_empty() || self.has_loaded_all_of(subset);
+            subset.files.is_empty() || (self.failure.is_none() && has_looked)
         })
+    }
+
+    fn has_loaded_all_of(&self, subset: &Subset) -> bool {
+        let loaded = self.trace.watched.keys().map(|file| &self.model.files[*file as usize].path);
+        loaded.filter(|path| subset.files.contains(*path)).count() == subset.files.len()
+    }
+
+    /// Whether a narrowed command ran no test, and did not show why. It may not include the chosen
+    /// tests, or no probe may have got into it.
+    pub fn is_inconclusive(&self) -> bool {
+        self.trace.scope.subset().is_some()
+            && self.trace.tests.is_empty()
+            && self.failure.is_none()
+            && !self.has_nothing_to_run()
     }
 
     /// Whether only a part of the suite ran, and failed. Such a shard is kept for merging.
@@ -131,7 +154,9 @@ impl Observation {
     pub fn require_tests(self) -> Result<Run> {
         let Self { run, hints, .. } = self;
         let tests = &run.trace.tests;
-        if !tests.is_empty() {
+        if tests.is_empty() && run.has_nothing_to_run() {
+            return Ok(run);
+        } else if !tests.is_empty() {
             run.require_a_pass()?;
         }
         let is_watched = |it: &trace::Test| !it.bodies.is_empty() || !it.hits.is_empty();
@@ -148,12 +173,7 @@ impl Observation {
                  one that passed"
             ),
         };
-        if let Some(subset) = run.trace.scope.subset().filter(|_| tests.is_empty()) {
-            let files = some_of(&Vec::from_iter(&subset.files), 3);
-            message += &format!(
-                "\n  only tests of {files} were to run, and the command may not include them"
-            );
-        }
+
         let problems =
             run.model.files.iter().filter_map(|it| Some((&it.path, it.problem.as_ref()?)));
         let blind =

@@ -50,6 +50,17 @@ pub fn run(launch: &Launch, dir: &Path, output: Output) -> Result<Ending> {
         .with_context(|| format!("cannot start the test command `{}`", program.display()))
 }
 
+/// Has the effect of a SIGTERM from outside: it stops the test command, or else this process.
+pub fn interrupt_self() {
+    #[cfg(unix)]
+    // SAFETY: these calls touch no memory.
+    unsafe {
+        libc::kill(libc::getpid(), libc::SIGTERM);
+    }
+    #[cfg(not(unix))]
+    std::process::exit(2);
+}
+
 /// Quotes a command so that it can be pasted into a shell.
 pub fn display(command: &[String]) -> String {
     let is_plain = |c: char| c.is_alphanumeric() || "-_./=:,@+%".contains(c);

@@ -3,6 +3,7 @@
 mod files;
 mod impact;
 mod subset;
+mod unit;
 
 use std::collections::BTreeMap;
 
@@ -11,13 +12,13 @@ use greenrot_core::model::{File, Model};
 use greenrot_core::trace::Subset;
 use rayon::prelude::*;
 
-use crate::changes::{self, Changes};
+use crate::changes::Comparison;
 use crate::language::FrontEnd;
 use crate::project::Project;
-use crate::text::Encoding;
-use files::Role;
-use impact::{Impact, Unit};
+use files::{Role, Roles};
+use impact::Impact;
 pub use subset::test_at;
+use unit::Unit;
 
 pub enum Touched {
     /// There may be none.
@@ -26,30 +27,23 @@ pub enum Touched {
     Everything(String),
 }
 
-pub struct Languages<'a> {
-    /// Those whose tests the command may run.
+pub struct Suite<'a> {
+    pub project: &'a Project,
+    pub command: &'a [String],
+    /// The languages whose tests the command may run.
     pub tested: &'a [&'a dyn FrontEnd],
     pub all: &'a [&'a dyn FrontEnd],
 }
 
 /// `is_own` says whether greenrot wrote a file, as it does a baseline or a report.
-pub fn since(
-    project: &Project,
-    revision: &str,
-    languages: &Languages,
-    is_own: impl Fn(&str) -> bool,
-) -> Result<Touched> {
-    let matters = |path: &str| {
-        !project.settings.excludes.is_match(path)
-            && !files::is_output(path, project)
-            && !is_own(path)
-    };
-    let changes = changes::since(project, revision, matters)?;
+pub fn since(suite: &Suite, revision: &str, is_own: impl Fn(&str) -> bool) -> Result<Touched> {
+    let mut comparison = Comparison::with_merge_base(suite.project, revision)?;
+    comparison.paths.retain(|path, _| !suite.project.settings.excludes.is_match(path));
     let mut model = Model::default();
-    for front_end in languages.tested.iter().filter(|_| !changes.is_empty()) {
-        model.append(front_end.read(project));
+    for front_end in suite.tested.iter().filter(|_| !comparison.paths.is_empty()) {
+        model.append(front_end.read(suite.project));
     }
-    Ok(match follow(project, &model, &changes, languages) {
+    Ok(match follow(suite, &model, &comparison, is_own) {
         Ok(subset) => Touched::Tests(Subset { since: revision.to_owned(), ..subset }),
         Err(why) => Touched::Everything(why),
     })
@@ -57,40 +51,46 @@ pub fn since(
 
 /// The error says why the changes cannot be followed.
 fn follow(
-    project: &Project,
+    suite: &Suite,
     model: &Model,
-    changes: &Changes,
-    languages: &Languages,
+    comparison: &Comparison,
+    is_own: impl Fn(&str) -> bool,
 ) -> Result<Subset, String> {
-    let (mut edited, mut whole, mut outside) = (BTreeMap::new(), Vec::new(), Vec::new());
-    for (path, change) in changes {
-        match files::role(path, model, languages) {
-            Role::Unrelated => {}
+    let roles = Roles::of(suite, model);
+    let (mut old_texts, mut whole, mut support) = (BTreeMap::new(), Vec::new(), Vec::new());
+    for (path, is_tracked) in &comparison.paths {
+        let role = roles.of_file(path, *is_tracked).filter(|_| !is_own(path));
+        let Some((role, (old, text))) = role.and_then(|it| Some((it, comparison.texts(path)?)))
+        else {
+            continue;
+        };
+        match role {
             Role::Unknown => return Err(format!("`{path}` has changed, and may affect any test")),
             Role::DataOf(test_file) => whole.push(test_file),
-            Role::TestCode => _ = edited.insert(path.as_str(), change.old.as_str()),
-            Role::Support => {
-                edited.insert(path.as_str(), change.old.as_str());
-                let text = project.read(path).unwrap_or_default();
-                let text = Encoding::of(&text).decode(&text).0;
-                outside.push(File { path: path.clone(), text, ..File::default() });
-            }
+            Role::Support => support.push(File { path: path.clone(), text, ..File::default() }),
+            Role::TestCode => {}
         }
+        old_texts.insert(path.as_str(), old);
     }
-    if edited.is_empty() && whole.is_empty() {
+    if old_texts.is_empty() {
         return Ok(Subset::default());
     }
-    let all: Vec<&File> = model.files.iter().chain(&outside).collect();
+    let all: Vec<&File> = model.files.iter().chain(&support).collect();
     let units = all
         .par_iter()
-        .map(|file| Unit::of(file, edited.get(&*file.path).copied(), languages.tested));
+        .map(|file| Unit::of(file, old_texts.get(&*file.path).map(String::as_str), suite.tested));
     let units = units.collect::<Vec<_>>().into_iter().collect::<Result<Vec<_>, _>>()?;
     let impact = Impact::of(&units, &whole);
-    if let Some(file) = impact.unused().find(|file| *file < model.files.len()) {
-        let path = &model.files[file].path;
-        return Err(format!(
-            "the changes reach `{path}`, and the source does not show which tests use it"
-        ));
+    for (position, File { path, .. }) in model.files.iter().enumerate() {
+        if impact.reaches(position) && !units[position].holds_tests() && roles.is_preloaded(path) {
+            return Err(format!(
+                "the changes reach `{path}`, which the runner loads for every test"
+            ));
+        } else if impact.is_a_dead_end(position) {
+            return Err(format!(
+                "the changes reach `{path}`, and the source does not show which tests use it"
+            ));
+        }
     }
     Ok(subset::of(model, &units, &impact))
 }

@@ -4,7 +4,8 @@ use greenrot_core::model::{File, Function, Model, Role, Span};
 use greenrot_core::trace::{ChosenTest, Subset};
 use greenrot_core::verdict::{Expected, expected_tests};
 
-use super::impact::{Impact, Unit};
+use super::impact::Impact;
+use super::unit::Unit;
 use crate::language::Symbols;
 
 pub fn of(model: &Model, units: &[Unit], impact: &Impact) -> Subset {

@@ -81,7 +81,7 @@ impl Hierarchy {
     pub fn unique_name(&self, id: ClassId) -> Option<String> {
         let name = self.qualified_name(id)?;
         let has_twin = self.by_name[&name].len() > 1;
-        Some(if has_twin { format!("{name} in {}", self.paths[id.file as usize]) } else { name })
+        Some(if has_twin { format!("{}::{name}", self.paths[id.file as usize]) } else { name })
     }
 
     /// The class, then the ones that it is written in.

@@ -1,5 +1,6 @@
 //! What a Java file defines and names, for `--since`.
 
+use greenrot_core::model::Span;
 use greenrot_core::model::names::words;
 use greenrot_harness::language::{Definition, Governs, Symbols};
 use greenrot_jvm::parser::{NodeExt, annotations, comments, has_modifier, simple_name};
@@ -12,12 +13,10 @@ use crate::library::role_of_annotation;
 /// A file's keys are the names of its classes, which need no import within a package.
 pub fn of(tree: &Tree, text: &str) -> Symbols {
     let (root, comments) = (tree.root_node(), comments(tree, text));
-    let is_code = |at: usize| {
-        let next = comments.partition_point(|it| it.range().end <= at);
-        comments.get(next).is_none_or(|it| at < it.range().start)
-    };
-    let types =
-        words(text).filter(|(at, word)| word.starts_with(char::is_uppercase) && is_code(*at));
+
+    let types = words(text).filter(|(at, word)| {
+        word.starts_with(char::is_uppercase) && !Span::any_holds(&comments, *at)
+    });
     let mut symbols = Symbols {
         uses: types.map(|it| it.1).unique().map(String::from).collect(),
         ..Symbols::default()
@@ -57,8 +56,9 @@ fn define_class(class: Node, text: &str, found: &mut Vec<Definition>) {
             && (has(method, &|it| role_of_annotation(it).is_some() || it == "Override")
                 || ["setUp", "tearDown"].contains(&method.name(text)))
     };
-    let is_for_tests = class.name(text).contains("Test")
-        || members.iter().any(|it| has(*it, &|it| it.ends_with("Test")));
+    let is_a_test =
+        |it: Node| it.name(text).starts_with("test") || has(it, &|it| it.ends_with("Test"));
+    let is_for_tests = class.name(text).contains("Test") || members.iter().any(|it| is_a_test(*it));
     for member in members {
         if is_class(member) {
             define_class(member, text, found);
@@ -67,8 +67,11 @@ fn define_class(class: Node, text: &str, found: &mut Vec<Definition>) {
             && (is_for_tests || has_modifier(member, "static", text))
         {
             let is_private = has_modifier(member, "private", text);
+            let overrides =
+                !is_private && !has_modifier(member, "static", text) && !is_a_test(member);
             found.push(Definition {
                 is_private,
+                overrides,
                 ..Definition::new(member.span(), [member.name(text)])
             });
         }

@@ -58,7 +58,6 @@ impl Runtime for Java {
         tool.inject(&agent::option(&launch.folders.cache, &folder)?, &folder, launch)?;
         let goes_by_names = tool == Tool::Build(BuildTool::Maven)
             && launch.selection.is_none()
-            && launch.subset.is_none()
             && surefire::uses_default_patterns(project, &command);
         let reading = handover::start_reading(project, layout, tool, &folder, &launch.folders)?;
         Ok(Box::new(move || {

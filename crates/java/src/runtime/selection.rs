@@ -8,7 +8,9 @@ use greenrot_core::trace::Subset;
 use greenrot_harness::files::write_atomically;
 use greenrot_harness::process::{Launch, Selection};
 use greenrot_harness::project::Project;
+use greenrot_harness::text::read_text;
 use greenrot_jvm::build_tool::BuildTool::{Gradle, Maven};
+use greenrot_jvm::build_tool::POM;
 use greenrot_jvm::parser::simple_name;
 use itertools::Itertools;
 
@@ -82,12 +84,17 @@ pub fn keep_to(
     let left_out = || others.iter().flat_map(classes_of).filter(|it| !wanted.contains(it));
     let (command, file) = (launch.words(), folder.join("left-out"));
     match Tool::of(&command) {
+        // The user's own list would be replaced.
+        Tool::Build(Maven) if command.iter().any(|it| it.contains("excludesFile")) => {}
         Tool::Build(Maven) => {
             let filter = wanted.iter().filter(|it| fits_surefire(simple_name(it))).join(",");
             let has_excludes = surefire::is_configured_with(project, &["<exclude"]);
-            // `-Dtest` works in every version of Surefire, but overrides the build's own choice.
+            let has_a_parent =
+                read_text(&project.root.join(POM)).is_ok_and(|it| it.contains("<parent>"));
+            // `-Dtest` works in every version of Surefire, but overrides any choice of the build or its parent.
             if surefire::uses_default_patterns(project, &command)
                 && !has_excludes
+                && !has_a_parent
                 && !overrides_a_choice(&command)
                 && (1..LONGEST_FILTER).contains(&filter.len())
             {

@@ -34,10 +34,10 @@ pub fn lost_tests(survey: &Survey, all: &[Survey]) -> Vec<LostTest> {
                 .any(|it| survey.declared(it).is_some_and(|it| it.focus.is_some()))
     };
     let mut found = Vec::new();
-    for focus in survey.declarations.iter().filter_map(|it| it.focus) {
+    for (focus, call) in survey.declarations.iter().filter_map(|it| Some((it.focus?, it.call))) {
         let silenced = tests.iter().filter(|it| !is_focused(it)).filter_map(index).collect();
         // `node:test` ignores a focus, unless it is told otherwise.
-        let doubtful = survey.source.imports(&["node:test"]);
+        let doubtful = survey.source.imports(&["node:test"]) || !survey.is_always_declared(call);
         found.push(LostTest { doubtful, ..lost(focus, silenced, Loss::Focused) });
     }
     // Only `node:test` has subtests.

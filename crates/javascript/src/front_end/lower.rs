@@ -252,7 +252,7 @@ impl<'a> Lowerer<'a, '_> {
                 _ => Role::Ordinary,
             },
             test: declared
-                .is_some_and(|it| it.what == Declared::Test && self.is_always_declared(it.call)),
+                .is_some_and(|it| it.what == Declared::Test && survey.is_always_declared(it.call)),
             callback: self.callback(node),
             // The callbacks of one promise are alternatives, like the methods of one fake.
             fake: chain.or_else(is_a_method).map(|it| it.id),
@@ -296,22 +296,6 @@ impl<'a> Lowerer<'a, '_> {
         let count = self.names.entry(name.clone()).or_default();
         *count += u32::from(self.survey.is_outermost(node));
         if *count > 1 && self.survey.is_outermost(node) { format!("{name} #{count}") } else { name }
-    }
-
-    /// Whether loading the file declares the test, whatever the conditions and the data are.
-    fn is_always_declared(&self, call: Node<'a>) -> bool {
-        let is_plain = |it: Node<'a>| match it.kind() {
-            Kind::Function { .. } => self
-                .survey
-                .declared(it)
-                .is_some_and(|it| it.what == Declared::Suite && !it.is_skipped),
-            Kind::Call => !Chain::of(it).has(&["each", "for"]),
-            kind => matches!(
-                kind,
-                Kind::Program | Kind::Block | Kind::ExpressionStatement | Kind::Await
-            ),
-        };
-        call.and_ancestors().all(is_plain)
     }
 
     fn callback(&self, node: Node<'a>) -> Callback {

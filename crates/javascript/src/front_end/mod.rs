@@ -55,6 +55,20 @@ impl FrontEnd for JavaScript {
         &["package.json"]
     }
 
+    fn preload_options(&self) -> &'static [&'static str] {
+        &[
+            "setupFiles",
+            "globalSetup",
+            "testEnvironment",
+            "--require",
+            "-r ",
+            "--import",
+            "require:",
+            "require\": [",
+            "--file",
+        ]
+    }
+
     fn configures(&self, path: &str) -> bool {
         let name = path.rsplit('/').next().unwrap_or(path);
         name.starts_with('.')

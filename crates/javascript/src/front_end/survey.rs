@@ -7,7 +7,7 @@ use super::layout::Source;
 use crate::library::{
     Declaration, Declared, Meaning, declaration_of, meaning_of, must_stay_as_written,
 };
-use crate::tree::{Kind, Node};
+use crate::tree::{Chain, Kind, Node};
 
 /// All of its maps are keyed by the ids of nodes.
 pub struct Survey<'a> {
@@ -98,6 +98,21 @@ impl<'a> Survey<'a> {
 
     pub fn is_test(&self, function: Node) -> bool {
         self.declared(function).is_some_and(|it| it.what == Declared::Test)
+    }
+
+    /// Whether loading the file declares the test, whatever the conditions and the data are.
+    pub fn is_always_declared(&self, call: Node<'a>) -> bool {
+        let is_plain = |it: Node<'a>| match it.kind() {
+            Kind::Function { .. } => {
+                self.declared(it).is_some_and(|it| it.what == Declared::Suite && !it.is_skipped)
+            }
+            Kind::Call => !Chain::of(it).has(&["each", "for"]),
+            kind => matches!(
+                kind,
+                Kind::Program | Kind::Block | Kind::ExpressionStatement | Kind::Await
+            ),
+        };
+        call.and_ancestors().all(is_plain)
     }
 
     /// Whether the function is neither part of another function's work, nor a mere container.

@@ -1,17 +1,14 @@
 //! What a module defines and imports, for `--since`.
 
-use greenrot_harness::language::{Definition, Governs, Symbols};
+use greenrot_harness::language::{Definition, Governs, Symbols, module_keys};
 
 use super::EXTENSIONS;
 use super::targets::joined;
 use crate::library::{Declared, declaration_of};
 use crate::tree::{Kind, Node, Tree};
 
-/// A module's keys are its path and, for an import through an alias, each ending of that path.
 pub fn of(path: &str, tree: &Tree) -> Symbols {
-    let module = module_of(path);
-    let endings = module.match_indices('/').map(|(at, _)| &module[at + 1..]);
-    let keys = endings.chain([module]).map(String::from).chain([format!("/{module}")]).collect();
+    let keys = module_keys(module_of(path));
     let is_a_module = |text: &Node| {
         text.parent().is_some_and(|it| {
             matches!(it.kind(), Kind::Import | Kind::Export)
@@ -50,11 +47,10 @@ fn define(statement: Node, suite: Option<Node>, found: &mut Vec<Definition>) {
         }
         (Some((Declared::Hook(_), _)), _) => found.push(Definition::governing(span, all_around)),
         (_, Kind::Import) if statement.children().len() > 1 => {
-            // Each name stands by itself. Another module to import them from changes them all.
-            found.push(Definition { is_private: true, ..Definition::new(span, names()) });
             for specifier in statement.children().filter(|it| it.is(Kind::Specifier)) {
                 found.push(Definition {
                     is_private: true,
+                    source: statement.last().span(),
                     ..Definition::new(specifier.span(), [specifier.last().text()])
                 });
             }

@@ -38,9 +38,9 @@ impl Runtime for JavaScript {
         probe::install(project, (&model, &plans), launch)
             .context("cannot unpack the JavaScript probe")?;
         command::reach_into_project(project, launch)?;
-        let (traces, is_whole) = (launch.folders.traces.clone(), launch.subset.is_none());
+        let traces = launch.folders.traces.clone();
         Ok(Box::new(move || {
-            let records = if is_whole { misnamed_files(&model, &traces)? } else { Vec::new() };
+            let records = misnamed_files(&model, &traces)?;
             Ok(Finished { model, records, hint: HINT.to_owned(), ..Finished::default() })
         }))
     }

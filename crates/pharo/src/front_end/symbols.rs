@@ -6,6 +6,7 @@ use greenrot_harness::language::{Definition, Symbols};
 use itertools::Itertools;
 
 use crate::ast::tonel::{Method, Outline};
+use crate::sunit::is_test;
 
 /// SUnit sends these to every test case, so they are part of the class itself.
 const SET_UP: [&str; 5] = ["setUp", "tearDown", "runCase", "performTest", "initialize"];
@@ -15,7 +16,10 @@ pub fn of(outline: &Outline, text: &str) -> Symbols {
     let classes = words(text).map(|it| it.1).filter(|word| word.starts_with(char::is_uppercase));
     let class = Definition::new(Span::new(0, text.len()), [&outline.name]);
     let stands_alone = |it: &&Method| !it.class_side && !SET_UP.contains(&&*it.selector);
-    let define = |it: &Method| Definition::new(it.span, words(&it.selector).take(1).map(|it| it.1));
+    let define = |it: &Method| Definition {
+        overrides: !is_test(&it.selector),
+        ..Definition::new(it.span, words(&it.selector).take(1).map(|it| it.1))
+    };
     let methods = outline.methods.iter().filter(stands_alone).map(define);
     Symbols {
         keys: vec![outline.name.clone()],

@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 
 from .rerun import NO_TESTS_COLLECTED
+from .system import basename
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -54,6 +55,9 @@ class PytestSubset:
             return None
         path = self.subset.plan.relative(filename_of(collector))
         if path is None or path in self.subset.files or path in self.subset.whole:
+            return None
+        # pytest fails if it does not find a test that the command names.
+        if any(f"{basename(path)}::" in str(it) for it in collector.config.args):
             return None
         return sys.modules["_pytest.reports"].CollectReport(collector.nodeid, "passed", None, [])
 

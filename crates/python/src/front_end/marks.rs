@@ -1,10 +1,13 @@
 //! The marks and settings by which a runner may skip a test, or expect it to fail.
 
+use std::path::Path;
+
 use ruff_python_ast::{Decorator, Expr, Stmt, StmtClassDef, StmtFunctionDef};
 use ruff_text_size::Ranged;
 
+use super::layout::ancestors;
 use super::resolve::{At, Resolver};
-use crate::ast::{fixture_decorator, last_name, span};
+use crate::ast::{fixture_decorator, last_name, option, span};
 
 /// Decorators that leave a test to run as it is written. Any other one may hide a skip.
 #[rustfmt::skip]
@@ -30,6 +33,7 @@ impl Resolver<'_> {
             _ => mentions_a_skip(self.code(file, statement)),
         };
         !self.conventions.is_collected_by_default(&source.path)
+            || self.is_ignored_by_a_conftest(&source.path)
             || self.scopes(file).body.iter().any(skips)
     }
 
@@ -40,7 +44,9 @@ impl Resolver<'_> {
                 name => name == Some("skip"),
             })
         };
-        self.decorators_may_skip(file, &class.decorator_list) || class.body.iter().any(skips)
+        self.is_conditional(file, class)
+            || self.decorators_may_skip(file, &class.decorator_list)
+            || class.body.iter().any(skips)
     }
 
     pub fn function_may_skip(&self, at: At, function: &StmtFunctionDef, is_test: bool) -> bool {
@@ -58,9 +64,39 @@ impl Resolver<'_> {
                 || (function.is_async && is_in_a_plain_test_case())
         };
         mentions_a_skip(self.code(at.file, function))
+            || (is_test
+                && (self.is_conditional(at.file, function)
+                    || self.scopes(at.file).deleted.contains(function.name.as_str())))
+            || fixture_decorator(function)
+                .and_then(|it| option(it, "params"))
+                .is_some_and(|it| self.code(at.file, it) == "[]")
             || (is_test && may_not_start())
             || (fixture_decorator(function).is_none()
                 && self.decorators_may_skip(at.file, &function.decorator_list))
+    }
+
+    /// Whether a definition is under an `if` or a `try` at the top of its module.
+    fn is_conditional(&self, file: u32, definition: &impl Ranged) -> bool {
+        let body = self.scopes(file).body;
+        let holder = body.get(body.partition_point(|it| it.end() <= definition.start()));
+        holder.is_some_and(|it| !matches!(it, Stmt::FunctionDef(_) | Stmt::ClassDef(_)))
+    }
+
+    fn is_ignored_by_a_conftest(&self, path: &str) -> bool {
+        ancestors(path).any(|folder| {
+            let (sources, conftest) = (&self.layout.sources, Path::new(folder).join("conftest.py"));
+            let found =
+                sources.binary_search_by(|it| it.path.as_str().cmp(&conftest.to_string_lossy()));
+            let rules = found
+                .ok()
+                .and_then(|it| sources[it].text.split_once("collect_ignore"))
+                .map(|it| it.1);
+            let mut names = path[folder.len()..].split('/').filter(|it| !it.is_empty());
+            rules.is_some_and(|rules| {
+                names
+                    .any(|name| ['"', '\''].iter().any(|it| rules.contains(&format!("{name}{it}"))))
+            })
+        })
     }
 
     fn decorators_may_skip(&self, file: u32, decorators: &[Decorator]) -> bool {

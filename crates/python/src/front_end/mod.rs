@@ -64,6 +64,10 @@ impl FrontEnd for Python {
         &["pyproject.toml", "setup.py", "setup.cfg", "tox.ini", "pytest.ini"]
     }
 
+    fn preload_options(&self) -> &'static [&'static str] {
+        &["-p ", "\"-p\"", "SETTINGS_MODULE", "--ds"]
+    }
+
     fn configures(&self, path: &str) -> bool {
         ["setup.py", "noxfile.py", "manage.py", "runtests.py", "sitecustomize.py"].contains(&path)
             || path.split(['/', '_', '.']).any(|word| word == "settings") && path.contains("test")

@@ -1,8 +1,8 @@
 //! What a module defines and imports, for `--since`.
 
 use greenrot_core::model::Span;
-use greenrot_core::model::names::words;
-use greenrot_harness::language::{Definition, Governs, Symbols};
+
+use greenrot_harness::language::{Definition, Governs, Symbols, module_keys};
 use ruff_python_ast::statement_visitor::{StatementVisitor, walk_stmt};
 use ruff_python_ast::{Decorator, Expr, Stmt, StmtClassDef, StmtFunctionDef};
 
@@ -16,21 +16,19 @@ const SETTINGS: [&str; 5] =
 /// A function with one of these decorators is found by other means than its name.
 const REGISTRARS: [&str; 6] = ["given", "when", "then", "step", "hookimpl", "register"];
 
-/// A module's key is any ending of its path, because the source does not show what is on `sys.path`.
 pub fn of(path: &str, text: &str, body: &[Stmt]) -> Symbols {
     let module = path.trim_end_matches(".py").trim_end_matches("/__init__");
-    let endings = module.match_indices('/').map(|(at, _)| &module[at + 1..]);
-    let mut keys: Vec<_> =
-        endings.chain([module]).map(String::from).chain([format!("/{module}")]).collect();
+    let mut keys = module_keys(module);
+    let name = path.rsplit('/').next().unwrap_or(path);
     // pytest loads these for every test below them.
-    if ["conftest.py", "__init__.py"].contains(&path.rsplit('/').next().unwrap_or(path)) {
+    if ["conftest.py", "__init__.py"].contains(&name) {
         keys.extend(ancestors(path).next().map(|folder| format!("{folder}/")));
     }
     let uses = ancestors(path).map(|folder| format!("{folder}/")).collect();
     let mut imports = Imports { path, uses };
     imports.visit_body(body);
     let mut definitions = Vec::new();
-    body.iter().for_each(|statement| define(statement, text, &mut definitions));
+    body.iter().for_each(|statement| define(statement, (name, text), &mut definitions));
     Symbols { keys, uses: imports.uses, definitions }
 }
 
@@ -70,13 +68,16 @@ impl StatementVisitor<'_> for Imports<'_> {
     }
 }
 
-fn define(statement: &Stmt, text: &str, found: &mut Vec<Definition>) {
+fn define(statement: &Stmt, file @ (file_name, text): (&str, &str), found: &mut Vec<Definition>) {
     let at = span(statement);
     let for_all = || Definition::governing(at, Governs::Users);
     let definition = match statement {
         _ if does_nothing(statement) => return,
         Stmt::FunctionDef(it) if runs_unasked(it) => for_all(),
-        Stmt::FunctionDef(it) => Definition::new(at, names_of(it)),
+        Stmt::FunctionDef(it) => Definition {
+            overrides: fixture_decorator(it).is_some(),
+            ..Definition::new(at, names_of(it))
+        },
         Stmt::ClassDef(class) => return define_class(class, found),
         Stmt::Import(it) => {
             let names = it
@@ -87,21 +88,19 @@ fn define(statement: &Stmt, text: &str, found: &mut Vec<Definition>) {
         }
         Stmt::ImportFrom(it) if it.names.iter().any(|it| it.name.as_str() == "*") => for_all(),
         Stmt::ImportFrom(it) => {
-            // Each name stands by itself. Another module to import them from changes them all.
-            let all = it.names.iter().map(|it| it.asname.as_ref().unwrap_or(&it.name).as_str());
-            found.push(Definition {
-                is_private: true,
-                ..Definition::new(Span { end: span(&it.names[0]).start, ..at }, all)
-            });
-            let names: Vec<_> =
-                it.names.iter().map(|it| it.asname.as_ref().unwrap_or(&it.name)).collect();
-            for (alias, name) in it.names.iter().zip(names) {
-                // A name that the module does not use is there for others to use.
-                let is_private =
-                    words(&text[at.range().end..]).any(|(_, word)| word == name.as_str());
+            let source = Span { end: span(&it.names[0]).start, ..at };
+            for alias in &it.names {
+                let name = alias.asname.as_ref().unwrap_or(&alias.name).as_str();
+                // Every test below a conftest sees its names, but only those of fixtures matter to them.
+                let is_no_fixture =
+                    || [".", "("].iter().any(|it| text.contains(&format!("{name}{it}")));
+                let is_private = file_name == "conftest.py" && is_no_fixture();
+                let overrides = file_name == "conftest.py" && !is_private;
                 found.push(Definition {
                     is_private,
-                    ..Definition::new(span(alias), [name.as_str()])
+                    overrides,
+                    source,
+                    ..Definition::new(span(alias), [name])
                 });
             }
             return;
@@ -116,7 +115,7 @@ fn define(statement: &Stmt, text: &str, found: &mut Vec<Definition>) {
             return blocks(statement)
                 .into_iter()
                 .flatten()
-                .for_each(|inner| define(inner, text, found));
+                .for_each(|inner| define(inner, file, found));
         }
         Stmt::Expr(it) if last_name(&it.value) == Some("scenarios") => {
             Definition { declares_tests: true, ..for_all() }
@@ -144,7 +143,8 @@ fn define_class(class: &StmtClassDef, found: &mut Vec<Definition>) {
     for member in &class.body {
         match member {
             Stmt::FunctionDef(it) if !runs_unasked(it) => {
-                found.push(Definition::new(span(it), names_of(it)))
+                let overrides = !it.name.starts_with("test");
+                found.push(Definition { overrides, ..Definition::new(span(it), names_of(it)) });
             }
             Stmt::ClassDef(inner) => define_class(inner, found),
             _ => {}

@@ -8,7 +8,7 @@ use greenrot_core::trace::Test;
 use greenrot_core::trace::record::Outcome;
 use greenrot_harness::display::{count, without_colour};
 use greenrot_harness::language::CompileError;
-use greenrot_harness::observe::observe;
+use greenrot_harness::observe::{Narrowing, observe};
 use greenrot_harness::process::{self, Launch, Output, Selection};
 use greenrot_harness::run::Run;
 use itertools::Itertools;
@@ -255,7 +255,7 @@ impl Session<'_> {
             self.project,
             &self.command,
             &self.languages.runtimes(),
-            (self.subset.as_ref(), Some(rerun)),
+            Narrowing { subset: self.subset.as_ref(), selection: Some(rerun) },
             execute,
         )?;
         ensure!(!seen.interrupted, "the run was interrupted");

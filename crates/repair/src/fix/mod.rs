@@ -26,5 +26,6 @@ mod workspace;
 pub use journal::Journal;
 pub use offers::offers;
 pub use plan::Options;
+pub use report_files::ReportFiles;
 pub use session::Session;
 pub use single::{Edited, edits_for};

@@ -15,7 +15,7 @@ use crate::model::{
 use crate::trace::record::Outcome;
 use crate::trace::{Failure, Test, Trace};
 use crate::verdict::finding::Finding;
-use crate::verdict::judge;
+use crate::verdict::{certain_trace, judge};
 
 /// The point of a line is its position, counted from 0.
 #[derive(Clone, Copy)]
@@ -34,6 +34,15 @@ struct Builder<'a> {
 
 /// Each finding as "error empty-loop at 2, sites 3 4", with lines counted from 1.
 pub fn findings(sketch: &str) -> Vec<String> {
+    judged(sketch, |lines, model| trace_of(lines, &model.files[0]))
+}
+
+/// The same for `lint`, which has no use for the marks.
+pub fn findings_without_a_run(sketch: &str) -> Vec<String> {
+    judged(sketch, |_, model| certain_trace(model, [String::new()].into()))
+}
+
+fn judged(sketch: &str, trace_of: impl Fn(&[Line], &Model) -> Trace) -> Vec<String> {
     let text = sketch.trim().lines().map(str::trim_start).join("\n");
     let index = LineIndex::new(&text);
     let line = |(point, line): (u32, &str)| {
@@ -50,14 +59,15 @@ pub fn findings(sketch: &str) -> Vec<String> {
     while let Some(head) = builder.lines.next() {
         builder.function(head, None);
     }
-    let trace = trace_of(&lines, &builder.file);
+    let model = Model { files: vec![builder.file] };
+    let trace = trace_of(&lines, &model);
     let describe = |finding: &Finding| {
         let sites = finding.sites.iter().map(|site| index.line(site.span.start)).join(" ");
         let (level, reason, at) =
             (finding.level, finding.reason, index.line(finding.at.span.start));
         format!("{level} {reason} at {at}, sites {sites}").trim_end_matches(", sites ").to_owned()
     };
-    judge(&Model { files: vec![builder.file] }, &trace).findings.iter().map(describe).collect()
+    judge(&model, &trace).findings.iter().map(describe).collect()
 }
 
 fn trace_of(lines: &[Line], file: &File) -> Trace {

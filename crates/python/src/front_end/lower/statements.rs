@@ -8,6 +8,7 @@ use greenrot_core::model::{
 use ruff_python_ast::helpers::any_over_body;
 use ruff_python_ast::{
     ExceptHandler, Expr, Stmt, StmtAssert, StmtIf, StmtMatch, StmtRaise, StmtTry, StmtWith,
+    WithItem,
 };
 use ruff_text_size::Ranged;
 
@@ -16,7 +17,7 @@ use super::{Lowering, can_fail, step};
 use crate::ast::{head, keyword, last_name, span};
 use crate::front_end::flaws::Flaws;
 use crate::front_end::plan::Anchor;
-use crate::front_end::resolve::Resolver;
+use crate::front_end::resolve::{Resolver, Value};
 use crate::front_end::suspicions::ignores_exception;
 
 impl Lowering<'_, '_> {
@@ -257,7 +258,15 @@ impl Lowering<'_, '_> {
             managers.filter(|call| last_name(&call.func) == Some("suppress")).collect();
         let catches_itself = expects || !suppressed.is_empty();
         let mut body = self.guarded_block(&with.body, catches_itself);
-        if let (true, Some(first)) = (catches_itself, with.body.first()) {
+        // A context manager of the test code may be there to swallow an exception.
+        let is_own = |item: &WithItem| {
+            let callees =
+                item.context_expr.as_call_expr().map(|it| self.resolver.resolve(&it.func, self.at));
+            callees.iter().flatten().any(|it| matches!(it, Value::Function(_) | Value::Class(_)))
+        };
+        if let Some(first) =
+            with.body.first().filter(|_| catches_itself || with.items.iter().any(is_own))
+        {
             self.function.guarded.push(head(first, with));
         }
         if self.expects_exception && !catches_itself {

@@ -171,6 +171,18 @@ fn a_few_files_of_a_large_project_have_the_findings_that_they_have_in_the_whole(
 }
 
 #[test]
+fn a_namesake_in_another_language_hides_no_finding() {
+    let helper = "const assert = require('assert');\nfunction save() { assert.ok(cart()); }\n";
+    let project = Project::empty()
+        .with("tests/test_cart.py", "import cart\ndef test_saving():\n    cart.save()\n")
+        .with("tests/cart.test.js", format!("{helper}it('saves', () => {{ save(); }});\n"));
+    for paths in ["tests/test_cart.py", "tests"] {
+        let finished = lint(&project, &format!("--format json {paths}"));
+        assert_eq!(finished.places_of(&["no-assertion"]), ["tests/test_cart.py:2"]);
+    }
+}
+
+#[test]
 fn each_project_of_a_repository_has_its_own_configuration() {
     let project = Project::empty()
         .with("one/greenrot.toml", "[levels]\nalways-true = 'off'\n")

@@ -1,6 +1,7 @@
 //! The loop that takes the editor's messages, and the results of work on other threads.
 
 use std::collections::BTreeMap;
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
@@ -79,15 +80,12 @@ impl<'a> Server<'a> {
             (&self.connection.receiver, self.results.1.clone(), tick(POLL));
         loop {
             select! {
-                recv(messages) -> message => match message.ok().context("the editor has gone without a shutdown")? {
-                    Message::Request(request) if self.connection.handle_shutdown(&request)? => return Ok(()),
-                    Message::Request(request) => self.answer(request),
-                    Message::Notification(notification) => {
-                        let method = notification.method.clone();
-                        self.note(notification).unwrap_or_else(|error| eprintln!("cannot read `{method}`: {error:#}"));
+                recv(messages) -> message => {
+                    let message = message.ok().context("the editor has gone without a shutdown")?;
+                    if self.receive(message)?.is_break() {
+                        return Ok(());
                     }
-                    Message::Response(_) => {}
-                },
+                }
                 recv(results) -> done => self.finish(done?),
                 recv(clock) -> _ => self.look_for_news(),
             }
@@ -96,6 +94,23 @@ impl<'a> Server<'a> {
                 self.update();
             }
         }
+    }
+
+    fn receive(&mut self, message: Message) -> Result<ControlFlow<()>> {
+        match message {
+            Message::Request(request) if self.connection.handle_shutdown(&request)? => {
+                return Ok(ControlFlow::Break(()));
+            }
+            Message::Request(request) => self.answer(request),
+            Message::Notification(notification) => {
+                let method = notification.method.clone();
+                if let Err(error) = self.note(notification) {
+                    eprintln!("cannot read `{method}`: {error:#}");
+                }
+            }
+            Message::Response(_) => {}
+        }
+        Ok(ControlFlow::Continue(()))
     }
 
     fn note(&mut self, Notification { method, params }: Notification) -> Result<()> {

@@ -11,6 +11,12 @@ use crate::model::names::{last_name, words};
 use crate::model::{File, Function, FunctionId, Helpers, Model, Span, StepKind};
 
 pub struct CallGraph {
+    /// A name means nothing in another language's files.
+    by_language: FxHashMap<String, Names>,
+}
+
+#[derive(Default)]
+struct Names {
     /// The outermost functions that may check something, by their name.
     by_name: FxHashMap<String, Vec<FunctionId>>,
     /// The same functions, sorted, by their class's name if it runs no tests and may be a fake.
@@ -19,24 +25,25 @@ pub struct CallGraph {
 
 impl CallGraph {
     pub fn of(model: &Model, helpers: &Helpers) -> Self {
-        let mut graph = Self { by_name: FxHashMap::default(), by_class: FxHashMap::default() };
+        let mut by_language = FxHashMap::<_, Names>::default();
         for (position, file) in (0..).zip(&model.files) {
+            let names = by_language.entry(file.language.clone()).or_default();
             for ((index, function), class) in (0..).zip(&file.functions).zip(owners(file)) {
                 let id = FunctionId { file: position, index };
                 let may_check = helpers.contains(id) || function.may_check;
                 if let Some(field) = field_that_holds(file, function).filter(|_| may_check) {
-                    graph.by_name.entry(field.into()).or_default().push(id);
+                    names.by_name.entry(field.into()).or_default().push(id);
                 }
                 if function.parent.is_none() && !function.test && may_check {
-                    graph.by_name.entry(last_name(&function.name).into()).or_default().push(id);
+                    names.by_name.entry(last_name(&function.name).into()).or_default().push(id);
                     let class = class.map(|class| &file.classes[class]);
                     if let Some(class) = class.filter(|class| !class.runs_tests) {
-                        graph.by_class.entry(last_name(&class.name).into()).or_default().push(id);
+                        names.by_class.entry(last_name(&class.name).into()).or_default().push(id);
                     }
                 }
             }
         }
-        graph
+        Self { by_language }
     }
 
     pub fn closure(&self, model: &Model, start: Vec<FunctionId>) -> FxHashSet<FunctionId> {
@@ -58,19 +65,20 @@ impl CallGraph {
                 _ => {}
             });
         }
-        let function = model.function(id);
+        let (file, function) = (&model.files[id.file as usize], model.function(id));
+        let Names { by_name, by_class } = &self.by_language[&file.language];
         let start = function.span.start as usize;
-        let text = &model.files[id.file as usize].text[function.span.range()];
+        let text = &file.text[function.span.range()];
         for (offset, word) in words(text) {
             // Naming a class constructs a fake, but not in its own methods or in `Checks.all()`.
             let qualifies_a_helper = || {
                 let member =
                     text[offset + word.len()..].strip_prefix('.').and_then(|it| words(it).next());
-                member.is_some_and(|(_, name)| self.by_name.contains_key(name))
+                member.is_some_and(|(_, name)| by_name.contains_key(name))
             };
-            let fake = self.by_class.get(word);
+            let fake = by_class.get(word);
             let fake = fake.filter(|all| all.binary_search(&id).is_err() && !qualifies_a_helper());
-            let Some(named) = self.by_name.get(word).or(fake) else { continue };
+            let Some(named) = by_name.get(word).or(fake) else { continue };
             let span = Span::new(start + offset, start + offset + word.len());
             if !function.name_span.contains(span) && counts(span) && resolved.insert(word) {
                 callees.extend(named.iter().chain(fake.into_iter().flatten()));

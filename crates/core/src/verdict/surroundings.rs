@@ -102,11 +102,14 @@ impl<'a> Surroundings<'a> {
         })
     }
 
-    /// Whether the file holds no tests, and is in the test's folder or in one above it.
+    /// Whether the file has the test's language and no tests, and is in its folder or one above.
     fn is_above(&self, file: u32, test: &Expected) -> bool {
-        let path = |file: u32| Path::new(&self.model.files[file as usize].path);
+        let [other, home] = [file, test.home()].map(|it| &self.model.files[it as usize]);
         !self.holds_tests[file as usize]
-            && path(file).parent().is_some_and(|it| path(test.home()).starts_with(it))
+            && other.language == home.language
+            && Path::new(&other.path)
+                .parent()
+                .is_some_and(|it| Path::new(&home.path).starts_with(it))
     }
 
     /// The test's class, its bases, and the classes that any of them is nested in.

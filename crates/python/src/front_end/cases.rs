@@ -3,6 +3,8 @@
 //! This is a taint analysis. Its sources are the test's parameters, `self` and the variables of
 //! subtests. When in doubt, the analysis treats a statement as tainted.
 
+use std::cell::LazyCell;
+
 use greenrot_core::model::Span;
 use ruff_python_ast::visitor::{self, Visitor};
 use ruff_python_ast::{Expr, ExprCall, Stmt, StmtFunctionDef, StmtIf, StmtWith};
@@ -66,11 +68,11 @@ impl<'a> Analysis<'a> {
     /// Whether the cases may differ in shared state. That is so if they come from a fixture, or if
     /// the test takes a fixture that it never reads.
     fn cases_differ_unseen(&self, test: &'a StmtFunctionDef) -> bool {
-        let uses = self.uses(|it| it.visit_body(&test.body));
+        let uses = LazyCell::new(|| self.uses(|it| it.visit_body(&test.body)));
         let text = &self.resolver.layout.sources[self.at.file as usize].text;
         let is_declared =
             |name: &str| test.decorator_list.iter().any(|it| text[span(it).range()].contains(name));
-        let is_seen = |name: &str| uses.variables.contains(&name) || is_declared(name);
+        let is_seen = |name: &str| is_declared(name) || uses.variables.contains(&name);
         let names = test.parameters.iter().map(|it| it.name().as_str());
         let names: Vec<_> = names.filter(|name| *name != "self" && *name != "subtests").collect();
         let has_own_cases = names.iter().any(|name| is_declared(name)) || has_subtest(&test.body);
@@ -181,8 +183,8 @@ impl<'a> Analysis<'a> {
             self.state_is_tainted |= !is_subtest && !uses.calls.is_empty();
         }
         // The context manager may swallow an exception that only some cases raise.
-        let may_raise = self.is_tainted(&self.uses(|it| it.visit_body(&with.body)));
-        self.block(&with.body, guarded || !same || may_raise) && same
+        let may_raise = || self.is_tainted(&self.uses(|it| it.visit_body(&with.body)));
+        self.block(&with.body, guarded || !same || may_raise()) && same
     }
 
     fn simple_statement(&mut self, statement: &'a Stmt, guarded: bool) -> bool {

@@ -132,7 +132,7 @@ impl Flaws<'_> {
         };
         let layout = self.resolver.layout;
         let text = &layout.sources[self.at.file as usize].text;
-        let anywhere = |word: &str| layout.sources.iter().any(|source| source.text.contains(word));
+        let anywhere = |word: &str| self.resolver.is_mentioned(word);
         MOCK_SLIPS.contains(&name)
             && ["mock", "Mock"].iter().any(|word| text.contains(word))
             && !layout.production_names.contains(name)

@@ -3,7 +3,7 @@
 use greenrot_core::graph::reachable;
 use greenrot_core::model::Class;
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{At, Hierarchy, Resolver, Value, all};
 use crate::ast::{decorator, does_nothing, extends_a_test_case, last_name, span};
@@ -17,6 +17,8 @@ impl<'a> Hierarchy<'a> {
         });
         let classes: Vec<At> = classes.collect();
         let bases: Vec<_> = classes.par_iter().map(|class| bases_of(resolver, *class)).collect();
+        let testers: Vec<_> =
+            classes.iter().copied().filter(|it| holds_tests(resolver, *it)).collect();
         let mut hierarchy = Self::default();
         for (class, bases) in classes.into_iter().zip(bases) {
             hierarchy.members.extend(resolver.scope(class).bindings.keys());
@@ -25,6 +27,11 @@ impl<'a> Hierarchy<'a> {
             }
             hierarchy.bases.insert(class, bases);
         }
+        let along = |edges: &FxHashMap<At, Vec<At>>| -> Vec<At> {
+            reachable(testers.clone(), |it| edges.get(&it).into_iter().flatten().copied()).collect()
+        };
+        hierarchy.test_classes =
+            [&hierarchy.bases, &hierarchy.derived].into_iter().flat_map(along).collect();
         hierarchy
     }
 
@@ -51,6 +58,12 @@ impl<'a> Hierarchy<'a> {
     }
 }
 
+fn holds_tests(resolver: &Resolver, class: At) -> bool {
+    let scope = resolver.scope(class);
+    matches!(scope.kind, ScopeKind::Class(it) if extends_a_test_case(it))
+        || scope.bindings.keys().any(|name| name.starts_with("test"))
+}
+
 fn bases_of(resolver: &Resolver, class: At) -> Vec<At> {
     let scope = resolver.scope(class);
     let ScopeKind::Class(definition) = scope.kind else { return Vec::new() };
@@ -73,12 +86,14 @@ impl Resolver<'_> {
         let classes = scopes.filter(|(_, scope)| scope.is_class()).map(|(scope, class)| {
             let at = At { file, scope };
             let bases = self.hierarchy.bases.get(&at).into_iter().flatten().copied().map(name);
+            let may_skip =
+                matches!(class.kind, ScopeKind::Class(it) if self.class_may_skip(file, it));
             Class {
                 name: name(at),
                 span: span(&class.range),
                 bases: bases.collect(),
                 runs_tests: self.runs_tests(at),
-may_skip: matches!(class.kind, ScopeKind::Class(it) if self.class_may_skip(file, it)),
+                may_skip,
             }
         });
         classes.collect()
@@ -118,7 +133,7 @@ may_skip: matches!(class.kind, ScopeKind::Class(it) if self.class_may_skip(file,
             }
         }
         if definers.is_empty() {
-            let inherited = self.is_test_class(class);
+            let inherited = self.hierarchy.test_classes.contains(&class);
             return vec![if inherited {
                 Value::Inherited(name.to_owned())
             } else {
@@ -143,17 +158,5 @@ may_skip: matches!(class.kind, ScopeKind::Class(it) if self.class_may_skip(file,
             .and_then(|it| it.as_raise_stmt()?.exc.as_ref());
         raised.is_some_and(|error| last_name(error) == Some("NotImplementedError"))
             || decorator(function, &["abstractmethod"]).is_some()
-    }
-
-    /// Whether the class is a test case, so that `self.fail` is the framework's method.
-    fn is_test_class(&self, class: At) -> bool {
-        let holds_tests = |class: &At| {
-            let scope = self.scope(*class);
-            let ScopeKind::Class(definition) = scope.kind else { return false };
-            extends_a_test_case(definition)
-                || scope.bindings.keys().any(|name| name.starts_with("test"))
-        };
-        self.hierarchy.lineage(class).iter().any(holds_tests)
-            || self.hierarchy.family(class).iter().any(holds_tests)
     }
 }

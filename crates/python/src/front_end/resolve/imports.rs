@@ -6,11 +6,7 @@ use crate::front_end::scopes::Import;
 use crate::library::{is_check, is_test_library};
 
 pub fn join(folder: &str, name: &str) -> String {
-    if folder.is_empty() || name.is_empty() {
-        format!("{folder}{name}")
-    } else {
-        format!("{folder}/{name}")
-    }
+    [folder, name].join(if folder.is_empty() || name.is_empty() { "" } else { "/" })
 }
 
 impl Resolver<'_> {
@@ -34,7 +30,7 @@ impl Resolver<'_> {
     }
 
     pub(super) fn member(&self, path: &str, module: &str, name: &str, hops: u8) -> Vec<Value> {
-        let (submodule, dotted) = (join(path, name), format!("{module}.{name}"));
+        let (submodule, dotted) = (join(path, name), [module, name].join("."));
         let file = self.modules.file(path);
         let own = file.and_then(|file| self.global(name, file, hops + 1));
         if self.modules.existing.contains(submodule.as_str()) {
@@ -49,14 +45,18 @@ impl Resolver<'_> {
 
     fn module(&self, import: Import, file: u32) -> Value {
         let importer = &self.layout.sources[file as usize].path;
-        let relative_path = import.module.replace('.', "/");
-        if let Some(dots) = import.level.checked_sub(1) {
-            let Some(package) = ancestors(importer).nth(dots as usize) else {
-                return Value::Unknown;
-            };
-            let path = join(package, &relative_path);
-            return Value::Module { name: path.replace('/', "."), path };
-        }
+        let Some(dots) = import.level.checked_sub(1) else {
+            let search = || self.search_path(import.module, importer);
+            return self.imported[file as usize].get(import.module, search);
+        };
+        ancestors(importer).nth(dots as usize).map_or(Value::Unknown, |package| {
+            let path = join(package, &import.module.replace('.', "/"));
+            Value::Module { name: path.replace('/', "."), path }
+        })
+    }
+
+    fn search_path(&self, module: &str, importer: &str) -> Value {
+        let relative_path = module.replace('.', "/");
         // The folders that pytest, unittest or an editable install puts on `sys.path`.
         let around = ancestors(importer).filter(|folder| !self.modules.packages.contains(folder));
         let configured = self.conventions.import_paths.iter().map(String::as_str);
@@ -64,11 +64,11 @@ impl Resolver<'_> {
             around.chain(configured).chain(["src", "lib"]).map(|root| join(root, &relative_path));
         // The name of a known test library always means that library, not a folder of the project.
         let is_module = |path: &String| {
-            self.modules.existing.contains(path.as_str()) && !is_test_library(import.module)
+            self.modules.existing.contains(path.as_str()) && !is_test_library(module)
         };
         match paths.find(is_module) {
-            Some(path) => Value::Module { path, name: import.module.to_owned() },
-            None => Value::Library(import.module.to_owned()),
+            Some(path) => Value::Module { path, name: module.to_owned() },
+            None => Value::Library(module.to_owned()),
         }
     }
 }

@@ -5,11 +5,13 @@
 mod classes;
 mod fixtures;
 mod imports;
+mod memo;
 mod modules;
 
 use std::sync::{Arc, OnceLock};
 
 use greenrot_harness::project::Project;
+use rayon::prelude::*;
 use ruff_python_ast::Expr;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -19,6 +21,7 @@ use super::thinning::name_hash;
 use crate::ast::decorator;
 use crate::conventions::Conventions;
 use crate::library;
+use memo::Memo;
 use modules::Modules;
 
 /// Limits how many aliases and imports are followed, so that cycles end.
@@ -80,7 +83,10 @@ pub struct Resolver<'a> {
     hierarchy: Arc<Hierarchy<'a>>,
     used_names: Arc<OnceLock<FxHashSet<u64>>>,
     /// For each file, whether its text has a word such as `mock` or `patch`.
-    mentions_mocks: Arc<[bool]>,
+    mentions_mocks: Arc<Vec<bool>>,
+    mentioned: Arc<Memo<bool>>,
+    /// For each file, the modules that it imports by absolute names.
+    imported: Arc<[Memo<Value>]>,
 }
 
 impl<'a> Resolver<'a> {
@@ -94,7 +100,8 @@ impl<'a> Resolver<'a> {
         let (whole, hierarchy, used_names) = Default::default();
         let mentions =
             |text: &str| ["mock", "Mock", "patch"].iter().any(|word| text.contains(word));
-        let mentions_mocks = layout.sources.iter().map(|source| mentions(&source.text)).collect();
+        let mentions_mocks =
+            Arc::new(layout.sources.par_iter().map(|it| mentions(&it.text)).collect());
         let resolver = Self {
             project,
             conventions,
@@ -105,6 +112,8 @@ impl<'a> Resolver<'a> {
             hierarchy,
             used_names,
             mentions_mocks,
+            mentioned: Arc::new(Memo::new()),
+            imported: layout.sources.iter().map(|_| Memo::new()).collect(),
         };
         Self { hierarchy: Arc::new(Hierarchy::new(&resolver)), ..resolver }
     }
@@ -140,6 +149,11 @@ impl<'a> Resolver<'a> {
         let module = modules::module_path(&self.layout.sources[file as usize].path);
         let is_imported = || self.is_used(module.rsplit('/').next().unwrap_or(module));
         self.scopes(file).used_names.contains(name) || (self.is_used(name) && is_imported())
+    }
+
+    /// Whether any test code has this text.
+    pub fn is_mentioned(&self, text: &str) -> bool {
+        self.mentioned.get(text, || self.layout.sources.iter().any(|it| it.text.contains(text)))
     }
 
     pub fn mentions_mocks(&self, file: u32) -> bool {
@@ -255,8 +269,8 @@ impl<'a> Resolver<'a> {
     fn attribute(&self, holder: &Value, name: &str, hops: u8) -> Vec<Value> {
         match holder {
             Value::Module { path, name: module } => self.member(path, module, name, hops),
-            Value::Library(dotted) => vec![Value::Library(format!("{dotted}.{name}"))],
-            Value::Production(dotted) => vec![Value::Production(format!("{dotted}.{name}"))],
+            Value::Library(dotted) => vec![Value::Library([dotted, name].join("."))],
+            Value::Production(dotted) => vec![Value::Production([dotted, name].join("."))],
             Value::Class(_) | Value::Instance(_) | Value::Receiver(_) | Value::Super(_) => {
                 self.method(holder, name, hops)
             }
@@ -276,8 +290,9 @@ impl<'a> Resolver<'a> {
 }
 
 /// The union of some lists of possibilities.
-fn all(lists: impl Iterator<Item = Vec<Value>>) -> Vec<Value> {
-    let mut values = Vec::new();
+fn all(mut lists: impl Iterator<Item = Vec<Value>>) -> Vec<Value> {
+    // No list has a value twice, and there is usually only one list.
+    let mut values = lists.next().unwrap_or_default();
     for value in lists.flatten() {
         if !values.contains(&value) {
             values.push(value);
@@ -292,4 +307,6 @@ pub struct Hierarchy<'a> {
     derived: FxHashMap<At, Vec<At>>,
     /// Every attribute that some class of the test code defines.
     members: FxHashSet<&'a str>,
+    /// The classes that hold tests or extend a test case, with all above and below them.
+    test_classes: FxHashSet<At>,
 }

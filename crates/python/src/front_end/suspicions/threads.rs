@@ -41,11 +41,9 @@ pub fn detached_functions(resolver: &Resolver, at: At, definition: &StmtFunction
 
 /// pytest turns an exception in a thread into a warning, which a project may make an error.
 fn sees_failures_of_threads(resolver: &Resolver, code: &str) -> bool {
-    let hooks =
-        |text: &str| text.contains("excepthook") || text.contains("UnhandledThreadException");
     resolver.conventions.fails_on_warnings
         || ["filterwarnings", "recwarn", "warns("].iter().any(|it| code.contains(it))
-        || resolver.layout.sources.iter().any(|it| hooks(&it.text))
+        || ["excepthook", "UnhandledThreadException"].iter().any(|it| resolver.is_mentioned(it))
 }
 
 /// The inner function that the expression is, if the code has no other use for that function.

@@ -171,14 +171,29 @@ fn a_few_files_of_a_large_project_have_the_findings_that_they_have_in_the_whole(
 }
 
 #[test]
-fn a_namesake_in_another_language_hides_no_finding() {
-    let helper = "const assert = require('assert');\nfunction save() { assert.ok(cart()); }\n";
-    let project = Project::empty()
-        .with("tests/test_cart.py", "import cart\ndef test_saving():\n    cart.save()\n")
-        .with("tests/cart.test.js", format!("{helper}it('saves', () => {{ save(); }});\n"));
-    for paths in ["tests/test_cart.py", "tests"] {
-        let finished = lint(&project, &format!("--format json {paths}"));
-        assert_eq!(finished.places_of(&["no-assertion"]), ["tests/test_cart.py:2"]);
+fn code_in_another_language_hides_no_finding() {
+    let python = ("tests/test_cart.py", "import cart\ndef test_saving():\n    cart.save()\n");
+    let helper = "const assert = require('assert');\nfunction save() { assert.ok(cart()); }\nit('saves', () => { save(); });\n";
+    let script = ("tests/cart.test.js", "\nit('saves', () => { save(); });\n");
+    let fixture =
+        "import pytest\n@pytest.fixture(autouse=True)\ndef tidy():\n    assert len('a')\n";
+    let java = (
+        "src/test/java/CartTest.java",
+        "class CartTest {\n@org.junit.jupiter.api.Test void saves() { new Cart().save(); }\n}\n",
+    );
+    let class = "Class { #name : 'CartTest', #superclass : 'TestCase', #category : 'Cart-Tests' }\n\
+        CartTest >> setUp [\n\tself assert: Cart new isEmpty\n]\n\
+        CartTest >> testIt [\n\tself assert: Cart new isEmpty\n]\n";
+    for ((path, test), (other, code)) in [
+        (python, ("tests/cart.test.js", helper)),
+        (script, ("tests/conftest.py", fixture)),
+        (java, ("src/Cart-Tests/CartTest.class.st", class)),
+    ] {
+        let project = Project::empty().with(path, test).with(other, code);
+        for paths in [path, "."] {
+            let finished = lint(&project, &format!("--format json {paths}"));
+            assert_eq!(finished.places_of(&["no-assertion"]), [format!("{path}:2")], "{paths}");
+        }
     }
 }
 

@@ -111,17 +111,17 @@ mod tests {
     }
 
     proptest! {
-            #![proptest_config(Config { rng_seed: RngSeed::Fixed(20), ..Config::default() })]
+        #![proptest_config(Config { rng_seed: RngSeed::Fixed(20), ..Config::default() })]
 
-            #[test]
-            fn the_edits_turn_the_old_text_into_the_new(old in TEXT, new in TEXT) {
-                let (positions, mut text) = (Positions::of(&old), old.clone());
-                for edit in positions.edits_to(&Positions::of(&new)).into_iter().rev() {
-                    let ends = [edit.range.start, edit.range.end];
-    let [start, end] = ends.map(|it| positions.offset(it) as usize);
-                    text.replace_range(start..end, &edit.new_text);
-                }
-                prop_assert_eq!(text, new);
+        #[test]
+        fn the_edits_turn_the_old_text_into_the_new(old in TEXT, new in TEXT) {
+            let (positions, mut text) = (Positions::of(&old), old.clone());
+            for edit in positions.edits_to(&Positions::of(&new)).into_iter().rev() {
+                let ends = [edit.range.start, edit.range.end];
+                let [start, end] = ends.map(|it| positions.offset(it) as usize);
+                text.replace_range(start..end, &edit.new_text);
             }
+            prop_assert_eq!(text, new);
         }
+    }
 }

@@ -219,18 +219,19 @@ fn mark(model: &Model, finding: &Finding) -> Mark {
 
 /// The file and, as far as they fit, those of its base classes and of the helpers that it calls.
 fn neighbourhood(model: &Model, file: u32) -> Vec<String> {
-    let classes = (0..)
-        .zip(&model.files)
-        .flat_map(|(position, file)| file.classes.iter().map(move |it| (&it.name, position)));
+    let classes = (0..).zip(&model.files).flat_map(|(position, file)| {
+        file.classes.iter().map(move |it| (file.class_key(&it.name), position))
+    });
     let homes: FxHashMap<_, u32> = classes.collect();
-    let used_by = |File { classes, functions, .. }: &File| {
-        let mut used: Vec<_> = classes
+    let used_by = |user: &File| {
+        let mut used: Vec<_> = user
+            .classes
             .iter()
             .flat_map(|it| &it.bases)
-            .filter_map(|it| homes.get(it))
+            .filter_map(|it| homes.get(&user.class_key(it)))
             .copied()
             .collect();
-        for function in functions {
+        for function in &user.functions {
             function.body.visit(&mut |step| {
                 if let StepKind::Call { targets } = &step.kind {
                     used.extend(targets.iter().map(|it| it.file));

@@ -308,7 +308,15 @@ impl Model {
     }
 }
 
+/// A language, and the name of a class in it.
+pub type ClassKey<'a> = (&'a str, &'a str);
+
 impl File {
+    /// Tells a class that this file names from its namesakes in other languages.
+    pub fn class_key<'a>(&'a self, name: &'a str) -> ClassKey<'a> {
+        (&self.language, name)
+    }
+
     /// Hands out the file's next point.
     pub fn new_point(&mut self) -> Point {
         self.points += 1;

@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::model::names::last_name;
-use crate::model::{Class, File, Function, FunctionId, Loss, Model};
+use crate::model::{Class, ClassKey, File, Function, FunctionId, Loss, Model};
 
 /// A test that a runner would report, if nothing left it out.
 pub struct Expected<'a> {
@@ -37,8 +37,8 @@ impl Expected<'_> {
 
 pub fn expected_tests(model: &Model) -> Vec<Expected<'_>> {
     let mut expected = Vec::new();
-    let mut members: FxHashMap<&str, Vec<FunctionId>> = FxHashMap::default();
-    let mut bases: FxHashMap<&str, Vec<&str>> = FxHashMap::default();
+    let mut members: FxHashMap<ClassKey, Vec<FunctionId>> = FxHashMap::default();
+    let mut bases: FxHashMap<ClassKey, Vec<ClassKey>> = FxHashMap::default();
     for (position, file) in (0..).zip(&model.files) {
         let lost = file.lost_tests.iter().filter(|lost| lost.loss != Loss::Suspected);
         let lost: FxHashSet<_> = lost.flat_map(|lost| &lost.functions).collect();
@@ -46,33 +46,37 @@ pub fn expected_tests(model: &Model) -> Vec<Expected<'_>> {
             let id = FunctionId { file: position, index };
             match class {
                 _ if function.parent.is_some() || lost.contains(&index) => {}
-                Some(class) => members.entry(&file.classes[class].name).or_default().push(id),
+                Some(class) => {
+                    members.entry(file.class_key(&file.classes[class].name)).or_default().push(id)
+                }
                 None => {
                     expected.extend(function.test.then_some(Expected { function: id, class: None }))
                 }
             }
         }
         for class in &file.classes {
-            bases.entry(&class.name).or_default().extend(class.bases.iter().map(String::as_str));
+            let own = class.bases.iter().map(|it| file.class_key(it));
+            bases.entry(file.class_key(&class.name)).or_default().extend(own);
         }
     }
     let mut done = FxHashSet::default();
     for (position, file) in (0..).zip(&model.files) {
-        for class in file.classes.iter().filter(|it| it.runs_tests && done.insert(&it.name)) {
+        let runners = file.classes.iter().filter(|it| it.runs_tests);
+        for class in runners.filter(|it| done.insert(file.class_key(&it.name))) {
             let (mut seen, mut overridden) = (FxHashSet::default(), FxHashSet::default());
-            let mut pending = vec![class.name.as_str()];
-            while let Some(name) = pending.pop() {
-                if !seen.insert(name) {
+            let mut pending = vec![file.class_key(&class.name)];
+            while let Some(key) = pending.pop() {
+                if !seen.insert(key) {
                     continue;
                 }
-                let own = members.get(name).map_or(&[][..], Vec::as_slice);
+                let own = members.get(&key).map_or(&[][..], Vec::as_slice);
                 let name_of = |id: &FunctionId| last_name(&model.function(*id).name);
                 let tests = own.iter().filter(|id| model.function(**id).test);
                 let tests = tests.filter(|id| !overridden.contains(name_of(id)));
                 let class = Some((position, class));
                 expected.extend(tests.map(|&function| Expected { function, class }));
                 overridden.extend(own.iter().map(name_of));
-                pending.extend(bases.get(name).into_iter().flatten().rev());
+                pending.extend(bases.get(&key).into_iter().flatten().rev());
             }
         }
     }

@@ -9,13 +9,13 @@ use super::call_graph::CallGraph;
 use super::lineage::Expected;
 use crate::graph::reachable;
 use crate::model::names::{last_name, words};
-use crate::model::{Class, Function, FunctionId, Helpers, Model, Role};
+use crate::model::{Class, ClassKey, Function, FunctionId, Helpers, Model, Role};
 
 pub struct Surroundings<'a> {
     model: &'a Model,
     helpers: &'a Helpers,
     /// Each part of each class, with the position of its file.
-    classes: FxHashMap<&'a str, Vec<(u32, &'a Class)>>,
+    classes: FxHashMap<ClassKey<'a>, Vec<(u32, &'a Class)>>,
     /// The outermost functions that are no tests.
     by_name: FxHashMap<&'a str, Vec<FunctionId>>,
     holds_tests: Vec<bool>,
@@ -30,9 +30,9 @@ impl<'a> Surroundings<'a> {
     pub fn of(model: &'a Model, helpers: &'a Helpers) -> Self {
         let (mut classes, mut by_name) = <(FxHashMap<_, Vec<_>>, FxHashMap<_, Vec<_>>)>::default();
         for (position, file) in (0..).zip(&model.files) {
-            file.classes
-                .iter()
-                .for_each(|it| classes.entry(&*it.name).or_default().push((position, it)));
+            for class in &file.classes {
+                classes.entry(file.class_key(&class.name)).or_default().push((position, class));
+            }
         }
         let holds_tests: Vec<_> =
             model.files.iter().map(|it| it.functions.iter().any(|it| it.test)).collect();
@@ -60,14 +60,14 @@ impl<'a> Surroundings<'a> {
     }
 
     /// Whether the source gives a reason to think that the test may not run to a pass.
-    pub fn may_skip(&self, test: &Expected) -> bool {
+    pub fn may_skip(&self, test: &Expected<'a>) -> bool {
         self.model.files[test.home() as usize].may_skip
             || self.lineage(test).iter().any(|(_, class)| class.may_skip)
             || self.around(test).any(|id| self.model.function(id).may_skip)
     }
 
     /// Whether anything that may run with the test can fail it.
-    pub fn may_check(&self, test: &Expected) -> bool {
+    pub fn may_check(&self, test: &Expected<'a>) -> bool {
         let (model, helpers) = (self.model, self.helpers);
         let graph = self.call_graph.get_or_init(|| CallGraph::of(model, helpers));
         let set_up = self.shared_set_up.iter().copied().filter(|id| self.is_above(id.file, test));
@@ -79,7 +79,7 @@ impl<'a> Surroundings<'a> {
     }
 
     /// The test, its set-up, and the functions in sight that any of them names.
-    fn around(&self, test: &Expected) -> impl Iterator<Item = FunctionId> {
+    fn around(&self, test: &Expected<'a>) -> impl Iterator<Item = FunctionId> {
         let (model, lineage) = (self.model, self.lineage(test));
         let mut files: Vec<_> =
             lineage.iter().map(|(file, _)| *file).chain([test.home()]).collect();
@@ -103,7 +103,7 @@ impl<'a> Surroundings<'a> {
     }
 
     /// Whether the file has the test's language and no tests, and is in its folder or one above.
-    fn is_above(&self, file: u32, test: &Expected) -> bool {
+    fn is_above(&self, file: u32, test: &Expected<'a>) -> bool {
         let [other, home] = [file, test.home()].map(|it| &self.model.files[it as usize]);
         !self.holds_tests[file as usize]
             && other.language == home.language
@@ -113,18 +113,18 @@ impl<'a> Surroundings<'a> {
     }
 
     /// The test's class, its bases, and the classes that any of them is nested in.
-    fn lineage(&self, test: &Expected) -> Vec<(u32, &'a Class)> {
-        let parts = |name: &str| self.classes.get(name).into_iter().flatten().copied();
-        let start = test.class.and_then(|(_, class)| self.classes.get_key_value(&*class.name));
-        let names = reachable(start.map(|(name, _)| *name), |name| {
-            let next = parts(name).flat_map(|(file, class)| {
-                let outer = self.model.files[file as usize]
-                    .classes
-                    .iter()
-                    .filter(|it| it.span.contains(class.span));
+    fn lineage(&self, test: &Expected<'a>) -> Vec<(u32, &'a Class)> {
+        let (model, parts) =
+            (self.model, |key| self.classes.get(&key).into_iter().flatten().copied());
+        let home = &model.files[test.home() as usize];
+        let start = test.class.map(|(_, class)| home.class_key(&class.name));
+        let names = reachable(start, |key| {
+            let next = parts(key).flat_map(|(file, class)| {
+                let around = model.files[file as usize].classes.iter();
+                let outer = around.filter(|it| it.span.contains(class.span));
                 class.bases.iter().chain(outer.map(|it| &it.name))
             });
-            next.map(String::as_str).collect::<Vec<_>>()
+            next.map(|name| home.class_key(name)).collect::<Vec<_>>()
         });
         names.flat_map(parts).collect()
     }

@@ -1,6 +1,6 @@
 //! Helper definition distance: the levels of inheritance between a call and its helper.
 
-use greenrot_core::model::{FunctionId, Model};
+use greenrot_core::model::{ClassKey, FunctionId, Model};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -13,14 +13,17 @@ pub enum Distance {
 
 pub struct Hierarchy<'a> {
     model: &'a Model,
-    bases: FxHashMap<&'a str, Vec<&'a str>>,
+    bases: FxHashMap<ClassKey<'a>, Vec<ClassKey<'a>>>,
 }
 
 impl<'a> Hierarchy<'a> {
     pub fn of(model: &'a Model) -> Self {
         let mut bases: FxHashMap<_, Vec<_>> = FxHashMap::default();
-        for class in model.files.iter().flat_map(|file| &file.classes) {
-            bases.entry(&*class.name).or_default().extend(class.bases.iter().map(String::as_str));
+        for file in &model.files {
+            for class in &file.classes {
+                let own = class.bases.iter().map(|it| file.class_key(it));
+                bases.entry(file.class_key(&class.name)).or_default().extend(own);
+            }
         }
         Self { model, bases }
     }
@@ -36,18 +39,18 @@ impl<'a> Hierarchy<'a> {
     }
 
     /// A function that is nested in a method belongs to that method's class.
-    fn class_of(&self, id: FunctionId) -> Option<&'a str> {
+    fn class_of(&self, id: FunctionId) -> Option<ClassKey<'a>> {
         let span = self.model.function(self.model.enclosing(id).last()?).span;
-        let classes = self.model.files[id.file as usize].classes.iter();
-        let around = classes.filter(|class| class.span.contains(span));
-        around.min_by_key(|class| class.span.range().len()).map(|class| &*class.name)
+        let file = &self.model.files[id.file as usize];
+        let around = file.classes.iter().filter(|class| class.span.contains(span));
+        around.min_by_key(|class| class.span.range().len()).map(|class| file.class_key(&class.name))
     }
 
-    fn levels_up(&self, from: &'a str, to: &str) -> Option<usize> {
+    fn levels_up(&self, from: ClassKey<'a>, to: ClassKey<'a>) -> Option<usize> {
         let mut seen = FxHashSet::from_iter([from]);
         let generations = std::iter::successors(Some(vec![from]), |classes| {
             let bases = classes.iter().filter_map(|class| self.bases.get(class)).flatten();
-            Some(bases.copied().filter(|base| seen.insert(base)).collect::<Vec<_>>())
+            Some(bases.copied().filter(|base| seen.insert(*base)).collect::<Vec<_>>())
         });
         generations
             .take_while(|classes| !classes.is_empty())

@@ -97,8 +97,8 @@ fn lint_project(root: &Path, paths: &[PathBuf], output: OutputArguments) -> Resu
             first.path
         ));
     }
-    // Freeing a large model takes a tenth of the time.
     let exit = if unread.is_empty() { exit } else { Exit::Trouble };
+    // Freeing a large model takes a tenth of the time.
     std::mem::forget(run);
     Ok(exit)
 }

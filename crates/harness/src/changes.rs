@@ -19,7 +19,6 @@ pub type Changes = BTreeMap<String, ChangedFile>;
 
 pub struct ChangedFile {
     pub changes: Vec<Change>,
-
     /// The names that the file now has less often than before.
     pub lost_words: BTreeSet<String>,
 }

@@ -1,7 +1,7 @@
 //! Finds which of a file's definitions have been edited, without parsing it again.
 
-use greenrot_core::model::names::{last_name, words};
-use greenrot_core::model::{File, Function, LineIndex, OutermostFunctions, Role, Span};
+use greenrot_core::model::names::words;
+use greenrot_core::model::{File, Function, LineIndex, OutermostFunctions, Span};
 use greenrot_harness::changes::indent_of;
 use rustc_hash::FxHashSet;
 
@@ -41,11 +41,8 @@ impl<'a> Edits<'a> {
     }
 
     fn add(&mut self, function: &'a Function) {
-        self.reaches_set_up |= function.role != Role::Ordinary && !function.on_request;
-        // A test is known by a title or by a name that nothing calls.
-        self.names.extend(
-            (!function.test && !function.name.contains(" > ")).then(|| last_name(&function.name)),
-        );
+        self.reaches_set_up |= function.is_set_up();
+        self.names.extend(function.callable_name());
     }
 
     fn note(&mut self, file: &'a File, changed: &[u32]) {

@@ -26,10 +26,7 @@ impl Scope {
         since: Option<&str>,
         shard: Option<Shard>,
     ) -> Result<Self> {
-        let is_source = |path: &str| {
-            let extension = Path::new(path).extension().unwrap_or_default();
-            catalog.languages.iter().flat_map(|it| it.extensions()).any(|it| extension == *it)
-        };
+        let is_source = |path: &str| catalog.languages.iter().any(|it| it.reads(path));
         let changes =
             since.map(|revision| changes::since(project, revision, is_source)).transpose()?;
         Ok(Self { changes, shard })

@@ -61,6 +61,12 @@ impl Helpers {
             || matches!(&step.kind, StepKind::Call { targets } if targets.iter().any(only_fails))
     }
 
+    /// Whether the function checks, may check, or has a step that fails the test.
+    pub fn can_fail(&self, model: &Model, id: FunctionId) -> bool {
+        let function = model.function(id);
+        self.contains(id) || function.may_check || function.body.any(&|it| self.fails(it))
+    }
+
     /// Whether the step is an assertion or a call to a helper.
     pub fn is_site(&self, step: &Step) -> bool {
         match &step.kind {

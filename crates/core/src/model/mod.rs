@@ -308,6 +308,18 @@ impl Model {
     }
 }
 
+impl Function {
+    /// Whether it runs for tests that do not name it.
+    pub fn is_set_up(&self) -> bool {
+        self.role != Role::Ordinary && !self.on_request
+    }
+
+    /// The name by which other code can call it. A test or a titled callback has none.
+    pub fn callable_name(&self) -> Option<&str> {
+        (!self.test && !self.name.contains(" > ")).then(|| names::last_name(&self.name))
+    }
+}
+
 /// A language, and the name of a class in it.
 pub type ClassKey<'a> = (&'a str, &'a str);
 

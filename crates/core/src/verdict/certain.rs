@@ -121,13 +121,13 @@ impl<'a> Course<'a> {
         }
     }
 
-    /// Hits the steps that must run. Returns whether control must also reach the block's end.
-    fn follow(&mut self, id: FunctionId, block: &Block) -> bool {
+    /// Hits the steps that must run.
+    fn follow(&mut self, id: FunctionId, block: &Block) {
         let function = self.model.function(id);
         for (position, step) in block.steps.iter().enumerate() {
             if is_guarded(function, step) {
                 if step.any(&leaves) {
-                    return false;
+                    return;
                 }
                 continue;
             }
@@ -149,9 +149,9 @@ impl<'a> Course<'a> {
                     if id == self.test && std::ptr::eq(block, &function.body) {
                         self.note_dead_code(step, &block.steps[position + 1..]);
                     }
-                    return false;
+                    return;
                 }
-                StepKind::Loop { body, never_empty: true, .. } => _ = self.follow(id, body),
+                StepKind::Loop { body, never_empty: true, .. } => self.follow(id, body),
                 StepKind::Try { body, handlers, finally, .. } => {
                     // A jump out of a `finally` drops the exception, as a handler does.
                     if handlers.is_empty()
@@ -161,7 +161,7 @@ impl<'a> Course<'a> {
                     {
                         self.follow(id, body);
                     }
-                    finally.iter().for_each(|always| _ = self.follow(id, always));
+                    finally.iter().for_each(|always| self.follow(id, always));
                 }
                 _ => {}
             }
@@ -173,10 +173,9 @@ impl<'a> Course<'a> {
                 || (is_inner && step.any(&jumps))
                 || self.returns_from_a_block(id, step)
             {
-                return false;
+                return;
             }
         }
-        true
     }
 
     fn returns_from_a_block(&self, id: FunctionId, step: &Step) -> bool {
@@ -236,10 +235,7 @@ impl<'a> Course<'a> {
     }
 
     fn checks_something(&self) -> bool {
-        let function = self.model.function(self.test);
-        self.helpers.contains(self.test)
-            || function.may_check
-            || function.body.any(&|it| self.helpers.fails(it))
+        self.helpers.can_fail(self.model, self.test)
     }
 
     /// Some findings give way to any other one of their test, which only a run may show.

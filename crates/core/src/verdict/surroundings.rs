@@ -8,8 +8,8 @@ use rustc_hash::FxHashMap;
 use super::call_graph::CallGraph;
 use super::lineage::Expected;
 use crate::graph::reachable;
-use crate::model::names::{last_name, words};
-use crate::model::{Class, ClassKey, Function, FunctionId, Helpers, Model, Role};
+use crate::model::names::words;
+use crate::model::{Class, ClassKey, FunctionId, Helpers, Model};
 
 pub struct Surroundings<'a> {
     model: &'a Model,
@@ -38,12 +38,11 @@ impl<'a> Surroundings<'a> {
             model.files.iter().map(|it| it.functions.iter().any(|it| it.test)).collect();
         let (mut set_up, mut shared_set_up) = (vec![Vec::new(); model.files.len()], Vec::new());
         for (id, function) in model.functions().filter(|(_, it)| it.parent.is_none() && !it.test) {
-            // No code can call a function by its title.
-            if !function.name.contains(" > ") {
-                by_name.entry(last_name(&function.name)).or_default().push(id);
+            if let Some(name) = function.callable_name() {
+                by_name.entry(name).or_default().push(id);
             }
-            set_up[id.file as usize].extend(is_set_up(function).then_some(id));
-            if is_set_up(function) && !holds_tests[id.file as usize] && !is_a_method(model, id) {
+            set_up[id.file as usize].extend(function.is_set_up().then_some(id));
+            if function.is_set_up() && !holds_tests[id.file as usize] && !is_a_method(model, id) {
                 shared_set_up.push(id);
             }
         }
@@ -72,10 +71,7 @@ impl<'a> Surroundings<'a> {
         let graph = self.call_graph.get_or_init(|| CallGraph::of(model, helpers));
         let set_up = self.shared_set_up.iter().copied().filter(|id| self.is_above(id.file, test));
         let all = graph.closure(model, self.around(test).chain(set_up).collect());
-        model.reachable(all, true).any(|id| {
-            let function = model.function(id);
-            helpers.contains(id) || function.may_check || function.body.any(&|it| helpers.fails(it))
-        })
+        model.reachable(all, true).any(|id| helpers.can_fail(model, id))
     }
 
     /// The test, its set-up, and the functions in sight that any of them names.
@@ -128,10 +124,6 @@ impl<'a> Surroundings<'a> {
         });
         names.flat_map(parts).collect()
     }
-}
-
-fn is_set_up(function: &Function) -> bool {
-    function.role != Role::Ordinary && !function.on_request
 }
 
 fn is_a_method(model: &Model, id: FunctionId) -> bool {

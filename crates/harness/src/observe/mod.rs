@@ -173,7 +173,6 @@ impl Observation {
                  one that passed"
             ),
         };
-
         let problems =
             run.model.files.iter().filter_map(|it| Some((&it.path, it.problem.as_ref()?)));
         let blind =

@@ -2,8 +2,7 @@
 
 use greenrot_harness::language::{Definition, Governs, Symbols, module_keys};
 
-use super::EXTENSIONS;
-use super::targets::joined;
+use super::targets::{joined, without_extension};
 use crate::library::{Declared, declaration_of};
 use crate::tree::{Kind, Node, Tree};
 
@@ -28,9 +27,7 @@ pub fn of(path: &str, tree: &Tree) -> Symbols {
 }
 
 fn module_of(path: &str) -> &str {
-    let bare =
-        path.rsplit_once('.').filter(|(_, it)| EXTENSIONS.contains(it)).map_or(path, |it| it.0);
-    bare.trim_end_matches("/index")
+    without_extension(path).trim_end_matches("/index")
 }
 
 /// `suite` is the `describe` that the statement is in.

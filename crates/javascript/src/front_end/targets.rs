@@ -104,16 +104,17 @@ fn imported(
 /// The file that a relative import names. TypeScript writes `./checks.js` for `./checks.ts`.
 pub fn resolve(from: &str, module: &str, sources: &[Source]) -> Option<usize> {
     let path = joined(from, module)?;
-    let bare = path
-        .rsplit_once('.')
-        .filter(|(_, it)| EXTENSIONS.contains(it))
-        .map_or(&*path, |(it, _)| it);
+    let bare = without_extension(&path);
     let others =
         EXTENSIONS.iter().flat_map(|it| [format!("{bare}.{it}"), format!("{bare}/index.{it}")]);
     [path.clone()]
         .into_iter()
         .chain(others)
         .find_map(|path| sources.binary_search_by(|it| it.path.cmp(&path)).ok())
+}
+
+pub fn without_extension(path: &str) -> &str {
+    path.rsplit_once('.').filter(|(_, it)| EXTENSIONS.contains(it)).map_or(path, |it| it.0)
 }
 
 /// The path that a relative import names, from the project's root.

@@ -1,7 +1,5 @@
 //! The marks and settings by which a runner may skip a test, or expect it to fail.
 
-use std::path::Path;
-
 use ruff_python_ast::{Decorator, Expr, Stmt, StmtClassDef, StmtFunctionDef};
 use ruff_text_size::Ranged;
 
@@ -84,13 +82,9 @@ impl Resolver<'_> {
 
     fn is_ignored_by_a_conftest(&self, path: &str) -> bool {
         ancestors(path).any(|folder| {
-            let (sources, conftest) = (&self.layout.sources, Path::new(folder).join("conftest.py"));
-            let found =
-                sources.binary_search_by(|it| it.path.as_str().cmp(&conftest.to_string_lossy()));
-            let rules = found
-                .ok()
-                .and_then(|it| sources[it].text.split_once("collect_ignore"))
-                .map(|it| it.1);
+            let conftest =
+                self.conftest_in(folder).map(|it| &self.layout.sources[it as usize].text);
+            let rules = conftest.and_then(|it| it.split_once("collect_ignore")).map(|it| it.1);
             let mut names = path[folder.len()..].split('/').filter(|it| !it.is_empty());
             rules.is_some_and(|rules| {
                 names

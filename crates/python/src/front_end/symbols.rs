@@ -1,12 +1,12 @@
 //! What a module defines and imports, for `--since`.
 
 use greenrot_core::model::Span;
-
 use greenrot_harness::language::{Definition, Governs, Symbols, module_keys};
 use ruff_python_ast::statement_visitor::{StatementVisitor, walk_stmt};
 use ruff_python_ast::{Decorator, Expr, Stmt, StmtClassDef, StmtFunctionDef};
 
 use super::layout::ancestors;
+use super::resolve::module_path;
 use crate::ast::{blocks, does_nothing, fixture_decorator, last_name, option, span, string};
 use crate::library::{FIXTURE_NAMES, SHARED_FIXTURE_NAMES};
 
@@ -17,8 +17,7 @@ const SETTINGS: [&str; 5] =
 const REGISTRARS: [&str; 6] = ["given", "when", "then", "step", "hookimpl", "register"];
 
 pub fn of(path: &str, text: &str, body: &[Stmt]) -> Symbols {
-    let module = path.trim_end_matches(".py").trim_end_matches("/__init__");
-    let mut keys = module_keys(module);
+    let mut keys = module_keys(module_path(path));
     let name = path.rsplit('/').next().unwrap_or(path);
     // pytest loads these for every test below them.
     if ["conftest.py", "__init__.py"].contains(&name) {
@@ -109,7 +108,7 @@ fn define(statement: &Stmt, file @ (file_name, text): (&str, &str), found: &mut 
             Some(name) if !SETTINGS.contains(&name) => Definition::new(at, [name]),
             _ => for_all(),
         },
-        Stmt::If(_) | Stmt::Try(_) if text[at.range()].starts_with("if __name__") => return,
+        Stmt::If(_) if text[at.range()].starts_with("if __name__") => return,
         Stmt::If(_) | Stmt::Try(_) => {
             found.push(for_all());
             return blocks(statement)

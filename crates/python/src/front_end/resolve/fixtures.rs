@@ -10,6 +10,10 @@ use crate::front_end::scopes::{MODULE, ScopeKind};
 use crate::library::plugin_fixture;
 
 impl Resolver<'_> {
+    pub fn conftest_in(&self, folder: &str) -> Option<u32> {
+        self.modules.file(&join(folder, "conftest"))
+    }
+
     /// `holder` is the module or class in which the function is written.
     pub(super) fn fixture_value(
         &self,
@@ -31,8 +35,7 @@ impl Resolver<'_> {
             .scope(holder)
             .is_class()
             .then(|| self.method(&Value::Receiver(holder), name, hops));
-        let conftests =
-            ancestors(&source.path).filter_map(|it| self.modules.file(&join(it, "conftest")));
+        let conftests = ancestors(&source.path).filter_map(|it| self.conftest_in(it));
         let in_modules = [holder.file]
             .into_iter()
             .chain(conftests)

@@ -23,6 +23,7 @@ use crate::conventions::Conventions;
 use crate::library;
 use memo::Memo;
 use modules::Modules;
+pub use modules::module_path;
 
 /// Limits how many aliases and imports are followed, so that cycles end.
 const MOST_HOPS: u8 = 10;
@@ -146,7 +147,7 @@ impl<'a> Resolver<'a> {
     /// Whether test code may refer to what this file defines under the name. Another file can only
     /// if it imports this one.
     pub fn is_named(&self, file: u32, name: &str) -> bool {
-        let module = modules::module_path(&self.layout.sources[file as usize].path);
+        let module = module_path(&self.layout.sources[file as usize].path);
         let is_imported = || self.is_used(module.rsplit('/').next().unwrap_or(module));
         self.scopes(file).used_names.contains(name) || (self.is_used(name) && is_imported())
     }
